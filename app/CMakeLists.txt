@@ -1,0 +1,8 @@
+add_executable(urchin-cli
+  cli/devices_command.cpp
+  cli/main.cpp
+  cli/normals_command.cpp
+  cli/options.cpp
+  cli/terminal_job.cpp)
+target_compile_definitions(urchin-cli PRIVATE URCHIN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(urchin-cli PRIVATE urchin::gpu CLI11::CLI11 nlohmann_json::nlohmann_json)

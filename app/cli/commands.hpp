@@ -1,0 +1,14 @@
+#pragma once
+
+namespace CLI {
+class App;
+}
+
+namespace urchin::cli {
+
+// Each adds a subcommand that runs as its callback, and reports failure by throwing.
+
+void add_devices_command(CLI::App& program);
+void add_normals_command(CLI::App& program);
+
+}  // namespace urchin::cli

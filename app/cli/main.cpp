@@ -1,0 +1,45 @@
+#include <exception>
+#include <iostream>
+
+#include <CLI/CLI.hpp>
+
+#include "app/cli/commands.hpp"
+#include "app/cli/terminal_job.hpp"
+#include "core/error.hpp"
+
+namespace {
+
+constexpr int exit_failure = 1;
+constexpr int exit_usage = 2;
+
+int run(int argc, char** argv) {
+  CLI::App program("Oriented normals for point clouds, on the GPU or the CPU.", "urchin-cli");
+  program.set_version_flag("--version", "urchin-cli " URCHIN_VERSION);
+  program.require_subcommand(0, 1);
+  urchin::cli::add_normals_command(program);
+  urchin::cli::add_devices_command(program);
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return program.exit(error) == 0 ? 0 : exit_usage;
+  }
+  if (program.get_subcommands().empty()) {
+    std::cerr << program.help();
+    return exit_usage;
+  }
+  return 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (const urchin::Cancelled&) {
+    std::cerr << "urchin-cli: interrupted; nothing was written\n";
+    urchin::cli::TerminalJob::end_by_signal();
+  } catch (const std::exception& error) {
+    std::cerr << "urchin-cli: " << error.what() << '\n';
+  }
+  return exit_failure;
+}

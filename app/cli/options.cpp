@@ -1,0 +1,68 @@
+#include "app/cli/options.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <format>
+#include <iostream>
+#include <string>
+
+#include <CLI/CLI.hpp>
+#include <nlohmann/json.hpp>
+
+#include "core/text.hpp"
+
+namespace urchin::cli {
+namespace {
+
+std::string spelling_of(const IntegerRange& range) {
+  return std::format("{}..{}", range.minimum, range.maximum);
+}
+
+std::string spelling_of(const Choices& choices) {
+  std::string words;
+  for (const Choice& choice : choices) words += (words.empty() ? "" : "|") + std::string(choice.word);
+  return words;
+}
+
+/// Decimal only: CLI11's own parser would read 020 as sixteen.
+int value_of(const std::string& text, const IntegerRange& range, const std::string& flag) {
+  int value = 0;
+  const char* const end = std::to_address(text.end());
+  const auto result = std::from_chars(text.data(), end, value);
+  if (result.ec == std::errc() && result.ptr == end && value >= range.minimum && value <= range.maximum)
+    return value;
+  throw CLI::ValidationError(flag, std::format("{} is not a whole number from {} to {}", excerpt(text),
+                                               range.minimum, range.maximum));
+}
+
+int value_of(const std::string& text, const Choices& choices, const std::string& flag) {
+  const auto match = std::ranges::find(choices, text, &Choice::word);
+  if (match == choices.end())
+    throw CLI::ValidationError(flag, excerpt(text) + " is not one of " + spelling_of(choices));
+  return static_cast<int>(match - choices.begin());
+}
+
+}  // namespace
+
+void add_parameter(CLI::App& command, const Parameter& parameter) {
+  const std::string flag = "--" + std::string(parameter.flag);
+  const auto assign = [parameter, flag](const std::string& text) {
+    parameter.set(
+        std::visit([&](const auto& domain) { return value_of(text, domain, flag); }, parameter.domain));
+  };
+  const bool is_choice = std::holds_alternative<Choices>(parameter.domain);
+  command.add_option_function<std::string>(flag, assign, std::string(parameter.help))
+      ->type_name(std::visit([](const auto& domain) { return spelling_of(domain); }, parameter.domain))
+      ->default_str(is_choice ? std::string(parameter.word()) : std::to_string(parameter.get()));
+}
+
+void add_json_flag(CLI::App& command, bool& wanted) {
+  command.add_flag("--json", wanted, "Print the summary as JSON");
+}
+
+void print_json(const nlohmann::ordered_json& document) {
+  // File names need not be UTF-8, and JSON must be.
+  std::cout << document.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) << '\n';
+}
+
+}  // namespace urchin::cli

@@ -1,0 +1,99 @@
+#include "core/io/table_writer.hpp"
+
+#include <algorithm>
+
+#include <tbb/parallel_for.h>
+
+#include "core/io/numbers.hpp"
+#include "core/text.hpp"
+
+namespace urchin {
+namespace {
+
+/// The fast case: with no lists, every value's place is known, and a field is one strided copy.
+void interleave(const Table& table, std::size_t begin, std::size_t end, std::string& out) {
+  std::size_t stride = 0;
+  for (const auto& field : table.fields) stride += size_of(field->type);
+  out.resize((end - begin) * stride);
+  char* column = out.data();
+  for (const auto& field : table.fields) {
+    visit_type(field->type, [&](auto zero) {
+      const std::byte* const source = field->bytes.data();
+      char* target = column;
+      for (std::size_t row = begin; row < end; ++row, target += stride) {
+        std::memcpy(target, source + row * sizeof(zero), sizeof(zero));
+      }
+      column += sizeof(zero);
+    });
+  }
+}
+
+void append_value(std::string& out, Encoding encoding, ScalarType type, const void* value) {
+  if (encoding == Encoding::binary) {
+    out.append(static_cast<const char*>(value), size_of(type));
+  } else {
+    append_number(out, type, load_number(type, value));
+    out += ' ';
+  }
+}
+
+void append_row(std::string& out, Encoding encoding, const Table& table, std::size_t row) {
+  for (const auto& field : table.fields) {
+    std::size_t begin = row;
+    std::size_t end = row + 1;
+    if (const auto& list = field->list) {
+      begin = list->starts[row];
+      end = list->starts[row + 1];
+      std::uint64_t length = 0;
+      store_number(list->length_type, static_cast<double>(end - begin), &length);
+      append_value(out, encoding, list->length_type, &length);
+    }
+    for (std::size_t index = begin; index < end; ++index) {
+      append_value(out, encoding, field->type, &field->bytes[index * size_of(field->type)]);
+    }
+  }
+  if (encoding == Encoding::text) out.back() = '\n';
+}
+
+void encode(const Table& table, Encoding encoding, std::size_t begin, std::size_t end, std::string& out) {
+  const auto is_list = [](const auto& field) { return field->list.has_value(); };
+  if (encoding == Encoding::binary && std::ranges::none_of(table.fields, is_list)) {
+    interleave(table, begin, end, out);
+    return;
+  }
+  out.clear();
+  for (std::size_t row = begin; row < end; ++row) append_row(out, encoding, table, row);
+}
+
+}  // namespace
+
+void write_rows(OutputFile& file, const Table& table, Encoding encoding, const Progress& progress) {
+  if (table.fields.empty()) return;
+  constexpr std::size_t piece_rows = 16384;
+  std::vector<std::string> pieces(16);
+  for (std::size_t first = 0; first < table.rows; first += pieces.size() * piece_rows) {
+    progress.advance(first, table.rows);
+    tbb::parallel_for(std::size_t{0}, pieces.size(), [&](std::size_t piece) {
+      const std::size_t begin = std::min(first + piece * piece_rows, table.rows);
+      encode(table, encoding, begin, std::min(begin + piece_rows, table.rows), pieces[piece]);
+    });
+    for (const std::string& piece : pieces) file.write(piece);
+  }
+}
+
+std::vector<std::string> single_word_names(const Table& table, Notes& notes) {
+  std::vector<std::string> names;
+  names.reserve(table.fields.size());
+  for (const auto& field : table.fields) names.push_back(field->name);
+  for (std::string& name : names) {
+    if (std::ranges::none_of(name, is_blank)) continue;
+    std::string word = name;
+    std::ranges::replace_if(word, is_blank, '_');
+    while (std::ranges::find(names, word) != names.end()) word += '_';
+    notes.push_back("The field " + excerpt(name) + " is written as " + excerpt(word) + ".");
+    name = word;
+  }
+  return names;
+}
+
+}  // namespace urchin

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace urchin {
+
+struct IntegerRange {
+  int minimum = 0;
+  int maximum = 0;
+};
+
+/// One value of an enumeration: its word on the command line and its label in the window.
+struct Choice {
+  std::string_view word;
+  std::string_view label;
+};
+
+/// The choices of an enumeration, in the order of its values.
+using Choices = std::vector<Choice>;
+
+/// An option of a job, declared once for the command line and the window, and bound to the
+/// variable that holds it. The variable's initial value is the default.
+struct Parameter {
+  std::string_view flag;
+  std::string_view label;
+  std::string_view help;
+  std::variant<IntegerRange, Choices> domain;
+  std::function<int()> get;
+  std::function<void(int)> set;
+
+  /// The current value's word. Only for a parameter with choices.
+  [[nodiscard]] std::string_view word() const;
+};
+
+/// Completes a declaration with access to `variable`, which must outlive the result.
+template <class Value>
+[[nodiscard]] Parameter bind_parameter(Value& variable, std::string_view flag, std::string_view label,
+                                       std::string_view help, std::variant<IntegerRange, Choices> domain) {
+  return {.flag = flag,
+          .label = label,
+          .help = help,
+          .domain = std::move(domain),
+          .get = [&variable] { return static_cast<int>(variable); },
+          .set = [&variable](int value) { variable = static_cast<Value>(value); }};
+}
+
+/// Where the user wants jobs to run.
+enum class BackendChoice : std::uint8_t { automatic, cuda, cpu };
+
+[[nodiscard]] Parameter backend_parameter(BackendChoice& choice);
+
+}  // namespace urchin

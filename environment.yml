@@ -1,0 +1,35 @@
+name: urchin
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Window
+  - qt6-main=6.12
+  - vtk=9.7
+  - libgl-devel=1.7
+  - libopengl-devel=1.7
+  - libegl-devel=1.7
+  # CUDA
+  - cuda-version=13.0
+  - cuda-nvcc=13.0
+  - cuda-cudart-dev=13.0
+  - cuda-cudart-static=13.0
+  - cuda-cccl=13.0
+  # Libraries
+  - eigen=5.0
+  - tbb-devel=2023.1
+  - fast_float=8.1
+  - nlohmann_json=3.12
+  - cli11=2.7
+  # Build
+  - gxx_linux-64=14
+  - cmake=4.4
+  - ninja=1.13
+  - ccache=4.14
+  # Lint
+  - clang-tools=22.1
+  - ruff=0.16
+  - shellcheck=0.11
+  # Benchmarks
+  - python=3.12
+  - cgal-cpp=6

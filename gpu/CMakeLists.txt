@@ -1,0 +1,28 @@
+add_library(urchin_gpu STATIC
+  device.cpp
+  runtime/cpu_device.cpp
+  runtime/cuda_device.cpp
+  runtime/cuda_gl.cpp
+  cloud/drawing.cpp
+  cloud/normals.cpp
+  cloud/stages/packet_search.cu)
+urchin_portable_sources(urchin_gpu
+  cloud/stages/curve_order.cpp
+  cloud/stages/local_planes.cpp
+  cloud/stages/neighbours.cpp
+  cloud/stages/outward.cpp
+  cloud/stages/spanning_forest.cpp
+  cloud/stages/spatial_tree.cpp
+  cloud/stages/views.cpp)
+add_library(urchin::gpu ALIAS urchin_gpu)
+target_include_directories(urchin_gpu SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS} "${URCHIN_ENV}/include")
+# Vectorised sums would add in another order than the GPU's.
+target_compile_definitions(urchin_gpu PRIVATE EIGEN_DONT_VECTORIZE)
+target_link_libraries(urchin_gpu PUBLIC urchin::core PRIVATE CUDA::cudart_static Eigen3::Eigen TBB::tbb)
+
+# Lets a card that this build has no code for be named as such, instead of failing in mid-job.
+string(REGEX MATCHALL "[0-9]+" architectures "${CMAKE_CUDA_ARCHITECTURES}")
+list(SORT architectures COMPARE NATURAL)
+list(APPEND architectures 0) # for "native" and "all"
+list(GET architectures 0 oldest)
+set_property(SOURCE runtime/cuda_device.cpp PROPERTY COMPILE_DEFINITIONS URCHIN_OLDEST_ARCHITECTURE=${oldest})

@@ -1,0 +1,31 @@
+#include "gpu/cloud/drawing.hpp"
+
+#include <cmath>
+
+#include "gpu/cloud/stages/stages.hpp"
+
+namespace urchin::cloud {
+
+EdgeSample sample_links(const NormalsResult& result, std::size_t most) {
+  const std::size_t stride = stride_for(result.points.size() * result.neighbours.layout.k, most);
+  return gpu::dispatch(*result.device, [&]<gpu::Backend B> {
+    return EdgeSample{strided_links<B>(*result.device, result.neighbours, stride), stride};
+  });
+}
+
+EdgeSample sample_forest(const NormalsResult& result, std::size_t most) {
+  if (!result.forest) return {};
+  const gpu::Buffer<Edge>& edges = result.forest->edges;
+  const std::size_t stride = stride_for(edges.size(), most);
+  return gpu::dispatch(*result.device, [&]<gpu::Backend B> {
+    return EdgeSample{strided_edges<B>(*result.device, edges, stride), stride};
+  });
+}
+
+float typical_reach(const NormalsResult& result) {
+  return std::sqrt(gpu::dispatch(*result.device, [&]<gpu::Backend B> {
+    return geometric_mean<B>(*result.device, result.neighbours.squared_reach);
+  }));
+}
+
+}  // namespace urchin::cloud

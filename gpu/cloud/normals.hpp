@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+
+#include "core/cloud/normals_options.hpp"
+#include "core/cloud/point_cloud.hpp"
+#include "core/progress.hpp"
+#include "gpu/cloud/types.hpp"
+
+namespace urchin::cloud {
+
+/// What the normals job leaves on its device. Rows without a usable position have no slot.
+struct NormalsResult {
+  std::shared_ptr<gpu::Device> device{};
+  NormalsOptions options{};
+  std::size_t rows = 0;
+  std::size_t invalid_normals = 0;  ///< Rows without a position, and points without a plane.
+  gpu::Buffer<Point> points{};
+  Neighbours neighbours{};
+  gpu::Buffer<Plane> planes{};
+  std::optional<Forest> forest{};  ///< Absent when no orientation was asked for.
+};
+
+/// The most device memory that `compute_normals` takes, its input included.
+[[nodiscard]] std::size_t normals_memory(std::size_t points, const NormalsOptions& options);
+
+/// Runs the job on the device that holds `positions`. They are local positions: within 2^56, or
+/// not finite for a row to be passed over. Every run, on either back end, gives the same bytes.
+[[nodiscard]] NormalsResult compute_normals(const gpu::Buffer<Vec3>& positions, const NormalsOptions& options,
+                                            Progress& progress);
+
+/// The same from the host: checks that the job fits, uploads and computes.
+[[nodiscard]] NormalsResult compute_normals(gpu::Device& device, std::span<const Vec3> positions,
+                                            const NormalsOptions& options, Progress& progress);
+
+/// The fields nx, ny and nz, in input order; 0 0 0 where there is no normal.
+[[nodiscard]] std::array<Field, 3> download_normals(const NormalsResult& result, const Progress& progress);
+
+/// What the user should know of the result: missing normals and their causes.
+[[nodiscard]] Notes notes_on(const NormalsResult& result);
+
+}  // namespace urchin::cloud

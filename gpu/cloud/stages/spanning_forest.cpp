@@ -1,0 +1,206 @@
+// Boruvka's algorithm, in place on the neighbour table. In each round every tree takes its
+// lightest outgoing edge and hooks onto the tree at the other end. Each hook carries whether the
+// two trees' normals disagree, so signs arrive with the labels and no walk of the forest is needed.
+
+#include <cmath>
+
+#include <thrust/fill.h>
+
+#include "gpu/cloud/stages/stages.hpp"
+#include "gpu/runtime/portable.hpp"
+
+namespace urchin::cloud {
+namespace {
+
+using gpu::for_each_index;
+using std::uint32_t;
+using std::uint64_t;
+
+/// An ancestor's slot, above one bit that says whether to flip a normal to agree with that ancestor's.
+using Link = uint32_t;
+
+constexpr Link link_to(uint32_t slot) { return slot << 1U; }
+constexpr uint32_t target_of(Link link) { return link >> 1U; }
+constexpr Link chained(Link first, Link second) { return second ^ (first & 1U); }
+
+/// The weight 1 - |a.b| in units of 2^-24, above the edge's slot and rank. No two edges share
+/// one, so the forest is unique and hooks cannot form cycles longer than two.
+using EdgeKey = uint64_t;
+
+constexpr EdgeKey no_edge = ~EdgeKey{0};
+constexpr uint32_t rank_bits = 7;
+
+URCHIN_PORTABLE EdgeKey edge_key(Vec3 a, Vec3 b, uint32_t slot, uint32_t rank) {
+  const auto weight = static_cast<uint32_t>(std::max(1 - std::abs(dot(a, b)), 0.0F) * 0x1p24F);
+  return (EdgeKey{weight} << 32U | slot) << rank_bits | rank;
+}
+
+constexpr uint32_t ranks_per_word = 32;
+
+struct Boruvka {
+  const uint32_t* neighbours;
+  TiledLayout layout;
+  Plane* planes;
+  TiledLayout open_layout;
+  uint32_t* open;     ///< A bit for each of a slot's edges that may still join two trees.
+  Link* labels;       ///< From each slot to its root, as of the start of the round.
+  Link* hooks;        ///< From each root to the one that it joins, or to itself.
+  EdgeKey* lightest;  ///< By root.
+  Edge* taken;        ///< By slot: the edge by which it ceased to be a root.
+  uint32_t* last_hooking_round;
+
+  /// Opens every edge between two planes, but only one of the pair where two points list each other.
+  URCHIN_PORTABLE void start(uint32_t slot, const Point* points, const float* squared_reach) const {
+    labels[slot] = link_to(slot);
+    hooks[slot] = link_to(slot);
+    lightest[slot] = no_edge;
+    const Vec3 position = points[slot].position;
+    const uint32_t k = planes[slot].defined() ? layout.k : 0;
+    for (uint32_t word = 0; word < open_layout.k; ++word) {
+      uint32_t bits = 0;
+      for (uint32_t rank = word * ranks_per_word; rank < std::min(k, (word + 1) * ranks_per_word); ++rank) {
+        const uint32_t other = neighbours[layout.at(slot, rank)];
+        const Point point = points[other];
+        const Plane plane = planes[other];
+        // At exactly its reach the other may not list this one. A doubled edge does no harm.
+        const bool listed_there = squared_distance(point.position, position) < squared_reach[other];
+        const bool doubled = other < slot && listed_there;
+        bits |= static_cast<uint32_t>(plane.defined() && !doubled) << rank % ranks_per_word;
+      }
+      open[open_layout.at(slot, word)] = bits;
+    }
+  }
+
+  /// Closes the slot's edges that now lie within a tree, and offers the others to both their trees.
+  URCHIN_PORTABLE void offer_edges(uint32_t slot) const {
+    for (uint32_t word = 0; word < open_layout.k; ++word) {
+      const uint32_t bits = open[open_layout.at(slot, word)];
+      if (bits == 0) continue;
+      const uint32_t root = target_of(labels[slot]);
+      const Plane plane = planes[slot];
+      uint32_t still_open = 0;
+      EdgeKey best = no_edge;
+      for (uint32_t left = bits; left != 0; left &= left - 1) {
+        const uint32_t bit = gpu::lowest_bit(left);
+        const uint32_t rank = word * ranks_per_word + bit;
+        const uint32_t other = neighbours[layout.at(slot, rank)];
+        const uint32_t other_root = target_of(labels[other]);
+        if (other_root == root) continue;
+        still_open |= 1U << bit;
+        const Plane other_plane = planes[other];
+        const EdgeKey key = edge_key(plane.normal, other_plane.normal, slot, rank);
+        best = std::min(best, key);
+        gpu::lower_to(lightest[other_root], key);
+      }
+      if (still_open != 0) gpu::lower_to(lightest[root], best);
+      if (still_open != bits) open[open_layout.at(slot, word)] = still_open;
+    }
+  }
+
+  URCHIN_PORTABLE void hook(uint32_t root, uint32_t round) const {
+    if (labels[root] != link_to(root)) return;
+    const EdgeKey key = lightest[root];
+    if (key == no_edge) return;
+    const auto from = static_cast<uint32_t>(key >> rank_bits);
+    const uint32_t to = neighbours[layout.at(from, static_cast<uint32_t>(key % (1U << rank_bits)))];
+    const uint32_t other = target_of(labels[from]) ^ target_of(labels[to]) ^ root;
+    // Where two trees chose each other, the lower stays a root.
+    if (lightest[other] == key && root < other) return;
+    const uint32_t opposed = dot(planes[from].normal, planes[to].normal) < 0 ? 1 : 0;
+    hooks[root] = link_to(other) | ((labels[from] ^ labels[to] ^ opposed) & 1U);
+    taken[root] = {from, to};
+    if (gpu::load_shared(*last_hooking_round) != round) gpu::store_shared(*last_hooking_round, round);
+  }
+
+  /// Follows hooks to the new root, halving the path on the way. Threads race here, but every hook
+  /// that any of them writes is a true one, so the labels come out the same.
+  URCHIN_PORTABLE void relabel(uint32_t slot) const {
+    const Link old_label = labels[slot];
+    Link label = old_label;
+    while (true) {
+      const uint32_t node = target_of(label);
+      const Link up = gpu::load_shared(hooks[node]);
+      if (target_of(up) == node) break;
+      const Link further = chained(up, gpu::load_shared(hooks[target_of(up)]));
+      if (further != up) gpu::store_shared(hooks[node], further);
+      label = chained(label, further);
+    }
+    if (label != old_label) labels[slot] = label;
+    if (label == link_to(slot)) lightest[slot] = no_edge;
+  }
+};
+
+/// Runs rounds until no tree has an outgoing edge, and leaves the labels and the edges taken.
+void grow_trees(Device& device, const Buffer<Point>& point_buffer, const Neighbours& neighbours,
+                Buffer<Plane>& planes, Buffer<Link>& labels, Buffer<Edge>& taken, const Progress& progress) {
+  const std::size_t count = point_buffer.size();
+  const TiledLayout open_layout{(neighbours.layout.k + ranks_per_word - 1) / ranks_per_word};
+  Buffer<uint32_t> open(device, open_layout.size_for(count));
+  Buffer<Link> hooks(device, count);
+  Buffer<EdgeKey> lightest(device, count);
+  Buffer<uint32_t> last_hooking_round(device, 1);
+  thrust::fill_n(gpu::on(device), last_hooking_round.data(), 1, 0U);
+  const Boruvka state{
+      neighbours.slots.data(), neighbours.layout, planes.data(),   open_layout,  open.data(),
+      labels.data(),           hooks.data(),      lightest.data(), taken.data(), last_hooking_round.data()};
+
+  const Point* points = point_buffer.data();
+  const float* squared_reach = neighbours.squared_reach.data();
+  const std::size_t steps = neighbours.layout.k / 4;
+  gpu::for_each_in_batches(device, count, steps, progress, gpu::Report::nothing,
+                           [=] URCHIN_PORTABLE(uint32_t slot) { state.start(slot, points, squared_reach); });
+  for (uint32_t round = 1;; ++round) {
+    gpu::for_each_in_batches(device, count, steps, progress, gpu::Report::nothing,
+                             [=] URCHIN_PORTABLE(uint32_t slot) { state.offer_edges(slot); });
+    for_each_index(device, count, [=] URCHIN_PORTABLE(uint32_t slot) { state.hook(slot, round); });
+    if (last_hooking_round.download_at(0) != round) return;
+    for_each_index(device, count, [=] URCHIN_PORTABLE(uint32_t slot) { state.relabel(slot); });
+    // How many rounds there will be is not known, but each is shorter than the last.
+    progress.advance(round, round + 2);
+  }
+}
+
+/// Numbers the trees in the order of their roots, and applies the flips.
+Forest read_off(Device& device, Buffer<Plane>& plane_buffer, const Buffer<Link>& label_buffer,
+                const Buffer<Edge>& taken_buffer) {
+  const std::size_t count = plane_buffer.size();
+  Plane* planes = plane_buffer.data();
+  const Link* labels = label_buffer.data();
+  const Edge* taken = taken_buffer.data();
+
+  const Buffer<uint32_t> root_buffer = gpu::indices_where(device, count, [=] URCHIN_PORTABLE(uint32_t slot) {
+    return labels[slot] == link_to(slot) && planes[slot].defined();
+  });
+  const auto has_edge = [=] URCHIN_PORTABLE(uint32_t slot) { return labels[slot] != link_to(slot); };
+  Forest forest{{device, gpu::count_where(device, count, has_edge)}, {device, count}, root_buffer.size()};
+  thrust::copy_if(gpu::on(device), taken, taken + count, gpu::Counter(0), forest.edges.data(), has_edge);
+
+  const uint32_t* roots = root_buffer.data();
+  uint32_t* components = forest.components.data();
+  for_each_index(device, root_buffer.size(),
+                 [=] URCHIN_PORTABLE(uint32_t index) { components[roots[index]] = index; });
+  for_each_index(device, count, [=] URCHIN_PORTABLE(uint32_t slot) {
+    const Link label = labels[slot];
+    if (label != link_to(slot)) {
+      components[slot] = components[target_of(label)];
+      if ((label & 1U) != 0) planes[slot].normal = planes[slot].normal * -1;
+    } else if (!planes[slot].defined()) {
+      components[slot] = no_component;
+    }
+  });
+  return forest;
+}
+
+}  // namespace
+
+template <>
+Forest span_and_align<gpu::this_backend>(Device& device, const Buffer<Point>& points,
+                                         const Neighbours& neighbours, Buffer<Plane>& planes,
+                                         const Progress& progress) {
+  Buffer<Link> labels(device, points.size());
+  Buffer<Edge> taken(device, points.size());
+  grow_trees(device, points, neighbours, planes, labels, taken, progress);
+  return read_off(device, planes, labels, taken);
+}
+
+}  // namespace urchin::cloud

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "core/progress.hpp"
+#include "gpu/cloud/types.hpp"
+
+// The stages of the normals job. Each is defined for both back ends by one portable source.
+
+namespace urchin::cloud {
+
+using gpu::Backend;
+using gpu::Buffer;
+using gpu::Device;
+
+inline constexpr std::uint32_t leaf_size = 32;
+inline constexpr std::uint32_t no_row = 0xFFFFFFFF;
+
+struct alignas(32) Node {
+  Box box;
+  /// The lowest row inside. Among many points at one distance, this is what prunes the search.
+  std::uint32_t first_row = no_row;
+};
+
+/// A complete binary tree over runs of `leaf_size` points. The root is node 1, the children of
+/// node n are 2n and 2n + 1, and the leaves are the second half; those past the points are empty.
+struct SpatialTree {
+  Buffer<Point> points;
+  Buffer<Node> nodes;
+  std::size_t rows = 0;  ///< In the input, where some may have had no position.
+};
+
+enum class Search : std::uint8_t {
+  portable,  ///< A thread walks the tree for each point.
+  tuned      ///< The fastest way on the back end, with the same result.
+};
+
+/// The finite positions along a Hilbert curve, coincident ones by row.
+template <Backend B>
+Buffer<Point> order_along_curve(Device& device, const Buffer<Vec3>& positions, const Progress& progress);
+
+template <Backend B>
+SpatialTree build_tree(Device& device, const Buffer<Vec3>& positions, const Progress& progress);
+
+template <Backend B>
+Neighbours find_neighbours(Device& device, const SpatialTree& tree, std::uint32_t k, Search search,
+                           const Progress& progress);
+
+/// Planes by principal components, with normals of arbitrary sign.
+template <Backend B>
+Buffer<Plane> fit_planes(Device& device, const Buffer<Point>& points, const Neighbours& neighbours,
+                         const Progress& progress);
+
+template <Backend B>
+std::size_t count_defined(Device& device, const Buffer<Plane>& planes);
+
+/// Finds the forest, and flips normals until the two ends of each of its edges agree.
+template <Backend B>
+Forest span_and_align(Device& device, const Buffer<Point>& points, const Neighbours& neighbours,
+                      Buffer<Plane>& planes, const Progress& progress);
+
+/// Flips whole components so that they face outward.
+template <Backend B>
+void turn_outward(Device& device, const Buffer<Point>& points, const Neighbours& neighbours,
+                  const Forest& forest, Buffer<Plane>& planes, const Progress& progress);
+
+template <Backend B>
+std::array<Buffer<float>, 3> normals_by_row(Device& device, const Buffer<Point>& points,
+                                            const Buffer<Plane>& planes, std::size_t rows);
+
+template <Backend B>
+Buffer<Edge> strided_links(Device& device, const Neighbours& neighbours, std::size_t stride);
+
+template <Backend B>
+Buffer<Edge> strided_edges(Device& device, const Buffer<Edge>& edges, std::size_t stride);
+
+/// Of the positive values, to within 6%; zero when there are none.
+template <Backend B>
+float geometric_mean(Device& device, const Buffer<float>& values);
+
+}  // namespace urchin::cloud

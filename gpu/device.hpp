@@ -1,0 +1,114 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/parameter.hpp"
+
+namespace urchin::gpu {
+
+enum class Backend : std::uint8_t { cpu, cuda };
+
+[[nodiscard]] constexpr const char* name_of(Backend backend) {
+  return backend == Backend::cuda ? "cuda" : "cpu";
+}
+
+struct DeviceInfo {
+  Backend backend = Backend::cpu;
+  int index = 0;  ///< CUDA's number for the card.
+  std::string name{};
+  std::size_t memory = 0;
+  std::string obstacle{};  ///< Why it cannot run Urchin's jobs; empty when it can.
+};
+
+struct DeviceSurvey {
+  std::vector<DeviceInfo> devices;  ///< The NVIDIA cards, then the CPU.
+  std::string why_no_cuda;          ///< Empty when a card can be used.
+};
+
+/// An OpenGL buffer that a device writes to directly. Use and destroy it with its context current.
+class SharedGlBuffer {
+ public:
+  SharedGlBuffer() = default;
+  SharedGlBuffer(const SharedGlBuffer&) = delete;
+  SharedGlBuffer& operator=(const SharedGlBuffer&) = delete;
+  virtual ~SharedGlBuffer() = default;
+
+  virtual void copy_from(const void* device_memory, std::size_t bytes) = 0;
+};
+
+/// One job's place on a card or on the CPU: an ordered queue of work, and counted memory.
+/// Give each job its own, so that drawing one result never waits for the next job's kernels.
+/// Any thread may use it. Buffers keep it alive, so it is always held by a shared_ptr.
+class Device : public std::enable_shared_from_this<Device> {
+ public:
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  virtual ~Device() = default;
+
+  [[nodiscard]] const DeviceInfo& info() const { return info_; }
+  [[nodiscard]] Backend backend() const { return info_.backend; }
+
+  /// Uninitialised memory. Throws OutOfMemory.
+  [[nodiscard]] void* allocate(std::size_t bytes);
+  void deallocate(void* memory, std::size_t bytes) noexcept;
+
+  /// Throws OutOfMemory, with both figures, if `bytes` more are out of the question.
+  void require_memory(std::size_t bytes) const;
+  void limit_memory(std::size_t bytes) { limit_ = bytes; }
+  [[nodiscard]] std::size_t bytes_in_use() const { return in_use_; }
+  [[nodiscard]] std::size_t peak_bytes() const { return peak_; }
+  [[nodiscard]] std::size_t bytes_downloaded() const { return downloaded_; }
+
+  /// Both wait for earlier work and return when the copy is done.
+  virtual void upload(void* target, const void* source, std::size_t bytes) = 0;
+  void download(void* target, const void* source, std::size_t bytes);
+
+  /// Waits for all queued work, and throws if any of it failed.
+  virtual void synchronize() {}
+
+  /// Hands memory that is cached for reuse back to the system.
+  virtual void trim() {}
+
+  /// The most that the allocator has taken from the system, its cache and padding included.
+  [[nodiscard]] virtual std::size_t peak_reserved_bytes() const { return peak_bytes(); }
+
+  /// Registers a buffer of the current OpenGL context. Throws an Error that says why it cannot.
+  [[nodiscard]] virtual std::unique_ptr<SharedGlBuffer> share_gl_buffer(unsigned handle) = 0;
+
+ protected:
+  explicit Device(DeviceInfo info) : info_(std::move(info)) {}
+
+ private:
+  /// Null when there is not enough.
+  virtual void* acquire(std::size_t bytes) = 0;
+  virtual void release(void* memory) noexcept = 0;
+  virtual void copy_to_host(void* target, const void* source, std::size_t bytes) = 0;
+  [[nodiscard]] virtual std::size_t available_bytes() const = 0;
+
+  DeviceInfo info_;
+  std::size_t limit_ = std::numeric_limits<std::size_t>::max();
+  std::atomic<std::size_t> in_use_ = 0;
+  std::atomic<std::size_t> peak_ = 0;
+  std::atomic<std::size_t> downloaded_ = 0;
+};
+
+/// The first call starts the CUDA driver, which can take a second.
+[[nodiscard]] const DeviceSurvey& survey_devices();
+
+/// Throws when CUDA is demanded and no card can be used.
+[[nodiscard]] std::shared_ptr<Device> open_device(BackendChoice choice);
+
+/// Calls the template `work<B>()` for the device's back end.
+template <class Work>
+decltype(auto) dispatch(const Device& device, const Work& work) {
+  if (device.backend() == Backend::cuda) return work.template operator()<Backend::cuda>();
+  return work.template operator()<Backend::cpu>();
+}
+
+}  // namespace urchin::gpu

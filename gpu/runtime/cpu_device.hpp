@@ -1,0 +1,10 @@
+#pragma once
+
+#include "gpu/device.hpp"
+
+namespace urchin::gpu {
+
+[[nodiscard]] DeviceInfo describe_cpu();
+[[nodiscard]] std::shared_ptr<Device> open_cpu();
+
+}  // namespace urchin::gpu
