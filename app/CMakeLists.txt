@@ -6,3 +6,7 @@ add_executable(urchin-cli
   cli/terminal_job.cpp)
 target_compile_definitions(urchin-cli PRIVATE URCHIN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(urchin-cli PRIVATE urchin::gpu CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+add_executable(urchin window/main.cpp)
+target_compile_definitions(urchin PRIVATE URCHIN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(urchin PRIVATE urchin::ui)

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
-// Everything here is constexpr, which makes it callable from device code too.
+// What is constexpr here is callable from device code too.
 
 namespace urchin {
 
@@ -23,6 +24,9 @@ constexpr Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b
 constexpr Vec3 operator*(Vec3 a, float factor) { return {a.x * factor, a.y * factor, a.z * factor}; }
 constexpr float dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 constexpr float squared_distance(Vec3 a, Vec3 b) { return dot(a - b, a - b); }
+
+inline float length(Vec3 a) { return std::sqrt(dot(a, a)); }
+inline Vec3 normalised(Vec3 a) { return a * (1 / length(a)); }
 
 constexpr Vec3 cross(Vec3 a, Vec3 b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};

@@ -4,16 +4,18 @@ add_library(urchin_gpu STATIC
   runtime/cuda_device.cpp
   runtime/cuda_gl.cpp
   cloud/drawing.cpp
-  cloud/normals.cpp
-  cloud/stages/packet_search.cu)
-urchin_portable_sources(urchin_gpu
+  cloud/normals.cpp)
+urchin_portable_sources(urchin_gpu cloud_stages
+  PORTABLE
   cloud/stages/curve_order.cpp
   cloud/stages/local_planes.cpp
   cloud/stages/neighbours.cpp
   cloud/stages/outward.cpp
   cloud/stages/spanning_forest.cpp
   cloud/stages/spatial_tree.cpp
-  cloud/stages/views.cpp)
+  cloud/stages/views.cpp
+  CUDA_ONLY
+  cloud/stages/packet_search.cu)
 add_library(urchin::gpu ALIAS urchin_gpu)
 target_include_directories(urchin_gpu SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS} "${URCHIN_ENV}/include")
 # Vectorised sums would add in another order than the GPU's.
@@ -25,4 +27,4 @@ string(REGEX MATCHALL "[0-9]+" architectures "${CMAKE_CUDA_ARCHITECTURES}")
 list(SORT architectures COMPARE NATURAL)
 list(APPEND architectures 0) # for "native" and "all"
 list(GET architectures 0 oldest)
-set_property(SOURCE runtime/cuda_device.cpp PROPERTY COMPILE_DEFINITIONS URCHIN_OLDEST_ARCHITECTURE=${oldest})
+target_compile_definitions(urchin_gpu PRIVATE URCHIN_OLDEST_ARCHITECTURE=${oldest})

@@ -42,6 +42,10 @@ void Device::download(void* target, const void* source, std::size_t bytes) {
   downloaded_ += bytes;
 }
 
+const DeviceInfo& DeviceSurvey::preferred() const {
+  return *std::ranges::find(devices, "", &DeviceInfo::obstacle);
+}
+
 const DeviceSurvey& survey_devices() {
   static const DeviceSurvey survey = [] {
     DeviceSurvey found = survey_cuda();
@@ -55,7 +59,7 @@ std::shared_ptr<Device> open_device(BackendChoice choice) {
   if (choice == BackendChoice::cpu) return open_cpu();
   const DeviceSurvey& survey = survey_devices();
   if (survey.why_no_cuda.empty()) {
-    return std::make_shared<CudaDevice>(*std::ranges::find(survey.devices, "", &DeviceInfo::obstacle));
+    return std::make_shared<CudaDevice>(survey.preferred());
   }
   if (choice == BackendChoice::cuda) throw Error("CUDA was asked for, but " + survey.why_no_cuda);
   return open_cpu();

@@ -29,17 +29,9 @@ struct DeviceInfo {
 struct DeviceSurvey {
   std::vector<DeviceInfo> devices;  ///< The NVIDIA cards, then the CPU.
   std::string why_no_cuda;          ///< Empty when a card can be used.
-};
 
-/// An OpenGL buffer that a device writes to directly. Use and destroy it with its context current.
-class SharedGlBuffer {
- public:
-  SharedGlBuffer() = default;
-  SharedGlBuffer(const SharedGlBuffer&) = delete;
-  SharedGlBuffer& operator=(const SharedGlBuffer&) = delete;
-  virtual ~SharedGlBuffer() = default;
-
-  virtual void copy_from(const void* device_memory, std::size_t bytes) = 0;
+  /// The first card that can be used, or else the CPU.
+  [[nodiscard]] const DeviceInfo& preferred() const;
 };
 
 /// One job's place on a card or on the CPU: an ordered queue of work, and counted memory.
@@ -78,8 +70,9 @@ class Device : public std::enable_shared_from_this<Device> {
   /// The most that the allocator has taken from the system, its cache and padding included.
   [[nodiscard]] virtual std::size_t peak_reserved_bytes() const { return peak_bytes(); }
 
-  /// Registers a buffer of the current OpenGL context. Throws an Error that says why it cannot.
-  [[nodiscard]] virtual std::unique_ptr<SharedGlBuffer> share_gl_buffer(unsigned handle) = 0;
+  /// Copies device memory into a buffer of the current OpenGL context without passing through the
+  /// host. Throws an Error that says why it cannot.
+  virtual void copy_to_gl_buffer(unsigned handle, const void* source, std::size_t bytes) = 0;
 
  protected:
   explicit Device(DeviceInfo info) : info_(std::move(info)) {}

@@ -13,9 +13,6 @@ constexpr float pi = std::numbers::pi_v<float>;
 /// Maps the unit square to a surface, whose outside is where du x dv points.
 using Patch = std::function<Vec3(float u, float v)>;
 
-float length(Vec3 vector) { return std::sqrt(dot(vector, vector)); }
-Vec3 unit(Vec3 vector) { return vector * (1 / length(vector)); }
-
 /// The normal, as long as the area that the map gives to a unit of the square.
 Vec3 area_normal(const Patch& patch, float u, float v) {
   constexpr float step = 5e-4F;
@@ -55,7 +52,7 @@ SampledSurface sample_patches(std::span<const Patch> patches, std::size_t count)
       const Vec3 normal = area_normal(patches[index], u, v);
       if (length(normal) <= turn(root * root * root) * peaks[index]) continue;
       surface.positions.push_back(patches[index](u, v));
-      surface.normals.push_back(unit(normal));
+      surface.normals.push_back(normalised(normal));
     }
   }
   return surface;
@@ -76,8 +73,8 @@ SampledSurface knot(std::size_t count) {
   };
   const Patch tube = [&spine](float u, float v) {
     const float t = 2 * pi * u;
-    const Vec3 along = unit(spine(t + 0.05F) - spine(t - 0.05F));
-    const Vec3 side = unit(cross(along, {0, 1, 0}));
+    const Vec3 along = normalised(spine(t + 0.05F) - spine(t - 0.05F));
+    const Vec3 side = normalised(cross(along, {0, 1, 0}));
     return spine(t) + (side * std::sin(2 * pi * v) + cross(along, side) * std::cos(2 * pi * v)) * 0.52F;
   };
   return sample_patches({&tube, 1}, count);
@@ -124,7 +121,7 @@ SampledSurface parts(std::size_t count) {
       const Vec3 centre{2.7F * static_cast<float>(column - 2), 2.7F * static_cast<float>(row - 2),
                         0.5F * std::sin(1.7F * number)};
       const Vec3 up = on_sphere(2.4F * number, 0.9F + 0.4F * std::cos(number));
-      const Vec3 right = unit(cross({0, 1, 0}, up));
+      const Vec3 right = normalised(cross({0, 1, 0}, up));
       patches.emplace_back([=](float u, float v) {
         const Vec3 point = on_part((2 * row + column) % 4, u, v);
         return centre + right * point.x + cross(up, right) * point.y + up * point.z;

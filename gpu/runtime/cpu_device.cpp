@@ -20,7 +20,7 @@ class CpuDevice final : public Device {
     std::memcpy(target, source, bytes);
   }
 
-  std::unique_ptr<SharedGlBuffer> share_gl_buffer(unsigned /*handle*/) override {
+  void copy_to_gl_buffer(unsigned /*handle*/, const void* /*source*/, std::size_t /*bytes*/) override {
     throw Error("the data is in the CPU's memory");
   }
 

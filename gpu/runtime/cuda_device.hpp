@@ -30,7 +30,7 @@ class CudaDevice final : public Device {
   void synchronize() override;
   void trim() override;
   [[nodiscard]] std::size_t peak_reserved_bytes() const override;
-  [[nodiscard]] std::unique_ptr<SharedGlBuffer> share_gl_buffer(unsigned handle) override;
+  void copy_to_gl_buffer(unsigned handle, const void* source, std::size_t bytes) override;
 
  private:
   struct Destroy {

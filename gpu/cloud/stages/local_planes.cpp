@@ -51,9 +51,9 @@ struct FitPlane {
     if (!separate) return {};
 
     const Vec3 axis{solver.eigenvectors()(0, 0), solver.eigenvectors()(1, 0), solver.eigenvectors()(2, 0)};
-    const float length = std::sqrt(dot(axis, axis));
+    const float norm = std::sqrt(dot(axis, axis));
     const float least = std::max(values[0], 0.0F);
-    return {{axis.x / length, axis.y / length, axis.z / length}, least / (least + values[1] + values[2])};
+    return {{axis.x / norm, axis.y / norm, axis.z / norm}, least / (least + values[1] + values[2])};
   }
 
   URCHIN_PORTABLE void operator()(uint32_t slot) const { planes[slot] = fit(slot); }

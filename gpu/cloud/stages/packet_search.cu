@@ -4,7 +4,6 @@
 #include "gpu/cloud/stages/tree_walk.hpp"
 
 namespace urchin::cloud {
-inline namespace on_cuda {
 namespace {
 
 using std::uint32_t;
@@ -175,5 +174,4 @@ void search_in_packets(Device& device, const SearchArrays& arrays, uint32_t firs
   }
 }
 
-}  // namespace on_cuda
 }  // namespace urchin::cloud

@@ -140,10 +140,11 @@ class KeyHeap {
   Key worst_ = no_key;
 };
 
+}  // namespace URCHIN_BACKEND_NAMESPACE
+
 #ifdef __CUDACC__
 /// Searches for `count` slots from `first`, a multiple of `leaf_size`, a warp to a leaf.
 void search_in_packets(Device& device, const SearchArrays& arrays, std::uint32_t first, std::uint32_t count);
 #endif
 
-}  // namespace URCHIN_BACKEND_NAMESPACE
 }  // namespace urchin::cloud

@@ -1,0 +1,103 @@
+#include <QBuffer>
+#include <QCommandLineParser>
+#include <QTimer>
+#include <exception>
+#include <iostream>
+
+#include "core/error.hpp"
+#include "core/io/output_file.hpp"
+#include "ui/application.hpp"
+#include "ui/cloud/cloud_workspace.hpp"
+#include "ui/main_window.hpp"
+#include "ui/view/graphics.hpp"
+#include "ui/widgets.hpp"
+
+namespace {
+
+using namespace urchin;
+
+constexpr int exit_failure = 1;
+constexpr int exit_usage = 2;
+
+constexpr const char* usage = R"(Usage: urchin [FILE] [OPTIONS]
+Opens a point cloud, or the start page.
+
+  --compute             compute as soon as a file has loaded
+  --screenshot OUT.png  save a picture of the window once it is idle, and exit
+  --no-interop          send results to the screen through the host
+  -h, --help            print this
+  --version             print the version
+)";
+
+int complain(const QString& message, int status) {
+  std::cerr << "urchin: " << message.toStdString() << '\n';
+  return status;
+}
+
+void save_screenshot(QWidget& window, const std::filesystem::path& path) {
+  QByteArray png;
+  QBuffer buffer(&png);
+  if (!window.grab().save(&buffer, "PNG")) throw FileError(path, "the picture could not be encoded");
+  OutputFile file(path);
+  file.write({png.constData(), static_cast<std::size_t>(png.size())});
+  file.commit();
+}
+
+/// With no one to read the banner, any failure ends the program.
+int run_for_screenshot(ui::MainWindow& window, const std::filesystem::path& path) {
+  QObject::connect(&window, &ui::MainWindow::failed, &window,
+                   [](const QString& message) { QApplication::exit(complain(message, exit_failure)); });
+  QTimer poll;
+  QObject::connect(&poll, &QTimer::timeout, &window, [&window] {
+    if (window.settled()) QApplication::exit(0);
+  });
+  poll.start(20);
+  if (const int status = QApplication::exec(); status != 0) return status;
+  if (!window.settled()) throw FileError(path, "the window was closed before its picture was taken");
+  save_screenshot(window, path);
+  return 0;
+}
+
+int run(int argc, char** argv) {
+  // Parsed before Qt looks for a display, so that --help works without one.
+  QCommandLineParser parser;
+  parser.addOptions(
+      {{"compute", ""}, {"screenshot", "", "OUT"}, {"no-interop", ""}, {{"h", "help"}, ""}, {"version", ""}});
+  if (!parser.parse(QStringList(argv, argv + argc)))
+    return complain(parser.errorText() + " See --help.", exit_usage);
+  if (parser.isSet("help") || parser.isSet("version")) {
+    std::cout << (parser.isSet("help") ? usage : "urchin " URCHIN_VERSION "\n");
+    return 0;
+  }
+  const QStringList files = parser.positionalArguments();
+  if (files.size() > 1) return complain("one file at a time, please", exit_usage);
+  if (files.empty() && parser.isSet("compute")) return complain("--compute needs a file", exit_usage);
+  if (parser.isSet("screenshot") && !parser.value("screenshot").endsWith(".png", Qt::CaseInsensitive)) {
+    return complain("--screenshot needs a name that ends in .png", exit_usage);
+  }
+  if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
+    return complain("there is no display. Run it under xvfb-run, or use urchin-cli.", exit_failure);
+  }
+
+  const ui::Application application(argc, argv);
+  if (ui::graphics().renderer.isEmpty())
+    return complain("the window needs OpenGL 3.3, which this display does not offer", exit_failure);
+  const ui::Settings settings{.compute_on_open = parser.isSet("compute"),
+                              .interop = !parser.isSet("no-interop")};
+  ui::MainWindow window;
+  window.add_workspace(new ui::CloudWorkspace(window.jobs(), settings));
+  window.show();
+  if (!files.empty()) window.open(ui::to_path(files.front()));
+  return parser.isSet("screenshot") ? run_for_screenshot(window, ui::to_path(parser.value("screenshot")))
+                                    : QApplication::exec();
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (const std::exception& error) {
+    return complain(error.what(), exit_failure);
+  }
+}

@@ -1,0 +1,172 @@
+"""Runs Urchin's benchmarks beside their peers and prints Markdown tables."""
+
+import argparse
+import importlib.util
+import json
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+K = 16
+STAGES = ("tree", "neighbours", "normals", "forest", "outward", "total")
+Figures = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Bench:
+    programs: Path
+    scratch: Path
+    source: str
+    backend: str
+
+    def call(self, program: str, *arguments: object) -> Figures:
+        command = [str(self.programs / program), *map(str, arguments)]
+        return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout or "{}")
+
+    def measure(self, command: str, subject: object, k: int, runs: int) -> Figures:
+        return self.call("urchin-bench", command, self.backend, subject, k, runs)
+
+    def cloud(self, points: int) -> Path:
+        path = self.scratch / f"{points}.ply"
+        if not path.exists():
+            self.call("urchin-bench", "sample", self.source, points, path)
+        return path
+
+    @property
+    def sizes(self) -> tuple[int, int]:
+        return (1_000_000, 10_000_000) if self.backend == "cuda" else (100_000, 1_000_000)
+
+    @property
+    def runs(self) -> int:
+        return 9 if self.backend == "cuda" else 3
+
+
+def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    print(f"\n### {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
+    for row in rows:
+        cells = (f"{cell:,.1f}" if isinstance(cell, float) else str(cell) for cell in row)
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def median_milliseconds(work: Callable[[], object], runs: int) -> float:
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        work()
+        times.append(1000 * (time.perf_counter() - start))
+    return statistics.median(times)
+
+
+def time_cupy(path: Path) -> float:
+    """Building CuPy's KDTree and finding every point and its K neighbours, from device memory."""
+    import cupy
+    import numpy
+    from cupyx.scipy.spatial import KDTree
+
+    body = path.read_bytes().split(b"end_header\n", 1)[1]
+    points = cupy.asarray(numpy.frombuffer(body, "<f4").reshape(-1, 3))
+
+    def search() -> None:
+        KDTree(points).query(points, k=K + 1)
+        cupy.cuda.Device().synchronize()
+
+    search()
+    return median_milliseconds(search, 3)
+
+
+def stages(bench: Bench) -> None:
+    results = {points: bench.measure("stages", bench.cloud(points), K, bench.runs) for points in bench.sizes}
+    memory = ("bytes_per_point", "reserved_bytes_per_point")
+    rows = [
+        [f"{points:,}", *(figures[key] for key in STAGES + memory)] for points, figures in results.items()
+    ]
+    print_table("Stages, ms", ("Points", *STAGES, "Bytes a point", "Reserved"), rows)
+
+    rows = []
+    if bench.backend == "cpu":
+        for points, figures in results.items():
+            peers = [bench.call("urchin-bench-cgal", bench.cloud(points), K) for _ in range(bench.runs)]
+            peer = statistics.median(run["total"] for run in peers)
+            rows.append([f"{points:,}", figures["total"], peer, peer / figures["total"]])
+        print_table("PCA and MST, ms", ("Points", "Urchin", f"CGAL {peers[0]['version']}", "Ratio"), rows)
+    elif importlib.util.find_spec("cupy"):
+        for points, figures in results.items():
+            ours, peer = figures["tree"] + figures["neighbours"], time_cupy(bench.cloud(points))
+            rows.append([f"{points:,}", ours, peer, peer / ours])
+        print_table("Tree and neighbours, ms", ("Points", "Urchin", "CuPy KDTree", "Ratio"), rows)
+    else:
+        print("\nCuPy is not installed, so its KDTree was not measured.")
+
+
+def files(bench: Bench) -> None:
+    source, target = bench.cloud(bench.sizes[1]), bench.scratch / "out.ply"
+    summaries: list[Figures] = []
+
+    def convert() -> None:
+        summaries.append(
+            bench.call("urchin-cli", "normals", source, "-o", target, "--backend", bench.backend, "--json")
+        )
+
+    walls = []
+    for _ in range(5):
+        target.unlink(missing_ok=True)
+        walls.append(median_milliseconds(convert, 1))
+    names = list(summaries[0]["stage_ms"])
+    medians = [statistics.median(summary["stage_ms"][name] for summary in summaries) for name in names]
+    row = [statistics.median(walls), max(walls), *medians]
+    print_table(f"File to file, {bench.sizes[1]:,} points, ms", ("Process", "Slowest", *names), [row])
+
+
+def neighbourhoods(bench: Bench) -> None:
+    cloud = bench.cloud(bench.sizes[bench.backend == "cuda"])
+    rows = []
+    for k in (3, 16, 32, 64, 128):
+        figures = bench.measure("stages", cloud, k, 3)
+        wait = bench.measure("cancel", cloud, k, 12)["longest_wait"]
+        rows.append([k, figures["neighbours"], figures["total"], figures["bytes_per_point"], wait])
+    header = ("k", "neighbours", "total", "Bytes a point", "Longest wait to cancel")
+    print_table(f"Neighbourhood size, {int(cloud.stem):,} points, ms", header, rows)
+
+
+def distributions(bench: Bench) -> None:
+    points = bench.sizes[1]
+    results = bench.measure("distributions", points, K, 3)
+    rows = [[name, *(figures[stage] for stage in STAGES)] for name, figures in results.items()]
+    print_table(f"Awkward clouds, {points:,} points, ms", ("Cloud", *STAGES), rows)
+
+
+SECTIONS = {section.__name__: section for section in (stages, files, neighbourhoods, distributions)}
+
+
+def main() -> None:
+    data = Path(os.environ.get("URCHIN_DATA", Path(__file__).resolve().parents[3] / "shared/data"))
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("--programs", type=Path, required=True, help="the folder of the built programs")
+    parser.add_argument("--mesh", type=Path, help="an OFF or OBJ mesh to sample; by default the armadillo")
+    parser.add_argument("--backend", choices=("cuda", "cpu"), help="by default CUDA if there is a card")
+    parser.add_argument("--only", choices=SECTIONS, nargs="+", default=list(SECTIONS))
+    options = parser.parse_args()
+
+    armadillo = data / "shapes/armadillo.off"
+    source = options.mesh or (armadillo if armadillo.exists() else Path("knot"))
+    survey = json.loads(subprocess.check_output([options.programs / "urchin-cli", "devices", "--json"]))
+    backend = options.backend or ("cpu" if survey["why_no_cuda"] else "cuda")
+    names = [
+        item["name"] for item in survey["devices"] if item["backend"] == backend and not item["obstacle"]
+    ]
+    if not names:
+        parser.error(survey["why_no_cuda"])
+    print(f"## {names[0]}; points from {source.stem}; k = {K}")
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in options.only:
+            SECTIONS[name](Bench(options.programs, Path(scratch), str(source), backend))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QStringList>
+#include <QTemporaryDir>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/cloud/point_cloud.hpp"
+
+namespace urchin::test {
+
+/// A folder that goes away with its owner.
+class Scratch {
+ public:
+  [[nodiscard]] std::filesystem::path path(std::string_view name) const;
+  std::filesystem::path write(std::string_view name, std::string_view contents);
+  std::filesystem::path write(std::string_view name, const cloud::PointCloud& points);
+  /// Hidden files too.
+  [[nodiscard]] QStringList names() const;
+
+ private:
+  QTemporaryDir folder_;
+};
+
+[[nodiscard]] std::string contents_of(const std::filesystem::path& path);
+[[nodiscard]] cloud::PointCloud load(const std::filesystem::path& path);
+
+/// The names of a table's fields, joined by spaces.
+[[nodiscard]] QString names_of(const Table& table);
+[[nodiscard]] std::vector<double> values_of(const Table& table, std::string_view field);
+[[nodiscard]] std::vector<Vec3> normals_of(const cloud::PointCloud& points);
+
+/// Other people's scans and meshes, which are not part of the repository: $URCHIN_DATA, or
+/// ../shared/data beside it. The folder may be absent.
+[[nodiscard]] std::filesystem::path data_folder();
+
+}  // namespace urchin::test
+
+#define SKIP_WITHOUT_DATA()                                          \
+  do {                                                               \
+    if (!std::filesystem::is_directory(urchin::test::data_folder())) \
+      QSKIP("the data folder is absent; set URCHIN_DATA");           \
+  } while (false)

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QFrame>
+#include <QLabel>
+
+namespace urchin::ui {
+
+/// An error across the top of the window. It blocks nothing, and stays until it is dismissed.
+class Banner : public QFrame {
+  Q_OBJECT
+
+ public:
+  Banner();
+
+  void show_error(const QString& message);
+
+ private:
+  QLabel* text_;
+};
+
+}  // namespace urchin::ui

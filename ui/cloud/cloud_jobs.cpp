@@ -1,0 +1,72 @@
+#include "ui/cloud/cloud_jobs.hpp"
+
+#include <utility>
+
+#include "core/cloud/local_positions.hpp"
+#include "core/error.hpp"
+
+namespace urchin::ui {
+namespace {
+
+std::shared_ptr<const CloudDocument> prepared(CloudDocument document, Progress& progress) {
+  progress.stage("prepare", [&] {
+    const cloud::LocalPositions local = cloud::localise(document.cloud, progress);
+    document.positions =
+        gpu::Buffer<Vec3>::upload(*gpu::open_device(BackendChoice::cpu), local.points, progress);
+    document.bulk = local.bulk;
+  });
+  return std::make_shared<const CloudDocument>(std::move(document));
+}
+
+}  // namespace
+
+std::shared_ptr<const CloudDocument> load_document(const std::filesystem::path& path, Progress& progress) {
+  return about_file(path, [&] {
+    CloudDocument document;
+    document.path = path;
+    document.title = path.filename().string();
+    document.cloud =
+        progress.stage("read", [&] { return cloud::read_cloud(path, progress, document.notes); });
+    return prepared(std::move(document), progress);
+  });
+}
+
+std::shared_ptr<const CloudDocument> generate_document(const cloud::Sample& sample, Progress& progress) {
+  CloudDocument document;
+  document.path = sample.id;
+  document.title = sample.title;
+  document.cloud = progress.stage(
+      "generate", [&] { return cloud::cloud_from_positions(sample.generate(sample.points).positions); });
+  return prepared(std::move(document), progress);
+}
+
+std::shared_ptr<const CloudResult> compute_result(const CloudDocument& document,
+                                                  const cloud::NormalsOptions& options, BackendChoice backend,
+                                                  std::size_t most_edges, Progress& progress) {
+  return about_file(document.path, [&] {
+    const auto device = gpu::open_device(backend);
+    const auto result = std::make_shared<CloudResult>();
+    result->normals = cloud::compute_normals(*device, {document.positions.data(), document.positions.size()},
+                                             options, progress);
+    result->times = progress.times();
+    result->links = cloud::sample_links(result->normals, most_edges);
+    result->forest = cloud::sample_forest(result->normals, most_edges);
+    result->typical_reach = cloud::typical_reach(result->normals);
+    device->trim();  // the view's buffers need the room
+    return result;
+  });
+}
+
+Notes export_result(const CloudDocument& document, const CloudResult& result,
+                    const std::filesystem::path& path, Encoding encoding, Progress& progress) {
+  cloud::CloudWriter writer(path, encoding);
+  auto normals =
+      progress.stage("download", [&] { return cloud::download_normals(result.normals, progress); });
+  Notes notes;
+  progress.stage("write", [&] {
+    writer.write(cloud::with_normals(document.cloud, std::move(normals), notes), progress, notes);
+  });
+  return notes;
+}
+
+}  // namespace urchin::ui

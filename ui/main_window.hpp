@@ -1,0 +1,64 @@
+#pragma once
+
+#include <QMainWindow>
+#include <QStackedWidget>
+#include <filesystem>
+#include <vector>
+
+#include "ui/banner.hpp"
+#include "ui/job_runner.hpp"
+#include "ui/job_status.hpp"
+#include "ui/start_page.hpp"
+#include "ui/workspace.hpp"
+
+namespace urchin::ui {
+
+/// The frame around the workspaces: menus, the start page, errors and the status bar.
+class MainWindow : public QMainWindow {
+  Q_OBJECT
+
+ public:
+  MainWindow();
+
+  [[nodiscard]] JobRunner& jobs() { return jobs_; }
+
+  /// Takes ownership. The first workspace also gets the files whose extension none claims.
+  void add_workspace(Workspace* workspace);
+
+  void open(const std::filesystem::path& path);
+
+  /// No job is running, and the screen shows the outcome of the last.
+  [[nodiscard]] bool settled() const;
+
+ Q_SIGNALS:
+  void failed(const QString& message);
+
+ protected:
+  void closeEvent(QCloseEvent* event) override;
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
+
+ private:
+  void add_menus();
+  void name_device();
+  void show_page(QWidget* page, const QString& title);
+  void update_actions();
+  void ask_to_open();
+  void ask_to_export();
+  [[nodiscard]] Workspace* current() const;
+
+  QStackedWidget* pages_;
+  StartPage* start_page_;
+  Banner* banner_;
+  QLabel* device_label_;
+  QMenu* view_menu_ = nullptr;
+  QAction* export_action_ = nullptr;
+  std::vector<Workspace*> workspaces_;
+  bool close_when_idle_ = false;
+  // Members go before child widgets do, so no job outlives what its completion refers to.
+  QThreadPool surveyor_;
+  JobRunner jobs_;
+  JobStatus* job_status_;
+};
+
+}  // namespace urchin::ui

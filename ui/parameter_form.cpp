@@ -1,0 +1,44 @@
+#include "ui/parameter_form.hpp"
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QSpinBox>
+
+#include "ui/widgets.hpp"
+
+namespace urchin::ui {
+namespace {
+
+QWidget* editor_for(const Parameter& parameter) {
+  if (const auto* range = std::get_if<IntegerRange>(&parameter.domain)) {
+    auto* number = new QSpinBox;
+    number->setRange(range->minimum, range->maximum);
+    number->setValue(parameter.get());
+    QObject::connect(number, &QSpinBox::valueChanged, number, parameter.set);
+    return number;
+  }
+  auto* list = new QComboBox;
+  for (const Choice& choice : std::get<Choices>(parameter.domain)) list->addItem(to_qt(choice.label));
+  list->setCurrentIndex(parameter.get());
+  QObject::connect(list, &QComboBox::currentIndexChanged, list, parameter.set);
+  return list;
+}
+
+}  // namespace
+
+QWidget* parameter_form(const std::vector<Parameter>& parameters) {
+  auto* widget = new QWidget;
+  auto* form = new QFormLayout(widget);
+  form->setContentsMargins(0, 0, 0, 0);
+  form->setHorizontalSpacing(16);
+  form->setVerticalSpacing(8);
+  for (const Parameter& parameter : parameters) {
+    QWidget* const editor = editor_for(parameter);
+    editor->setObjectName(to_qt(parameter.flag));
+    editor->setToolTip(plain_tooltip(to_qt(parameter.help)));
+    form->addRow(to_qt(parameter.label), editor);
+  }
+  return widget;
+}
+
+}  // namespace urchin::ui

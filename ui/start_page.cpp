@@ -1,0 +1,75 @@
+#include "ui/start_page.hpp"
+
+#include <QIcon>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+#include "ui/widgets.hpp"
+
+namespace urchin::ui {
+
+StartPage::StartPage() : cards_(new QHBoxLayout) {
+  auto* logo = new QLabel;
+  logo->setPixmap(QIcon(":/icons/urchin.svg").pixmap(QSize(72, 72), devicePixelRatio()));
+  auto* open = new QPushButton(tr("Open a file…"));
+  open->setDefault(true);
+  open->setMinimumWidth(200);
+  connect(open, &QPushButton::clicked, this, &StartPage::open_requested);
+  cards_->setSpacing(16);
+  cards_->setAlignment(Qt::AlignCenter);
+
+  auto* column = new QVBoxLayout(this);
+  column->setSpacing(8);
+  const auto add_centred = [column](QWidget* widget, int space_above) {
+    column->addSpacing(space_above);
+    column->addWidget(widget, 0, Qt::AlignHCenter);
+  };
+  column->addStretch(4);
+  add_centred(logo, 0);
+  add_centred(plain_label("Urchin", "brand"), 0);
+  add_centred(plain_label(tr("Oriented normals for point clouds"), "tagline"), 0);
+  add_centred(open, 16);
+  add_centred(plain_label(tr("or drop one here"), "muted"), 0);
+  add_centred(plain_label(tr("TRY A SAMPLE"), "heading"), 28);
+  column->addSpacing(4);
+  column->addLayout(cards_);
+  column->addStretch(5);
+}
+
+void StartPage::add_sample(const SampleCard& sample) {
+  constexpr QSize picture_size(216, 160);
+  auto* picture = new QLabel;
+  picture->setFixedSize(picture_size);
+  QLabel* const description = plain_label(sample.description, "muted");
+  description->setWordWrap(true);
+  description->setAlignment(Qt::AlignTop);
+
+  auto* card = new QPushButton;
+  card->setObjectName("card");
+  card->setAccessibleName(sample.title);
+  card->setCursor(Qt::PointingHandCursor);
+  auto* column = new QVBoxLayout(card);
+  column->setContentsMargins(16, 14, 16, 14);
+  column->setSpacing(4);
+  column->addWidget(picture);
+  column->addSpacing(6);
+  column->addWidget(plain_label(sample.title, "cardTitle"));
+  column->addWidget(description, 1);
+  card->setFixedSize(picture_size + QSize(32, 44 + 4 * fontMetrics().height()));
+  connect(card, &QPushButton::clicked, this, sample.open);
+  cards_->addWidget(card);
+
+  // The pool is destroyed, and so waits, before the labels are.
+  ++pictures_due_;
+  painters_.start([this, picture, paint = sample.picture, size = picture_size * devicePixelRatio(),
+                   ratio = devicePixelRatio()] {
+    QImage image = paint(size);
+    image.setDevicePixelRatio(ratio);
+    QMetaObject::invokeMethod(this, [this, picture, image] {
+      picture->setPixmap(QPixmap::fromImage(image));
+      --pictures_due_;
+    });
+  });
+}
+
+}  // namespace urchin::ui

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QHBoxLayout>
+#include <QThreadPool>
+#include <QWidget>
+
+#include "ui/workspace.hpp"
+
+namespace urchin::ui {
+
+/// What a newcomer sees: a way to open a file, and samples that give a result in one click.
+class StartPage : public QWidget {
+  Q_OBJECT
+
+ public:
+  StartPage();
+
+  void add_sample(const SampleCard& sample);
+
+  /// Whether every sample has its picture.
+  [[nodiscard]] bool drawn() const { return pictures_due_ == 0; }
+
+ Q_SIGNALS:
+  void open_requested();
+
+ private:
+  QHBoxLayout* cards_;
+  int pictures_due_ = 0;
+  QThreadPool painters_;
+};
+
+}  // namespace urchin::ui

@@ -1,0 +1,62 @@
+#include "ui/view/gl_buffer.hpp"
+
+#include <QOpenGLContext>
+#include <QOpenGLFunctions>
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace urchin::ui {
+
+bool GlBuffer::fill(TransferRoute& route) {
+  if (filled_ == bytes_) return true;
+  if (filled_ == 0) {
+    const bool allocated = object_->Allocate(bytes_, type_, vtkOpenGLBufferObject::StaticDraw);
+    if (!allocated || QOpenGLContext::currentContext()->functions()->glGetError() == GL_OUT_OF_MEMORY) {
+      throw OutOfMemory("the graphics card has no room for " + byte_size(bytes_) + " more");
+    }
+    if (fill_directly(route)) return true;
+  }
+  upload_piece(route);
+  return filled_ == bytes_;
+}
+
+void GlBuffer::release() {
+  object_->ReleaseGraphicsResources();
+  filled_ = 0;
+}
+
+bool GlBuffer::fill_directly(TransferRoute& route) {
+  if (!route.interop_allowed) {
+    route.why_uploaded = "interop is switched off";
+    return false;
+  }
+  try {
+    device_->copy_to_gl_buffer(static_cast<unsigned>(object_->GetHandle()), source_, bytes_);
+  } catch (const Error& error) {
+    route.why_uploaded = error.what();
+    return false;
+  }
+  filled_ = bytes_;
+  route.direct_bytes += bytes_;
+  return true;
+}
+
+void GlBuffer::upload_piece(TransferRoute& route) {
+  const std::size_t size = std::min(gpu::transfer_piece_bytes, bytes_ - filled_);
+  const std::byte* piece = source_ + filled_;
+  RawVector<std::byte> staging;
+  if (device_->backend() != gpu::Backend::cpu) {
+    staging.resize(size);
+    device_->download(staging.data(), piece, size);
+    piece = staging.data();
+  }
+  if (!object_->UploadRange(piece, static_cast<std::ptrdiff_t>(filled_), size, type_)) {
+    throw Error("uploading to the graphics card failed: " + object_->GetError());
+  }
+  filled_ += size;
+  route.uploaded_bytes += size;
+}
+
+}  // namespace urchin::ui
