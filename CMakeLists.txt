@@ -38,4 +38,4 @@ if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()
 
-include(cmake/tidy.cmake)
+include(cmake/generated.cmake)

@@ -91,9 +91,8 @@ void MainWindow::name_device() {
                                ? QString()
                                : tr("CUDA is not available: %1.").arg(to_qt(survey.why_no_cuda));
     QMetaObject::invokeMethod(this, [this, name, detail] {
-      if (!device_label_->text().isEmpty()) return;
-      device_label_->setText(name);
-      device_label_->setToolTip(plain_tooltip(detail));
+      best_device_ = {name, detail};
+      if (device_label_->text().isEmpty()) show_path({}, {});
     });
   });
 }
@@ -110,10 +109,12 @@ void MainWindow::add_workspace(Workspace* workspace) {
   connect(workspace, &Workspace::said, job_status_, &JobStatus::say);
   connect(workspace, &Workspace::failed, this, &MainWindow::failed);
   connect(workspace, &Workspace::export_requested, this, &MainWindow::ask_to_export);
-  connect(workspace, &Workspace::path_changed, this, [this](const QString& summary, const QString& detail) {
-    device_label_->setText(summary);
-    device_label_->setToolTip(plain_tooltip(detail));
-  });
+  connect(workspace, &Workspace::path_changed, this, &MainWindow::show_path);
+}
+
+void MainWindow::show_path(const QString& summary, const QString& detail) {
+  device_label_->setText(summary.isEmpty() ? best_device_.first : summary);
+  device_label_->setToolTip(plain_tooltip(summary.isEmpty() ? best_device_.second : detail));
 }
 
 void MainWindow::open(const std::filesystem::path& path) {

@@ -41,6 +41,7 @@ class MainWindow : public QMainWindow {
  private:
   void add_menus();
   void name_device();
+  void show_path(const QString& summary, const QString& detail);
   void show_page(QWidget* page, const QString& title);
   void update_actions();
   void ask_to_open();
@@ -54,6 +55,7 @@ class MainWindow : public QMainWindow {
   QMenu* view_menu_ = nullptr;
   QAction* export_action_ = nullptr;
   std::vector<Workspace*> workspaces_;
+  std::pair<QString, QString> best_device_;  ///< Its name and a remark, shown while there is no result.
   bool close_when_idle_ = false;
   // Members go before child widgets do, so no job outlives what its completion refers to.
   QThreadPool surveyor_;

@@ -2,6 +2,7 @@
 
 #include <QComboBox>
 #include <QFormLayout>
+#include <QLineEdit>
 #include <QSpinBox>
 
 #include "ui/widgets.hpp"
@@ -13,6 +14,7 @@ QWidget* editor_for(const Parameter& parameter) {
   if (const auto* range = std::get_if<IntegerRange>(&parameter.domain)) {
     auto* number = new QSpinBox;
     number->setRange(range->minimum, range->maximum);
+    number->findChild<QLineEdit*>()->setTextMargins(7, 0, 0, 0);  // in line with the lists' text
     number->setValue(parameter.get());
     QObject::connect(number, &QSpinBox::valueChanged, number, parameter.set);
     return number;
@@ -36,7 +38,11 @@ QWidget* parameter_form(const std::vector<Parameter>& parameters) {
     QWidget* const editor = editor_for(parameter);
     editor->setObjectName(to_qt(parameter.flag));
     editor->setToolTip(plain_tooltip(to_qt(parameter.help)));
-    form->addRow(to_qt(parameter.label), editor);
+    editor->setFixedHeight(editor->fontMetrics().height() + 14);
+    QLabel* const label = plain_label(to_qt(parameter.label));
+    label->setFixedHeight(editor->height());
+    label->setBuddy(editor);
+    form->addRow(label, editor);
   }
   return widget;
 }

@@ -60,7 +60,7 @@ class Workspace : public QWidget {
   void export_requested();
   void said(const QString& message);
   void failed(const QString& message);
-  /// Which device holds what is on show, and how it reaches the screen.
+  /// Which device holds what is on show, and how it reaches the screen; empty with no result.
   void path_changed(const QString& summary, const QString& detail);
 };
 

@@ -52,9 +52,9 @@ Outcome run(const Request& request) {
     const auto local = progress.stage("prepare", [&] { return cloud::localise(points, progress); });
     const auto device = progress.stage("device", [&] { return opening.get(); });
     outcome.result = cloud::compute_normals(*device, local.points, request.options, progress);
+    std::ranges::move(cloud::notes_on(outcome.result, local.rounding), std::back_inserter(outcome.notes));
     return progress.stage("download", [&] { return cloud::download_normals(outcome.result, progress); });
   });
-  std::ranges::move(cloud::notes_on(outcome.result), std::back_inserter(outcome.notes));
   progress.stage("write", [&] {
     writer.write(cloud::with_normals(points, std::move(normals), outcome.notes), progress, outcome.notes);
   });

@@ -35,6 +35,7 @@ int complain(const QString& message, int status) {
 }
 
 void save_screenshot(QWidget& window, const std::filesystem::path& path) {
+  QApplication::processEvents();  // layouts follow the last change of text
   QByteArray png;
   QBuffer buffer(&png);
   if (!window.grab().save(&buffer, "PNG")) throw FileError(path, "the picture could not be encoded");
@@ -45,14 +46,16 @@ void save_screenshot(QWidget& window, const std::filesystem::path& path) {
 
 /// With no one to read the banner, any failure ends the program.
 int run_for_screenshot(ui::MainWindow& window, const std::filesystem::path& path) {
-  QObject::connect(&window, &ui::MainWindow::failed, &window,
-                   [](const QString& message) { QApplication::exit(complain(message, exit_failure)); });
+  QString failure;
   QTimer poll;
-  QObject::connect(&poll, &QTimer::timeout, &window, [&window] {
-    if (window.settled()) QApplication::exit(0);
+  QObject::connect(&window, &ui::MainWindow::failed, &poll,
+                   [&failure](const QString& message) { failure = message; });
+  QObject::connect(&poll, &QTimer::timeout, [&] {
+    if (window.settled() || !failure.isEmpty()) QApplication::exit();
   });
   poll.start(20);
-  if (const int status = QApplication::exec(); status != 0) return status;
+  QApplication::exec();
+  if (!failure.isEmpty()) return complain(failure, exit_failure);
   if (!window.settled()) throw FileError(path, "the window was closed before its picture was taken");
   save_screenshot(window, path);
   return 0;

@@ -58,10 +58,13 @@ void choose_frame(const Coordinates& fields, std::size_t rows, LocalPositions& l
 
 struct Tally {
   std::size_t unusable = 0;
+  double rounding = 0;
   Box bulk;
 };
 
-Tally operator+(const Tally& a, const Tally& b) { return {a.unusable + b.unusable, a.bulk | b.bulk}; }
+Tally operator+(const Tally& a, const Tally& b) {
+  return {a.unusable + b.unusable, a.rounding + b.rounding, a.bulk | b.bulk};
+}
 
 }  // namespace
 
@@ -89,14 +92,18 @@ LocalPositions localise(const PointCloud& cloud, const Progress& progress) {
       const Vec3 point{static_cast<float>(exact[0]), static_cast<float>(exact[1]),
                        static_cast<float>(exact[2])};
       local.points[row] = point;
-      if (within(exact, bulk_units)) tally.bulk = tally.bulk | Box::around(point);
+      if (!within(exact, bulk_units)) continue;
+      tally.bulk = tally.bulk | Box::around(point);
+      tally.rounding += std::max(
+          {std::abs(exact[0] - point.x), std::abs(exact[1] - point.y), std::abs(exact[2] - point.z)});
     }
     return tally;
   };
-  const Tally tally = tbb::parallel_reduce(
-      tbb::blocked_range<std::size_t>(0, cloud.size(), 65536), Tally{}, convert,
-      [](const Tally& a, const Tally& b) { return a + b; }, tbb::simple_partitioner());
-  local.unusable = tally.unusable;
+  const Tally tally =
+      tbb::parallel_deterministic_reduce(tbb::blocked_range<std::size_t>(0, cloud.size(), 65536), Tally{},
+                                         convert, [](const Tally& a, const Tally& b) { return a + b; });
+  local.rounding =
+      tally.rounding / static_cast<double>(std::max<std::size_t>(cloud.size() - tally.unusable, 1));
   local.bulk = tally.bulk;
   return local;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <cstddef>
 
 #include "core/cloud/point_cloud.hpp"
 #include "core/geometry.hpp"
@@ -15,10 +14,11 @@ struct LocalPositions {
   std::array<double, 3> origin{};
   /// A power of two near the cloud's size, so that squared distances neither overflow nor vanish.
   double unit = 1;
-  /// In input order; NaN where a row has no usable position.
+  /// In input order. NaN for a row with a NaN or an infinity, or more than 2^56 units away, as
+  /// "no data" markers are.
   RawVector<Vec3> points;
-  /// Rows with a NaN or an infinity, or more than 2^56 units away, as "no data" markers are.
-  std::size_t unusable = 0;
+  /// How far, on average and in units, rounding to float has moved a point.
+  double rounding = 0;
   /// Holds every point but far strays.
   Box bulk;
 };

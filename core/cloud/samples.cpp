@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <numbers>
+#include <random>
 
 namespace urchin::cloud {
 namespace {
@@ -20,8 +21,7 @@ Vec3 area_normal(const Patch& patch, float u, float v) {
          (0.25F / (step * step));
 }
 
-/// Samples all patches at one density. Candidates follow an additive recurrence, which spreads
-/// them more evenly than chance would, and are kept in proportion to the local area.
+/// Samples all patches at one density: random candidates are kept in proportion to the local area.
 SampledSurface sample_patches(std::span<const Patch> patches, std::size_t count) {
   constexpr int probes = 24;
   std::vector<float> peaks;
@@ -39,18 +39,16 @@ SampledSurface sample_patches(std::span<const Patch> patches, std::size_t count)
     peaks.push_back(peak);
   }
 
-  constexpr double root = 1.2207440846057595;  // of x^4 = x + 1
+  std::mt19937 engine(static_cast<unsigned>(count));
+  const auto random = [&engine] { return static_cast<float>(engine() >> 8U) * 0x1p-24F; };
   SampledSurface surface;
   for (std::size_t index = 0; index < patches.size(); ++index) {
     const auto candidates = static_cast<std::size_t>(static_cast<float>(count) * peaks[index] / total_area);
     for (std::size_t candidate = 1; candidate <= candidates; ++candidate) {
-      const auto turn = [candidate](double step) {
-        return static_cast<float>(std::fmod(static_cast<double>(candidate) / step, 1.0));
-      };
-      const float u = turn(root);
-      const float v = turn(root * root);
+      const float u = random();
+      const float v = random();
       const Vec3 normal = area_normal(patches[index], u, v);
-      if (length(normal) <= turn(root * root * root) * peaks[index]) continue;
+      if (length(normal) <= random() * peaks[index]) continue;
       surface.positions.push_back(patches[index](u, v));
       surface.normals.push_back(normalised(normal));
     }

@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "gpu/cloud/drawing.hpp"
 #include "gpu/cloud/stages/stages.hpp"
 
 namespace urchin::cloud {
@@ -87,7 +88,7 @@ std::array<Field, 3> download_normals(const NormalsResult& result, const Progres
   return fields;
 }
 
-Notes notes_on(const NormalsResult& result) {
+Notes notes_on(const NormalsResult& result, double rounding) {
   Notes notes;
   const std::size_t unplaced = result.rows - result.points.size();
   if (unplaced > 0) {
@@ -101,6 +102,11 @@ Notes notes_on(const NormalsResult& result) {
   if (!result.points.empty() && std::cmp_less(result.neighbours.layout.k, result.options.k)) {
     notes.push_back("The cloud is so small that each point has " +
                     counted(result.neighbours.layout.k, "neighbour") + ".");
+  }
+  if (rounding > 0 && rounding > 0.01 * typical_reach(result)) {
+    notes.emplace_back(
+        "The cloud is so wide for its detail that single precision blurs the normals; split it into parts. "
+        "Its coordinates are kept exactly.");
   }
   return notes;
 }

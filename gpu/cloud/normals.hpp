@@ -38,7 +38,8 @@ struct NormalsResult {
 /// The fields nx, ny and nz, in input order; 0 0 0 where there is no normal.
 [[nodiscard]] std::array<Field, 3> download_normals(const NormalsResult& result, const Progress& progress);
 
-/// What the user should know of the result: missing normals and their causes.
-[[nodiscard]] Notes notes_on(const NormalsResult& result);
+/// What the user should know of the result: missing or doubtful normals, and why.
+/// `rounding` is that of the local positions.
+[[nodiscard]] Notes notes_on(const NormalsResult& result, double rounding);
 
 }  // namespace urchin::cloud

@@ -54,7 +54,7 @@ struct TiledLayout {
 /// Each point's k nearest others, nearest first and equals by row.
 struct Neighbours {
   TiledLayout layout;                ///< Its k is less than was asked for in a cloud too small for that.
-  gpu::Buffer<std::uint32_t> slots;  ///< Indexed through `layout`.
+  gpu::Buffer<std::uint32_t> table;  ///< Slots, indexed through `layout`.
   gpu::Buffer<float> squared_reach;  ///< By slot: the squared distance to the farthest of them.
 };
 

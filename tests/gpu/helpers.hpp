@@ -32,7 +32,7 @@ inline Positions fetch_distribution(std::size_t count, unsigned seed) {
 
 /// The neighbour table without the padding of its last tile: k slots for each slot in turn.
 inline std::vector<std::uint32_t> flat_table(const cloud::Neighbours& neighbours) {
-  const auto tiles = neighbours.slots.download();
+  const auto tiles = neighbours.table.download();
   std::vector<std::uint32_t> table;
   for (std::uint32_t slot = 0; slot < neighbours.squared_reach.size(); ++slot) {
     for (std::uint32_t rank = 0; rank < neighbours.layout.k; ++rank)

@@ -107,7 +107,7 @@ class NormalsTest : public BackendSuite {
     const auto result = compute(positions);
     QCOMPARE(result.invalid_normals, 2U);
     QVERIFY(normals_of(result) == expected);
-    VERIFY_CONTAINS(QString::fromStdString(cloud::notes_on(result).at(0)), "2 rows");
+    VERIFY_CONTAINS(QString::fromStdString(cloud::notes_on(result, 0).at(0)), "2 rows");
   }
 
   void two_spheres_are_two_outward_components() {

@@ -1,6 +1,7 @@
 #include "tests/support/files.hpp"
 
 #include <QDir>
+#include <algorithm>
 #include <fstream>
 
 #include "core/cloud/formats.hpp"
@@ -42,6 +43,11 @@ QString names_of(const Table& table) {
   QStringList names;
   for (const auto& field : table.fields) names << QString::fromStdString(field->name);
   return names.join(' ');
+}
+
+bool same_fields(const Table& a, const Table& b) {
+  return a.rows == b.rows &&
+         std::ranges::equal(a.fields, b.fields, [](const auto& x, const auto& y) { return *x == *y; });
 }
 
 std::vector<double> values_of(const Table& table, std::string_view field) {

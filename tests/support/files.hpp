@@ -29,6 +29,7 @@ class Scratch {
 
 /// The names of a table's fields, joined by spaces.
 [[nodiscard]] QString names_of(const Table& table);
+[[nodiscard]] bool same_fields(const Table& a, const Table& b);
 [[nodiscard]] std::vector<double> values_of(const Table& table, std::string_view field);
 [[nodiscard]] std::vector<Vec3> normals_of(const cloud::PointCloud& points);
 

@@ -14,6 +14,7 @@ std::shared_ptr<const CloudDocument> prepared(CloudDocument document, Progress& 
     document.positions =
         gpu::Buffer<Vec3>::upload(*gpu::open_device(BackendChoice::cpu), local.points, progress);
     document.bulk = local.bulk;
+    document.rounding = local.rounding;
   });
   return std::make_shared<const CloudDocument>(std::move(document));
 }
@@ -52,6 +53,7 @@ std::shared_ptr<const CloudResult> compute_result(const CloudDocument& document,
     result->links = cloud::sample_links(result->normals, most_edges);
     result->forest = cloud::sample_forest(result->normals, most_edges);
     result->typical_reach = cloud::typical_reach(result->normals);
+    result->notes = cloud::notes_on(result->normals, document.rounding);
     device->trim();  // the view's buffers need the room
     return result;
   });

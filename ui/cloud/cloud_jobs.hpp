@@ -18,6 +18,7 @@ struct CloudDocument {
   cloud::PointCloud cloud;
   gpu::Buffer<Vec3> positions;  ///< Local positions, in the CPU's memory.
   Box bulk;
+  double rounding = 0;
   Notes notes;
 };
 
@@ -27,6 +28,7 @@ struct CloudResult {
   cloud::EdgeSample forest;
   float typical_reach = 0;
   std::vector<StageTime> times;
+  Notes notes;
 };
 
 [[nodiscard]] std::shared_ptr<const CloudDocument> load_document(const std::filesystem::path& path,

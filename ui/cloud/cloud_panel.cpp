@@ -233,7 +233,7 @@ void CloudPanel::describe_result(const CloudResult& result) {
   normals_.thinning->setText(thinning_text(DrawingBudget::current().normal_stride(normals.points.size())));
   links_.thinning->setText(thinning_text(result.links.stride));
   tree_.thinning->setText(thinning_text(result.forest.stride));
-  add_notes(cloud::notes_on(normals));
+  add_notes(result.notes);
 }
 
 void CloudPanel::add_notes(const Notes& notes) {

@@ -72,7 +72,7 @@ Buffer<Plane> fit_planes<gpu::this_backend>(Device& device, const Buffer<Point>&
   Buffer<Plane> planes(device, points.size());
   gpu::for_each_in_batches(
       device, points.size(), neighbours.layout.k / 4, progress, gpu::Report::progress,
-      FitPlane{points.data(), neighbours.slots.data(), neighbours.layout, planes.data()});
+      FitPlane{points.data(), neighbours.table.data(), neighbours.layout, planes.data()});
   return planes;
 }
 

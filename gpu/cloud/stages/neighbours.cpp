@@ -83,7 +83,7 @@ Neighbours find_neighbours<gpu::this_backend>(Device& device, const SpatialTree&
                             .count = count,
                             .first_leaf = static_cast<uint32_t>(tree.nodes.size() / 2),
                             .layout = layout,
-                            .neighbours = found.slots.data(),
+                            .neighbours = found.table.data(),
                             .squared_reach = found.squared_reach.data()};
 #ifdef __CUDACC__
   if (search == Search::tuned) {

@@ -141,7 +141,7 @@ void grow_trees(Device& device, const Buffer<Point>& point_buffer, const Neighbo
   Buffer<uint32_t> last_hooking_round(device, 1);
   thrust::fill_n(gpu::on(device), last_hooking_round.data(), 1, 0U);
   const Boruvka state{
-      neighbours.slots.data(), neighbours.layout, planes.data(),   open_layout,  open.data(),
+      neighbours.table.data(), neighbours.layout, planes.data(),   open_layout,  open.data(),
       labels.data(),           hooks.data(),      lightest.data(), taken.data(), last_hooking_round.data()};
 
   const Point* points = point_buffer.data();

@@ -82,7 +82,7 @@ Buffer<Edge> strided_links<gpu::this_backend>(Device& device, const Neighbours& 
   const std::size_t sources = strided_count(neighbours.squared_reach.size(), stride);
   Buffer<Edge> links(device, sources * neighbours.layout.k);
   gpu::for_each_index(device, sources,
-                      CopyLinks{neighbours.slots.data(), neighbours.layout, stride, links.data()});
+                      CopyLinks{neighbours.table.data(), neighbours.layout, stride, links.data()});
   return links;
 }
 

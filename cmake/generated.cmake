@@ -1,0 +1,16 @@
+# The target `generated` makes what the linter needs beyond the sources: moc's output. It compiles nothing.
+function(urchin_collect_generated folder)
+  get_property(targets DIRECTORY "${folder}" PROPERTY BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(uses_moc ${target} AUTOMOC)
+    if(uses_moc)
+      add_dependencies(generated ${target}_autogen)
+    endif()
+  endforeach()
+endfunction()
+
+add_custom_target(generated)
+urchin_collect_generated(ui)
+if(BUILD_TESTING)
+  urchin_collect_generated(tests)
+endif()

@@ -1,0 +1,164 @@
+#include <QJsonArray>
+#include <csignal>
+
+#include <pty.h>
+#include <sys/resource.h>
+
+#include "core/io/descriptor.hpp"
+#include "tests/app/programs.hpp"
+#include "tests/support/clouds.hpp"
+
+namespace urchin::test {
+namespace {
+
+Finished run_normals(const Scratch& scratch, const QString& arguments) {
+  return run_in(scratch, "urchin-cli normals " + arguments + " --backend " + backend_word());
+}
+
+void start_normals(const Scratch& scratch, QProcess& process) {
+  start_in(scratch, process, program_path("urchin-cli"),
+           {"normals", "in.ply", "-o", "out.ply", "--backend", backend_word()});
+}
+
+void write_input(Scratch& scratch, std::size_t count) {
+  scratch.write("in.ply", cloud::cloud_from_positions(sphere(count, {0, 0, 0}, 1, 1).positions));
+}
+
+/// Text with an id column, for points of the given size around a place far from zero.
+std::string survey_text(const SampledSurface& surface, double east) {
+  QString text;
+  for (std::size_t row = 0; row < surface.positions.size(); ++row) {
+    const Vec3 point = surface.positions[row];
+    text +=
+        QString::asprintf("%zu,%.6f,%.6f,%.6f\n", row, east + point.x, 5400000.0 + point.y, 300.0 + point.z);
+  }
+  return text.toStdString();
+}
+
+}  // namespace
+
+class CliTest : public BackendSuite {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void a_survey_keeps_its_rows_fields_and_digits_and_gains_normals() {
+    Scratch scratch;
+    const SampledSurface ball = sphere(3000, {0, 0, 0}, 0.05F, 1);
+    const auto input =
+        load(scratch.write("點雲 ä.xyz", "id,x,y,z\n" + survey_text(ball, 694386) + "3000,nan,0,0\n"));
+    const Finished finished = run_normals(scratch, R"("點雲 ä.xyz" -o out.ply --k 12 --json)");
+    QCOMPARE(finished.status, 0);
+    QCOMPARE(finished.err, "");
+    const QJsonObject summary = finished.json();
+    QCOMPARE(summary["points"], 3001);
+    QCOMPARE(summary["components"], 1);
+    QCOMPARE(summary["invalid_normals"], 1);
+    QCOMPARE(summary["k"], 12);
+    QCOMPARE(summary["backend"], backend_word());
+    QCOMPARE_GT(summary["stage_ms"]["neighbours"].toDouble(), 0.0);
+    QCOMPARE(summary["notes"].toArray().size(), 1);
+
+    QVERIFY(contents_of(scratch.path("out.ply")).starts_with("ply\nformat binary_little_endian 1.0\n"));
+    auto output = load(scratch.path("out.ply"));
+    QCOMPARE(names_of(output.points), "id x y z nx ny nz");
+    QCOMPARE(percent_agreeing(normals_of(output), ball.normals), 100.0);
+    QVERIFY(normals_of(output).back() == Vec3(0, 0, 0));
+    output.points.fields.resize(4);
+    QVERIFY(same_fields(output.points, input.points));
+  }
+
+  void detail_too_fine_for_floats_is_pointed_out() {
+    Scratch scratch;
+    const SampledSurface ball = sphere(2000, {0, 0, 0}, 0.05F, 1);
+    scratch.write("in.xyz", "id,x,y,z\n" + survey_text(ball, 600000) + survey_text(ball, 700000));
+    VERIFY_CONTAINS(run_normals(scratch, "in.xyz -o out.ply").err, "single precision");
+  }
+
+  void running_again_in_place_gives_the_same_bytes() {
+    Scratch scratch;
+    write_input(scratch, 20'000);
+    QCOMPARE(run_normals(scratch, "in.ply -o out.ply").status, 0);
+    const std::string first = contents_of(scratch.path("out.ply"));
+    VERIFY_CONTAINS(run_normals(scratch, "out.ply -o out.ply").err, "replace the input's own");
+    QVERIFY(contents_of(scratch.path("out.ply")) == first);
+  }
+
+  void orient_none_has_no_components() {
+    Scratch scratch;
+    write_input(scratch, 500);
+    QVERIFY(
+        run_normals(scratch, "in.ply -o out.ply --orient none --ascii --json").json()["components"].isNull());
+    QVERIFY(contents_of(scratch.path("out.ply")).starts_with("ply\nformat ascii"));
+  }
+
+  void a_failure_names_the_file_and_keeps_the_old_output() {
+    Scratch scratch;
+    write_input(scratch, 500);
+    scratch.write("cut.ply", contents_of(scratch.path("in.ply")).substr(0, 1000));
+    scratch.write("out.ply", "precious");
+    for (const auto& [arguments, message] :
+         {std::pair{"absent.ply -o out.ply", "absent.ply: cannot be opened: No such file"},
+          std::pair{"cut.ply -o out.ply", "cut.ply: the file is cut short"},
+          std::pair{"in.ply -o out.docx", "out.docx: Urchin cannot write"},
+          std::pair{"in.ply -o no/out.ply", "no/out.ply: cannot be written"}}) {
+      const Finished finished = run_normals(scratch, arguments);
+      QCOMPARE(finished.status, 1);
+      VERIFY_CONTAINS(finished.err, message);
+    }
+    QCOMPARE(contents_of(scratch.path("out.ply")), "precious");
+    QCOMPARE(scratch.names().size(), 3);
+  }
+
+  void a_write_that_fails_halfway_keeps_the_old_output() {
+    Scratch scratch;
+    write_input(scratch, 100'000);
+    scratch.write("out.ply", "precious");
+    QProcess process;
+    process.setChildProcessModifier([] {
+      const rlimit megabyte{1U << 20U, 1U << 20U};
+      ::setrlimit(RLIMIT_FSIZE, &megabyte);
+    });
+    start_normals(scratch, process);
+    VERIFY_CONTAINS(wait_for(process).err, "out.ply: cannot be written: File too large");
+    QCOMPARE(contents_of(scratch.path("out.ply")), "precious");
+    QCOMPARE(scratch.names().size(), 2);
+  }
+
+  void ctrl_c_keeps_the_old_output() {
+    Scratch scratch;
+    write_input(scratch, 3'000'000);
+    scratch.write("out.ply", "precious");
+    QProcess process;
+    process.setChildProcessModifier([] { static_cast<void>(std::signal(SIGINT, SIG_DFL)); });
+    start_normals(scratch, process);
+    QVERIFY(QTest::qWaitFor([&scratch] { return scratch.names().size() == 3; }));
+    ::kill(static_cast<pid_t>(process.processId()), SIGINT);
+    VERIFY_CONTAINS(wait_for(process).err, "interrupted");
+    QCOMPARE(contents_of(scratch.path("out.ply")), "precious");
+    QCOMPARE(scratch.names().size(), 2);
+  }
+
+  void a_terminal_gets_a_progress_bar() {
+    Scratch scratch;
+    write_input(scratch, 500);
+    int screen_end = -1;
+    int program_end = -1;
+    QCOMPARE(::openpty(&screen_end, &program_end, nullptr, nullptr, nullptr), 0);
+    const Descriptor screen(screen_end);
+    Descriptor terminal(program_end);
+    QProcess process;
+    process.setChildProcessModifier([program_end] { ::dup2(program_end, STDERR_FILENO); });
+    start_normals(scratch, process);
+    QCOMPARE(wait_for(process).status, 0);
+    terminal.close();
+    std::array<char, 4096> shown{};
+    QCOMPARE_GT(::read(screen.get(), shown.data(), shown.size() - 1), 0);
+    VERIFY_CONTAINS(shown.data(), "\rneighbours [");
+  }
+};
+
+const auto cli_suite = Registration::of<CliTest>("cli");
+
+}  // namespace urchin::test
+
+#include "cli_test.moc"

@@ -1,0 +1,59 @@
+#include <QJsonArray>
+
+#include "tests/app/programs.hpp"
+
+namespace urchin::test {
+
+class UsageTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void initTestCase() { qputenv("CUDA_VISIBLE_DEVICES", "-1"); }
+
+  void wrong_usage_exits_with_2_data() {
+    QTest::addColumn<QString>("command");
+    for (const char* command :
+         {"urchin-cli", "urchin-cli frobnicate", "urchin-cli normals", "urchin-cli normals a.xyz",
+          "urchin-cli normals a.xyz -o b.ply --k 2", "urchin-cli normals a.xyz -o b.ply --k 129",
+          "urchin-cli normals a.xyz -o b.ply --k 8.5", "urchin-cli normals a.xyz -o b.ply --orient sideways",
+          "urchin-cli normals a.xyz -o b.ply --backend metal", "urchin --frobnicate", "urchin --compute",
+          "urchin a.xyz b.xyz", "urchin a.xyz --screenshot a.xyz"}) {
+      QTest::newRow(command) << command;
+    }
+  }
+  void wrong_usage_exits_with_2() {
+    QFETCH(const QString, command);
+    const Finished finished = run_in(Scratch(), command);
+    QCOMPARE(finished.status, 2);
+    QVERIFY(finished.out.isEmpty() && !finished.err.isEmpty());
+  }
+
+  void help_gives_ranges_and_defaults() {
+    const Finished finished = run_in(Scratch(), "urchin-cli normals --help");
+    QCOMPARE(finished.status, 0);
+    VERIFY_CONTAINS(finished.out, "--k 3..128 [16]");
+    VERIFY_CONTAINS(run_in(Scratch(), "urchin --help").out, "--screenshot");
+  }
+
+  void cuda_without_a_card_is_an_error_and_auto_says_why_not() {
+    Scratch scratch;
+    scratch.write("a.xyz", "0 0 0\n1 0 0\n0 1 0\n");
+    const Finished demanded = run_in(scratch, "urchin-cli normals a.xyz -o b.ply --backend cuda");
+    QCOMPARE(demanded.status, 1);
+    VERIFY_CONTAINS(demanded.err, "CUDA was asked for, but");
+    QCOMPARE(scratch.names(), QStringList{"a.xyz"});
+    VERIFY_CONTAINS(run_in(scratch, "urchin-cli normals a.xyz -o b.ply").out, ", because ");
+  }
+
+  void devices_lists_the_cpu() {
+    VERIFY_CONTAINS(run_in(Scratch(), "urchin-cli devices").out, "CUDA is not available");
+    QCOMPARE(run_in(Scratch(), "urchin-cli devices --json").json()["devices"].toArray().last()["backend"],
+             "cpu");
+  }
+};
+
+const auto usage_suite = Registration::of<UsageTest>("usage");
+
+}  // namespace urchin::test
+
+#include "usage_test.moc"
