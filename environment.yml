@@ -21,6 +21,9 @@ dependencies:
   - fast_float=8.1
   - nlohmann_json=3.12
   - cli11=2.7
+  - libpdal-core=2.10
+  - libpdal-e57=2.10
+  - liblzf=3.6
   # Build
   - gxx_linux-64=14
   - cmake=4.4
@@ -28,6 +31,7 @@ dependencies:
   - ccache=4.14
   # Lint
   - clang-tools=22.1
+  - clang-22=22.1  # the compiler headers that clang-tidy needs
   - ruff=0.16
   - shellcheck=0.11
   # Benchmarks

@@ -10,6 +10,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 PREFIX = Path(os.environ["URCHIN_ENV"])
+BUILD = Path(sys.argv[1]).resolve()
+STUBS = BUILD / "tidy-stubs"
 TARGET = "x86_64-conda-linux-gnu"
 TOOLCHAIN = [f"--target={TARGET}", f"--gcc-toolchain={PREFIX}", f"--sysroot={PREFIX / TARGET / 'sysroot'}"]
 CUDA = ["-xcuda", "--cuda-host-only", "-nocudalib", f"--cuda-path={PREFIX}/targets/x86_64-linux"]
@@ -35,7 +37,7 @@ def tidy(unit: dict[str, str]) -> bool:
         command.append(TEST_CHECKS)
     command += ["--", "-std=c++20", "-fPIC", *TOOLCHAIN, *preprocessor_flags(unit["command"])]
     if unit["file"].endswith(".cu"):
-        command += CUDA
+        command += [*CUDA, f"-I{STUBS}"]
     done = subprocess.run(command, cwd=unit["directory"], capture_output=True, text=True)
     if done.returncode:
         print(done.stdout, done.stderr, flush=True)
@@ -43,7 +45,10 @@ def tidy(unit: dict[str, str]) -> bool:
 
 
 def main() -> int:
-    units = json.loads(Path(sys.argv[1], "compile_commands.json").read_text())
+    # Clang's CUDA mode includes this cuRAND header, which the environment has no other use for.
+    STUBS.mkdir(exist_ok=True)
+    (STUBS / "curand_mtgp32_kernel.h").touch()
+    units = json.loads((BUILD / "compile_commands.json").read_text())
     units = [unit for unit in units if "/.qt/" not in unit["file"]]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         clean = sum(pool.map(tidy, units))

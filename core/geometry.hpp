@@ -46,7 +46,7 @@ struct Box {
   [[nodiscard]] constexpr bool empty() const { return low.x > high.x; }
   [[nodiscard]] constexpr Vec3 centre() const { return (low + high) * 0.5F; }
   [[nodiscard]] constexpr float longest_side() const {
-    return std::max(std::max(high.x - low.x, high.y - low.y), high.z - low.z);
+    return std::max({high.x - low.x, high.y - low.y, high.z - low.z});
   }
 };
 

@@ -39,11 +39,12 @@ struct Parameter {
 /// Completes a declaration with access to `variable`, which must outlive the result.
 template <class Value>
 [[nodiscard]] Parameter bind_parameter(Value& variable, std::string_view flag, std::string_view label,
-                                       std::string_view help, std::variant<IntegerRange, Choices> domain) {
+                                       std::string_view help,
+                                       const std::variant<IntegerRange, Choices>& domain) {
   return {.flag = flag,
           .label = label,
           .help = help,
-          .domain = std::move(domain),
+          .domain = domain,
           .get = [&variable] { return static_cast<int>(variable); },
           .set = [&variable](int value) { variable = static_cast<Value>(value); }};
 }

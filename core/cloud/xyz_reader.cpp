@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <ranges>
 #include <utility>
 
 #include "core/cloud/xyz.hpp"
@@ -113,10 +114,10 @@ class XyzReader {
   }
 
   void read_preamble(Notes& notes) {
-    for (auto line = preamble_.rbegin(); line != preamble_.rend(); ++line) {
+    for (const std::string_view line : std::views::reverse(preamble_)) {
       const bool has_titles = !columns_.front().name.empty();
-      if ((!has_titles && take_titles(*line)) || is_comment(*line)) continue;
-      notes.push_back("The line " + excerpt(*line) + " above the points was skipped.");
+      if ((!has_titles && take_titles(line)) || is_comment(line)) continue;
+      notes.push_back("The line " + excerpt(line) + " above the points was skipped.");
     }
   }
 

@@ -16,7 +16,7 @@ float diameter_in_pixels(float radius, vec3 centre) {
 
 // A splat covers its point's share of the surface. A stray's share would hide the cloud.
 float splat_radius(float squared_reach) {
-  return radius_per_reach * min(sqrt(squared_reach), 3.0 * typical_reach);
+  return radius_per_reach * min(sqrt(squared_reach), 2.0 * typical_reach);
 }
 
 // Moves a point along its line of sight, which changes only what it hides.

@@ -1,5 +1,5 @@
 in vec3 position;
-in vec3 normal;
+in vec4 plane;  // the normal and the curvature
 in float squared_reach;
 in float component;
 uniform vec3 front_colour;
@@ -10,12 +10,15 @@ flat out vec3 colour;
 flat out vec2 slope;  // how fast the disc recedes across the sprite
 
 void main() {
+  vec3 normal = plane.xyz;
   vec3 centre = to_view(position);
   vec3 eye = normalize(-centre);
   bool defined = normal != vec3(0.0);
   vec3 direction = defined ? mat3(view) * normal : eye;
   float facing = dot(direction, eye);
-  float radius = splat_radius(squared_reach) * (defined ? 1.0 : 0.4);
+  // Foliage and strays are not surfaces, and whole discs would only hide what is behind them.
+  float flatness = defined ? 1.0 - smoothstep(0.03, 0.15, plane.w) : 0.0;
+  float radius = splat_radius(squared_reach) * mix(0.5, 1.0, flatness);
 
   vec3 own = component_colour(component);
   vec3 front = by_component != 0 ? own : front_colour;

@@ -90,7 +90,7 @@ class PlyTest : public QObject {
   }
 
   void random_clouds_round_trip() {
-    Scratch scratch;
+    const Scratch scratch;
     for (unsigned seed = 0; seed < 24; ++seed) {
       Random random(seed);
       cloud::PointCloud original{

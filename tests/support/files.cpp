@@ -14,6 +14,7 @@ std::filesystem::path Scratch::path(std::string_view name) const {
   return std::filesystem::path(folder_.path().toStdString()) / name;
 }
 
+// NOLINTBEGIN(readability-make-member-function-const): they change the folder
 std::filesystem::path Scratch::write(std::string_view name, std::string_view contents) {
   std::ofstream(path(name), std::ios::binary) << contents;
   return path(name);
@@ -24,6 +25,7 @@ std::filesystem::path Scratch::write(std::string_view name, const cloud::PointCl
   cloud::CloudWriter(path(name)).write(points, Progress(), notes);
   return path(name);
 }
+// NOLINTEND(readability-make-member-function-const)
 
 QStringList Scratch::names() const {
   return QDir(folder_.path()).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot);

@@ -45,6 +45,6 @@ class BackendSuite : public QObject {
 /// Checks that a QString holds `part`, and shows it whole if not.
 #define VERIFY_CONTAINS(text, part)                              \
   do {                                                           \
-    const QString whole_text = (text);                           \
+    const QString& whole_text = (text);                          \
     QVERIFY2(whole_text.contains(part), qPrintable(whole_text)); \
   } while (false)

@@ -106,7 +106,7 @@ class SurfaceLayer : public Layer {
  private:
   static std::vector<Attribute> attributes_of(Surface& surface, Inputs inputs) {
     std::vector<Attribute> attributes{{"position", &surface.points, 3, sizeof(Point)},
-                                      {"normal", &surface.planes, 3, sizeof(Plane)},
+                                      {"plane", &surface.planes, 4, sizeof(Plane)},
                                       {"squared_reach", &surface.reaches, 1, sizeof(float)}};
     if (inputs.components && surface.components) {
       attributes.push_back({"component", &*surface.components, 1, sizeof(std::uint32_t), VTK_UNSIGNED_INT});

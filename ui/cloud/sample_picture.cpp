@@ -22,7 +22,7 @@ QImage sample_picture(const cloud::Sample& sample, QSize size) {
     Vec3 position;
     Vec3 normal;
   };
-  const cloud::SampledSurface surface = sample.generate(sample.points / 3);
+  const cloud::SampledSurface surface = sample.generate(sample.points / 2);
   std::vector<Dot> dots;
   Box box;
   for (std::size_t index = 0; index < surface.positions.size(); ++index) {
@@ -37,7 +37,7 @@ QImage sample_picture(const cloud::Sample& sample, QSize size) {
   const Vec3 extent = box.high - box.low;
   const float scale = 0.94F * std::min(static_cast<float>(image.width()) / extent.x,
                                        static_cast<float>(image.height()) / extent.y);
-  const double side = image.height() / 75.0;
+  const double side = image.height() / 70.0;
   QPainter painter(&image);
   painter.translate(image.rect().center());
   for (const Dot& item : dots) {

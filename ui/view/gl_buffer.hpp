@@ -26,7 +26,7 @@ class GlBuffer {
   explicit GlBuffer(const gpu::Buffer<T>& source,
                     vtkOpenGLBufferObject::ObjectType type = vtkOpenGLBufferObject::ArrayBuffer)
       : device_(source.device()),
-        source_(static_cast<const std::byte*>(static_cast<const void*>(source.data()))),
+        source_(reinterpret_cast<const std::byte*>(source.data())),
         bytes_(source.bytes()),
         type_(type) {}
 

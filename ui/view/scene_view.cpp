@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <vtkCamera.h>
+#include <vtkCommand.h>
 #include <vtkCullerCollection.h>
 #include <vtkGenericOpenGLRenderWindow.h>
 #include <vtkInteractorStyleTrackballCamera.h>
@@ -62,6 +63,9 @@ SceneView::SceneView(bool interop_allowed) : route_{.interop_allowed = interop_a
   renderWindow()->SetMultiSamples(graphics().software ? 0 : 4);
   renderWindow()->AddRenderer(renderer_);
   interactor()->SetInteractorStyle(vtkNew<Trackball>());
+  // Left alone, the interactor draws a frame for every event, and falls behind when frames are slow.
+  interactor()->EnableRenderOff();
+  interactor()->AddObserver(vtkCommand::RenderEvent, this, &SceneView::redraw);
   setMinimumSize(320, 240);
 }
 

@@ -1,6 +1,8 @@
 // The neighbour search as the GPU likes it. The 32 points of a leaf walk the tree together, one
 // to a lane, so the walk never diverges, and every leaf they meet is loaded once for all of them.
 
+#include <array>
+
 #include "gpu/cloud/stages/tree_walk.hpp"
 
 namespace urchin::cloud {
@@ -18,7 +20,7 @@ template <uint32_t capacity>
 class SortedKeys {
  public:
   static constexpr uint32_t warps = 4;
-  static constexpr uint32_t shared_bytes(uint32_t /*k*/) { return 0; }
+  static constexpr std::size_t shared_bytes(uint32_t /*k*/) { return 0; }
 
   __device__ explicit SortedKeys(uint32_t k) {
 #pragma unroll
@@ -47,30 +49,31 @@ class SortedKeys {
   }
 
  private:
-  Key keys_[capacity];
+  std::array<Key, capacity> keys_;
 };
 
 /// For more keys than registers hold: a heap for each lane, interleaved in shared memory.
 class SharedHeap : public KeyHeap<lanes> {
  public:
   static constexpr uint32_t warps = 1;
-  static constexpr uint32_t shared_bytes(uint32_t k) { return k * lanes * sizeof(Key); }
+  static constexpr std::size_t shared_bytes(uint32_t k) { return sizeof(Key) * lanes * k; }
 
   __device__ explicit SharedHeap(uint32_t k) : KeyHeap(storage() + threadIdx.x, k) {}
 
  private:
   __device__ static Key* storage() {
-    extern __shared__ Key heaps[];
+    extern __shared__ Key heaps[];  // NOLINT(modernize-avoid-c-arrays): sized at the launch
     return heaps;
   }
 };
+
+__device__ bool any_lane(bool condition) { return __any_sync(all_lanes, static_cast<int>(condition)) != 0; }
 
 __device__ uint32_t warp_maximum(uint32_t value) {
 #if __CUDA_ARCH__ >= 800
   return __reduce_max_sync(all_lanes, value);
 #else
-  for (uint32_t step = 1; step < lanes; step *= 2)
-    value = max(value, __shfl_xor_sync(all_lanes, value, step));
+  for (int step = 1; step < warpSize; step *= 2) value = max(value, __shfl_xor_sync(all_lanes, value, step));
   return value;
 #endif
 }
@@ -86,7 +89,7 @@ class PacketSearcher {
         nearest_(arrays.layout.k) {}
 
   [[nodiscard]] __device__ bool wants(const Node& node) const {
-    return __any_sync(all_lanes, least_key(node, query_) < nearest_.worst());
+    return any_lane(least_key(node, query_) < nearest_.worst());
   }
 
   /// The order is that of the lane with the widest search. It has the most to lose: a stray point
@@ -95,11 +98,10 @@ class PacketSearcher {
     const Key left_key = least_key(left, query_);
     const Key right_key = least_key(right, query_);
     const Key worst = nearest_.worst();
-    const uint32_t vote = min(left_key, right_key) < worst
-                              ? static_cast<uint32_t>(worst >> 32U) * 2 + (right_key < left_key)
-                              : 0;
-    return {__any_sync(all_lanes, left_key < worst) != 0, __any_sync(all_lanes, right_key < worst) != 0,
-            (warp_maximum(vote) & 1U) != 0};
+    const uint32_t vote = min(left_key, right_key) < worst ? static_cast<uint32_t>(worst >> 32U) * 2 +
+                                                                 static_cast<uint32_t>(right_key < left_key)
+                                                           : 0;
+    return {any_lane(left_key < worst), any_lane(right_key < worst), (warp_maximum(vote) & 1U) != 0};
   }
 
   /// Insertion costs ten times a distance, and the warp pays whenever any lane inserts. So lanes
@@ -145,11 +147,11 @@ class PacketSearcher {
 template <class Nearest>
 __global__ void __launch_bounds__(Nearest::warps* lanes)
     search_packets(const SearchArrays arrays, uint32_t first, uint32_t end) {
-  __shared__ Point tiles[Nearest::warps][leaf_size];
+  __shared__ std::array<std::array<Point, leaf_size>, Nearest::warps> tiles;
   const uint32_t slot = first + blockIdx.x * blockDim.x + threadIdx.x;
   if (slot - slot % lanes >= end) return;
   // Lanes past the end repeat the last point, so that the warp stays whole.
-  PacketSearcher<Nearest> searcher(arrays, min(slot, end - 1), tiles[threadIdx.x / lanes]);
+  PacketSearcher<Nearest> searcher(arrays, min(slot, end - 1), tiles[threadIdx.x / lanes].data());
   walk_tree(arrays, slot / leaf_size, searcher);
   if (slot < end) searcher.record();
 }

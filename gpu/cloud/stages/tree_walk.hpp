@@ -79,7 +79,7 @@ URCHIN_PORTABLE void walk_tree(const SearchArrays& tree, std::uint32_t home, Sea
       const Descent descent = searcher.choose(children[0], children[1]);
       if (descent.left || descent.right) {
         const bool both = descent.left && descent.right;
-        node = 2 * node + ((both ? descent.right_first : descent.right) ? 1 : 0);
+        node = 2 * node + static_cast<std::uint32_t>(both ? descent.right_first : descent.right);
         pending = 2 * pending + (both ? 1 : 0);
         continue;
       }
