@@ -1,4 +1,5 @@
 add_library(urchin_core STATIC
+  memory.cpp
   parameter.cpp
   progress.cpp
   table.cpp

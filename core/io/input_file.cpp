@@ -7,7 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/io/descriptor.hpp"
-#include "core/text.hpp"
+#include "core/memory.hpp"
 
 namespace urchin {
 
@@ -22,11 +22,7 @@ RawVector<char> read_file(const std::filesystem::path& path, const Progress& pro
   if (!S_ISREG(status.st_mode)) throw FileError(path, "is not a regular file");
 
   const auto size = static_cast<std::size_t>(status.st_size);
-  const auto memory = static_cast<std::size_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
-  if (size > memory) {
-    throw FileError(
-        path, "holds " + byte_size(size) + ", and this computer has " + byte_size(memory) + " of memory");
-  }
+  require_host_memory(size, 1, "reading the file");
 
   constexpr std::size_t piece = std::size_t{8} << 20U;
   RawVector<char> contents(size);

@@ -4,9 +4,9 @@
 #include <new>
 
 #include <tbb/info.h>
-#include <unistd.h>
 
 #include "core/error.hpp"
+#include "core/memory.hpp"
 #include "core/text.hpp"
 
 namespace urchin::gpu {
@@ -27,7 +27,11 @@ class CpuDevice final : public Device {
  private:
   static constexpr std::align_val_t cache_line{64};
 
-  void* acquire(std::size_t bytes) override { return ::operator new(bytes, cache_line, std::nothrow); }
+  void* acquire(std::size_t bytes) override {
+    void* const memory = ::operator new(bytes, cache_line, std::nothrow);
+    if (memory != nullptr) prefer_huge_pages(memory, bytes);
+    return memory;
+  }
   void release(void* memory) noexcept override { ::operator delete(memory, cache_line); }
   void copy_to_host(void* target, const void* source, std::size_t bytes) override {
     std::memcpy(target, source, bytes);
@@ -43,7 +47,7 @@ DeviceInfo describe_cpu() {
   const auto threads = static_cast<std::size_t>(tbb::info::default_concurrency());
   return {.backend = Backend::cpu,
           .name = "CPU (" + counted(threads, "thread") + ")",
-          .memory = static_cast<std::size_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE))};
+          .memory = physical_memory()};
 }
 
 std::shared_ptr<Device> open_cpu() { return std::make_shared<CpuDevice>(); }

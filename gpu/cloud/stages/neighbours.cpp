@@ -1,6 +1,8 @@
 #include <array>
 #include <vector>
 
+#include <thrust/fill.h>
+
 #include "core/cloud/normals_options.hpp"
 #include "gpu/cloud/stages/stages.hpp"
 #include "gpu/cloud/stages/tree_walk.hpp"
@@ -76,6 +78,8 @@ Neighbours find_neighbours<gpu::this_backend>(Device& device, const SpatialTree&
   }
 
   Neighbours found{layout, {device, layout.size_for(count)}, {device, count}};
+  const std::size_t last_tile = layout.size_for(1);  // partly padding, which no search writes
+  thrust::fill_n(gpu::on(device), found.table.end() - last_tile, last_tile, 0U);
   const Buffer<uint32_t> slot_of_row = slots_by_row(device, tree);
   const SearchArrays arrays{.points = tree.points.data(),
                             .nodes = tree.nodes.data(),

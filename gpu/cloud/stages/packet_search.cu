@@ -122,14 +122,9 @@ class PacketSearcher {
     }
     if (leaf == slot_ / leaf_size) marks &= ~(1U << slot_ % leaf_size);
 
-    while (marks != 0) {
-      // Marks that earlier insertions have overtaken are dropped here, where it is cheap.
-      Key key = no_key;
-      do {
-        const Point point = tile_[gpu::lowest_bit(marks)];
-        key = key_of(squared_distance(point.position, query_), point.row);
-        marks &= marks - 1;
-      } while (marks != 0 && key >= nearest_.worst());
+    for (; marks != 0; marks &= marks - 1) {
+      const Point point = tile_[gpu::lowest_bit(marks)];
+      const Key key = key_of(squared_distance(point.position, query_), point.row);
       if (key < nearest_.worst()) nearest_.insert(key);
     }
   }

@@ -54,6 +54,7 @@ struct Boruvka {
     labels[slot] = link_to(slot);
     hooks[slot] = link_to(slot);
     lightest[slot] = no_edge;
+    taken[slot] = {slot, slot};
     const Vec3 position = points[slot].position;
     const uint32_t k = planes[slot].defined() ? layout.k : 0;
     for (uint32_t word = 0; word < open_layout.k; ++word) {

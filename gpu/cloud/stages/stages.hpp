@@ -21,6 +21,7 @@ struct alignas(32) Node {
   Box box;
   /// The lowest row inside. Among many points at one distance, this is what prunes the search.
   std::uint32_t first_row = no_row;
+  std::uint32_t padding = 0;  ///< Named, so that wide loads read nothing unwritten.
 };
 
 /// A complete binary tree over runs of `leaf_size` points. The root is node 1, the children of

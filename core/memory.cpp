@@ -1,0 +1,31 @@
+#include "core/memory.hpp"
+
+#include <memory>
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace urchin {
+
+std::size_t physical_memory() {
+  return static_cast<std::size_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
+}
+
+void require_host_memory(std::size_t count, std::size_t size, const std::string& what) {
+  if (size == 0 || count <= physical_memory() / size) return;
+  const std::size_t bytes = count <= SIZE_MAX / size ? count * size : SIZE_MAX;
+  throw OutOfMemory(what + " would take " + byte_size(bytes) + " of memory, and this computer has " +
+                    byte_size(physical_memory()));
+}
+
+void prefer_huge_pages(void* block, std::size_t bytes) noexcept {
+  constexpr std::size_t huge_page = std::size_t{2} << 20U;
+  // It is only advice, so a system without them may refuse.
+  if (std::align(huge_page, huge_page, block, bytes) != nullptr)
+    ::madvise(block, bytes - bytes % huge_page, MADV_HUGEPAGE);
+}
+
+}  // namespace urchin
