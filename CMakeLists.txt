@@ -23,12 +23,8 @@ include(cmake/portable-sources.cmake)
 
 find_package(CLI11 REQUIRED)
 find_package(CUDAToolkit 13.0 REQUIRED)
-find_package(Eigen3 REQUIRED)
-find_package(FastFloat REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(TBB REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Widgets OpenGL OpenGLWidgets Test)
-find_package(VTK REQUIRED COMPONENTS GUISupportQt InteractionStyle RenderingOpenGL2)
+find_package(VTK REQUIRED COMPONENTS GUISupportQt InteractionStyle IOXML RenderingOpenGL2)
 
 add_subdirectory(core)
 add_subdirectory(gpu)

@@ -31,7 +31,8 @@ dependencies:
   - ccache=4.14
   # Lint
   - clang-tools=22.1
-  - clang-22=22.1  # the compiler headers that clang-tidy needs
+  - clang-22=22.1  # the compiler headers that clang-tidy needs, and the fuzzer's compiler
+  - compiler-rt22=22.1
   - ruff=0.16
   - shellcheck=0.11
   # Benchmarks

@@ -1,5 +1,8 @@
 add_executable(urchin-cli
+  cli/cloud_options.cpp
+  cli/convert_command.cpp
   cli/devices_command.cpp
+  cli/info_command.cpp
   cli/main.cpp
   cli/normals_command.cpp
   cli/options.cpp

@@ -1,25 +1,53 @@
+foreach(package E57Format Eigen3 FastFloat nlohmann_json PDAL TBB)
+  find_package(${package} REQUIRED GLOBAL)
+endforeach()
+find_library(LZF_LIBRARY lzf REQUIRED)
+
 add_library(urchin_core STATIC
   memory.cpp
   parameter.cpp
   progress.cpp
   table.cpp
   text.cpp
+  io/binary_rows.cpp
+  io/cells.cpp
   io/input_file.cpp
   io/numbers.cpp
   io/output_file.cpp
   io/table_writer.cpp
   io/text_lines.cpp
+  io/text_rows.cpp
   cloud/formats.cpp
   cloud/local_positions.cpp
   cloud/normals_options.cpp
-  cloud/ply_header.cpp
-  cloud/ply_reader.cpp
-  cloud/ply_writer.cpp
   cloud/point_cloud.cpp
   cloud/samples.cpp
-  cloud/xyz_columns.cpp
-  cloud/xyz_reader.cpp
-  cloud/xyz_writer.cpp)
+  cloud/target_limits.cpp
+  cloud/formats/e57_reader.cpp
+  cloud/formats/las_header.cpp
+  cloud/formats/las_plan.cpp
+  cloud/formats/las_reader.cpp
+  cloud/formats/las_writer.cpp
+  cloud/formats/mesh_readers.cpp
+  cloud/formats/pcd_reader.cpp
+  cloud/formats/pcd_writer.cpp
+  cloud/formats/ply_header.cpp
+  cloud/formats/ply_reader.cpp
+  cloud/formats/ply_writer.cpp
+  cloud/formats/ptx_reader.cpp
+  cloud/formats/scan_joiner.cpp
+  cloud/formats/text_columns.cpp
+  cloud/formats/text_layout.cpp
+  cloud/formats/text_reader.cpp
+  cloud/formats/text_writer.cpp)
 add_library(urchin::core ALIAS urchin_core)
-target_include_directories(urchin_core PUBLIC "${PROJECT_SOURCE_DIR}")
-target_link_libraries(urchin_core PRIVATE FastFloat::fast_float TBB::tbb)
+target_include_directories(urchin_core PUBLIC ..)
+target_link_libraries(urchin_core PRIVATE
+  E57Format Eigen3::Eigen FastFloat::fast_float "${LZF_LIBRARY}" nlohmann_json::nlohmann_json pdalcpp TBB::tbb)
+
+# Two units of about equal weight: what needs the large libraries, and the rest.
+get_target_property(sources urchin_core SOURCES)
+set_property(SOURCE ${sources} PROPERTY UNITY_GROUP own)
+list(FILTER sources INCLUDE REGEX "/(e57|las|ptx)_")
+set_property(SOURCE ${sources} PROPERTY UNITY_GROUP libraries)
+set_property(TARGET urchin_core PROPERTY UNITY_BUILD_MODE GROUP)

@@ -28,14 +28,18 @@ std::string duration_text(double milliseconds) {
   return std::format("{:.2f} s", milliseconds / 1000);
 }
 
+std::string printable(std::string_view text) {
+  std::string result(text);
+  for (char& character : result) {
+    if ((static_cast<unsigned char>(character) < ' ' && character != '\t') || character == '\x7f')
+      character = '?';
+  }
+  return result;
+}
+
 std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 48;
-  std::string result = "\"";
-  for (const char character : text.substr(0, longest)) {
-    const bool control = static_cast<unsigned char>(character) < ' ' || character == '\x7f';
-    result += control && character != '\t' ? '?' : character;
-  }
-  return result + (text.size() > longest ? "...\"" : "\"");
+  return '"' + printable(text.substr(0, longest)) + (text.size() > longest ? "...\"" : "\"");
 }
 
 std::string lower_case(std::string_view text) {
@@ -44,12 +48,6 @@ std::string lower_case(std::string_view text) {
     if (character >= 'A' && character <= 'Z') character = static_cast<char>(character - 'A' + 'a');
   }
   return result;
-}
-
-std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-  return text;
 }
 
 std::string_view take_word(std::string_view& text) {

@@ -22,11 +22,18 @@ namespace urchin {
 /// A piece of a file, made fit for a message: quoted, shortened, with no control characters.
 [[nodiscard]] std::string excerpt(std::string_view text);
 
+/// `text` with a question mark for each control character, which a terminal would act on.
+[[nodiscard]] std::string printable(std::string_view text);
+
 /// Changes ASCII letters only.
 [[nodiscard]] std::string lower_case(std::string_view text);
 
 [[nodiscard]] constexpr bool is_blank(char character) { return character == ' ' || character == '\t'; }
-[[nodiscard]] std::string_view trimmed(std::string_view text);
+[[nodiscard]] constexpr std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
 
 /// Removes the first blank-separated word from `text` and returns it; empty when there is none.
 [[nodiscard]] std::string_view take_word(std::string_view& text);

@@ -32,12 +32,15 @@ function(urchin_tests layer)
   set_tests_properties(${tests} PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIP +: [A-Za-z:]+initTestCase")
 endfunction()
 
-urchin_tests(core SUITES local_positions output_file ply xyz SOURCES support/main.cpp)
+urchin_tests(core SUITES e57 hostile_files las local_positions meshes output_file pcd ply real_files round_trip scans_text text
+             SOURCES support/main.cpp)
 urchin_tests(gpu BACKEND_SUITES device forest neighbours normals scans SOURCES support/main.cpp)
-urchin_tests(ui SUITES job_runner BACKEND_SUITES window SOURCES ui/main.cpp)
-urchin_tests(app SUITES usage BACKEND_SUITES cli screenshot SOURCES support/main.cpp)
+urchin_tests(ui SUITES files job_runner BACKEND_SUITES window SOURCES ui/main.cpp)
+urchin_tests(app SUITES files usage BACKEND_SUITES cli screenshot SOURCES support/main.cpp)
+target_link_libraries(urchin-test-core PRIVATE E57Format)
 target_link_libraries(urchin-test-ui PRIVATE urchin::ui)
 target_link_libraries(urchin-test-app PRIVATE Qt6::Gui)
 add_dependencies(urchin-test-app urchin urchin-cli)
 
 add_subdirectory(bench)
+add_subdirectory(fuzz)

@@ -16,7 +16,9 @@ add_library(urchin_ui STATIC
   cloud/cloud_layers.cpp
   cloud/cloud_panel.cpp
   cloud/cloud_workspace.cpp
-  cloud/sample_picture.cpp)
+  cloud/column_chooser.cpp
+  cloud/sample_picture.cpp
+  cloud/vtp_writer.cpp)
 add_library(urchin::ui ALIAS urchin_ui)
 set_target_properties(urchin_ui PROPERTIES AUTOMOC ON)
 target_compile_definitions(urchin_ui PUBLIC QT_NO_KEYWORDS PRIVATE URCHIN_VERSION="${PROJECT_VERSION}")

@@ -14,7 +14,8 @@ namespace urchin::ui {
 /// How the user wants every workspace to run.
 struct Settings {
   bool compute_on_open = false;
-  bool interop = true;  ///< False sends results through the host even where they need not go.
+  std::string columns{};  ///< For the first text file opened: what its columns hold, as "_,x,y,z".
+  bool interop = true;    ///< False sends results through the host even where they need not go.
 };
 
 /// A built-in example on the start page.

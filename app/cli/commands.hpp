@@ -2,12 +2,15 @@
 
 namespace CLI {
 class App;
-}
+class Option;
+}  // namespace CLI
 
 namespace urchin::cli {
 
 // Each adds a subcommand that runs as its callback, and reports failure by throwing.
 
+void add_convert_command(CLI::App& program);
+void add_info_command(CLI::App& program);
 void add_devices_command(CLI::App& program);
 void add_normals_command(CLI::App& program);
 

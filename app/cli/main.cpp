@@ -17,6 +17,8 @@ int run(int argc, char** argv) {
   program.set_version_flag("--version", "urchin-cli " URCHIN_VERSION);
   program.require_subcommand(0, 1);
   urchin::cli::add_normals_command(program);
+  urchin::cli::add_convert_command(program);
+  urchin::cli::add_info_command(program);
   urchin::cli::add_devices_command(program);
   try {
     program.parse(argc, argv);
@@ -36,7 +38,7 @@ int main(int argc, char** argv) {
   try {
     return run(argc, argv);
   } catch (const urchin::Cancelled&) {
-    std::cerr << "urchin-cli: interrupted; nothing was written\n";
+    std::cerr << "urchin-cli: interrupted; no file was left half written\n";
     urchin::cli::TerminalJob::end_by_signal();
   } catch (const std::exception& error) {
     std::cerr << "urchin-cli: " << error.what() << '\n';

@@ -1,11 +1,13 @@
 #include <format>
 #include <future>
 #include <iostream>
+#include <map>
 #include <memory>
 
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
+#include "app/cli/cloud_options.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/options.hpp"
 #include "app/cli/terminal_job.hpp"
@@ -22,12 +24,20 @@ using cloud::NormalsResult;
 using Json = nlohmann::ordered_json;
 
 struct Request {
-  std::string input;
+  std::vector<std::string> inputs;
   std::string output;
+  std::string folder;
+  std::string format = "ply";
+  cloud::ReadOptions reading;
   cloud::NormalsOptions options;
   BackendChoice backend = BackendChoice::automatic;
-  bool ascii = false;
+  Encoding encoding = Encoding::binary;
   bool json = false;
+};
+
+struct Task {
+  std::string input;
+  std::string output;
 };
 
 struct Outcome {
@@ -37,18 +47,18 @@ struct Outcome {
   double milliseconds = 0;
 };
 
-Outcome run(const Request& request) {
+Outcome run(const Request& request, const Task& task) {
   const auto start = std::chrono::steady_clock::now();
   TerminalJob job;
   Progress& progress = job.progress();
   Outcome outcome;
 
-  cloud::CloudWriter writer(request.output, request.ascii ? Encoding::text : Encoding::binary);
+  cloud::CloudWriter writer(task.output, request.encoding);
   // Starting the CUDA driver takes about as long as reading a large file.
   auto opening = std::async(std::launch::async, gpu::open_device, request.backend);
-  const auto points =
-      progress.stage("read", [&] { return cloud::read_cloud(request.input, progress, outcome.notes); });
-  auto normals = about_file(request.input, [&] {
+  const auto points = progress.stage(
+      "read", [&] { return cloud::read_cloud(task.input, progress, outcome.notes, request.reading); });
+  auto normals = about_file(task.input, [&] {
     const auto local = progress.stage("prepare", [&] { return cloud::localise(points, progress); });
     const auto device = progress.stage("device", [&] { return opening.get(); });
     outcome.result = cloud::compute_normals(*device, local.points, request.options, progress);
@@ -64,10 +74,10 @@ Outcome run(const Request& request) {
   return outcome;
 }
 
-void print_as_json(Request request, const Outcome& outcome) {
+Json summary_of(Request request, const Task& task, const Outcome& outcome) {
   const NormalsResult& result = outcome.result;
-  Json summary{{"input", request.input},
-               {"output", request.output},
+  Json summary{{"input", task.input},
+               {"output", task.output},
                {"points", result.rows},
                {"finite_points", result.points.size()},
                {"components", result.forest ? Json(result.forest->component_count) : Json()},
@@ -82,52 +92,110 @@ void print_as_json(Request request, const Outcome& outcome) {
   for (const StageTime& stage : outcome.times) summary["stage_ms"][stage.name] = stage.milliseconds;
   summary["total_ms"] = outcome.milliseconds;
   summary["notes"] = outcome.notes;
-  print_json(summary);
+  return summary;
 }
 
-void print_as_text(const Request& request, const Outcome& outcome) {
+void print_as_text(const Request& request, const Task& task, const Outcome& outcome) {
   const NormalsResult& result = outcome.result;
-  const auto line = [](std::string_view name, const std::string& value) {
-    std::cout << std::format("{:<17}{}\n", name, value);
-  };
   const gpu::DeviceInfo& device = result.device->info();
   const bool passed_over_cuda =
       request.backend == BackendChoice::automatic && device.backend == gpu::Backend::cpu;
-  line("wrote", request.output);
-  line("points", grouped(result.rows));
-  if (result.forest) line("components", grouped(result.forest->component_count));
-  line("invalid normals", grouped(result.invalid_normals));
-  line("back end", std::format("{}, on {}{}", name_of(device.backend), device.name,
-                               passed_over_cuda ? ", because " + gpu::survey_devices().why_no_cuda : ""));
-  line("time", duration_text(outcome.milliseconds));
-  for (const StageTime& stage : outcome.times) line("  " + stage.name, duration_text(stage.milliseconds));
-  std::cout.flush();
-  for (const std::string& note : outcome.notes) std::cerr << "note: " << note << '\n';
+  print_line("wrote", task.output);
+  print_line("points", grouped(result.rows));
+  if (result.forest) print_line("components", grouped(result.forest->component_count));
+  print_line("invalid normals", grouped(result.invalid_normals));
+  print_line("back end",
+             std::format("{}, on {}{}", name_of(device.backend), device.name,
+                         passed_over_cuda ? ", because " + gpu::survey_devices().why_no_cuda : ""));
+  print_line("time", duration_text(outcome.milliseconds));
+  for (const StageTime& stage : outcome.times)
+    print_line("  " + stage.name, duration_text(stage.milliseconds));
+  print_notes(outcome.notes);
+}
+
+/// Names that the user did not choose must not cost a file: neither an input, nor an earlier output.
+void require_free_name(const Request& request, const Task& task,
+                       const std::map<std::string, std::string>& written) {
+  if (const auto earlier = written.find(task.output); earlier != written.end()) {
+    throw FileError(task.input,
+                    "its output, " + task.output + ", has just been written from " + earlier->second);
+  }
+  for (const std::string& input : request.inputs) {
+    std::error_code absent;
+    if (std::filesystem::equivalent(input, task.output, absent))
+      throw FileError(task.input, "its output would replace the input " + input);
+  }
+}
+
+void run_batch(const Request& request) {
+  if (request.backend == BackendChoice::cuda) static_cast<void>(gpu::open_device(request.backend));
+  std::error_code failure;
+  std::filesystem::create_directories(request.folder, failure);
+  if (failure) throw FileError(request.folder, "cannot be made a folder: " + failure.message());
+
+  Json summaries = Json::array();
+  std::map<std::string, std::string> written;
+  for (const std::string& input : request.inputs) {
+    const Task task{input,
+                    (request.folder / std::filesystem::path(input).stem()).string() + '.' + request.format};
+    try {
+      require_free_name(request, task, written);
+      const Outcome outcome = run(request, task);
+      written[task.output] = input;
+      summaries.push_back(summary_of(request, task, outcome));
+      if (request.json) continue;
+      print_as_text(request, task, outcome);
+      std::cout << '\n';
+    } catch (const Error& error) {
+      std::cerr << "urchin-cli: " << error.what() << '\n';
+      summaries.push_back({{"input", input}, {"error", error.what()}});
+    }
+  }
+  if (request.json) print_json(summaries);
+  const std::size_t failures = request.inputs.size() - written.size();
+  if (failures > 0)
+    throw Error(grouped(failures) + " of " + counted(request.inputs.size(), "file") + " failed");
+}
+
+void run_single(const Request& request) {
+  if (request.output.empty()) throw CLI::RequiredError("--output or --out-dir");
+  if (request.inputs.size() > 1)
+    throw CLI::ValidationError("--output", "takes one input; use --out-dir for several");
+  const Task task{request.inputs.front(), request.output};
+  const Outcome outcome = run(request, task);
+  if (request.json) {
+    print_json(summary_of(request, task, outcome));
+  } else {
+    print_as_text(request, task, outcome);
+  }
 }
 
 }  // namespace
 
 void add_normals_command(CLI::App& program) {
   const auto request = std::make_shared<Request>();
-  CLI::App& command = *program.add_subcommand("normals", "Estimate and orient a cloud's normals");
-  command.add_option("IN", request->input, "The cloud: PLY or XYZ text")->required()->type_name("");
-  command
-      .add_option("-o,--output", request->output,
-                  "Where to write it with nx, ny and nz: .ply, or .xyz for text")
-      ->required()
-      ->type_name("OUT");
+  CLI::App& command = *program.add_subcommand("normals", "Estimate and orient the normals of clouds");
+  command.add_option("IN", request->inputs, input_help())->required()->type_name("");
+  CLI::Option* const output = add_output_option(command, request->output);
+  CLI::Option* const folder =
+      command
+          .add_option("--out-dir", request->folder, "A folder for one output for each input, named after it")
+          ->type_name("DIR")
+          ->excludes(output);
+  std::vector<std::string> formats;
+  for (const std::string_view extension : cloud::writable_extensions())
+    formats.emplace_back(extension.substr(1));
+  command.add_option("--format", request->format, "The format of the files in DIR")
+      ->check(CLI::IsMember(formats))
+      ->type_name("")
+      ->capture_default_str()
+      ->needs(folder);
   for (const Parameter& parameter : parameters_of(request->options)) add_parameter(command, parameter);
   add_parameter(command, backend_parameter(request->backend));
-  command.add_flag("--ascii", request->ascii, "Write PLY as text instead of binary little-endian");
+  add_columns_option(command, request->reading);
+  add_ascii_flag(command, request->encoding);
   add_json_flag(command, request->json);
-  command.callback([request] {
-    const Outcome outcome = run(*request);
-    if (request->json) {
-      print_as_json(*request, outcome);
-    } else {
-      print_as_text(*request, outcome);
-    }
-  });
+  command.callback([request] { (request->folder.empty() ? run_single : run_batch)(*request); });
 }
 
 }  // namespace urchin::cli

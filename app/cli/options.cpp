@@ -1,7 +1,6 @@
 #include "app/cli/options.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <format>
 #include <iostream>
 #include <string>
@@ -9,6 +8,7 @@
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
+#include "core/io/numbers.hpp"
 #include "core/text.hpp"
 
 namespace urchin::cli {
@@ -26,11 +26,9 @@ std::string spelling_of(const Choices& choices) {
 
 /// Decimal only: CLI11's own parser would read 020 as sixteen.
 int value_of(const std::string& text, const IntegerRange& range, const std::string& flag) {
-  int value = 0;
-  const char* const end = std::to_address(text.end());
-  const auto result = std::from_chars(text.data(), end, value);
-  if (result.ec == std::errc() && result.ptr == end && value >= range.minimum && value <= range.maximum)
-    return value;
+  const auto value = parse_count(text);
+  if (value && std::cmp_greater_equal(*value, range.minimum) && std::cmp_less_equal(*value, range.maximum))
+    return static_cast<int>(*value);
   throw CLI::ValidationError(flag, std::format("{} is not a whole number from {} to {}", excerpt(text),
                                                range.minimum, range.maximum));
 }
@@ -58,6 +56,15 @@ void add_parameter(CLI::App& command, const Parameter& parameter) {
 
 void add_json_flag(CLI::App& command, bool& wanted) {
   command.add_flag("--json", wanted, "Print the summary as JSON");
+}
+
+void print_line(std::string_view name, const std::string& value) {
+  std::cout << std::format("{:<17}{}\n", name, value);
+}
+
+void print_notes(const Notes& notes) {
+  std::cout.flush();
+  for (const std::string& note : notes) std::cerr << "note: " << note << '\n';
 }
 
 void print_json(const nlohmann::ordered_json& document) {

@@ -24,6 +24,7 @@ Opens a point cloud, or the start page.
 
   --compute             compute as soon as a file has loaded
   --screenshot OUT.png  save a picture of the window once it is idle, and exit
+  --columns LIST        what a text file's columns hold, as in _,x,y,z,intensity
   --no-interop          send results to the screen through the host
   -h, --help            print this
   --version             print the version
@@ -64,8 +65,12 @@ int run_for_screenshot(ui::MainWindow& window, const std::filesystem::path& path
 int run(int argc, char** argv) {
   // Parsed before Qt looks for a display, so that --help works without one.
   QCommandLineParser parser;
-  parser.addOptions(
-      {{"compute", ""}, {"screenshot", "", "OUT"}, {"no-interop", ""}, {{"h", "help"}, ""}, {"version", ""}});
+  parser.addOptions({{"compute", ""},
+                     {"screenshot", "", "OUT"},
+                     {"columns", "", "LIST"},
+                     {"no-interop", ""},
+                     {{"h", "help"}, ""},
+                     {"version", ""}});
   if (!parser.parse(QStringList(argv, argv + argc)))
     return complain(parser.errorText() + " See --help.", exit_usage);
   if (parser.isSet("help") || parser.isSet("version")) {
@@ -74,7 +79,8 @@ int run(int argc, char** argv) {
   }
   const QStringList files = parser.positionalArguments();
   if (files.size() > 1) return complain("one file at a time, please", exit_usage);
-  if (files.empty() && parser.isSet("compute")) return complain("--compute needs a file", exit_usage);
+  if (files.empty() && (parser.isSet("compute") || parser.isSet("columns")))
+    return complain("--compute and --columns need a file", exit_usage);
   if (parser.isSet("screenshot") && !parser.value("screenshot").endsWith(".png", Qt::CaseInsensitive)) {
     return complain("--screenshot needs a name that ends in .png", exit_usage);
   }
@@ -86,6 +92,7 @@ int run(int argc, char** argv) {
   if (ui::graphics().renderer.isEmpty())
     return complain("the window needs OpenGL 3.3, which this display does not offer", exit_failure);
   const ui::Settings settings{.compute_on_open = parser.isSet("compute"),
+                              .columns = parser.value("columns").toStdString(),
                               .interop = !parser.isSet("no-interop")};
   ui::MainWindow window;
   window.add_workspace(new ui::CloudWorkspace(window.jobs(), settings));

@@ -1,6 +1,7 @@
 #include "core/cloud/point_cloud.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "core/error.hpp"
@@ -19,6 +20,63 @@ std::array<const Field*, 3> PointCloud::coordinates() const {
   return fields;
 }
 
+bool PointCloud::has_normals() const {
+  std::array<const Field*, 3> fields{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    fields[axis] = points.find(normal_names[axis]);
+    if (fields[axis] == nullptr || fields[axis]->list) return false;
+  }
+  for (std::size_t row = 0; row < size(); ++row) {
+    const auto non_zero = [row](const Field* field) { return field->at(row) != 0; };
+    if (is_finite_row(fields, row) && std::ranges::any_of(fields, non_zero)) return true;
+  }
+  return false;
+}
+
+bool is_finite_row(const std::array<const Field*, 3>& coordinates, std::size_t row) {
+  return std::ranges::all_of(coordinates,
+                             [row](const Field* field) { return std::isfinite(field->at(row)); });
+}
+
+FiniteBounds finite_bounds(const PointCloud& cloud) {
+  const auto coordinates = cloud.coordinates();
+  FiniteBounds bounds;
+  for (std::size_t row = 0; row < cloud.size(); ++row) {
+    if (!is_finite_row(coordinates, row)) continue;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const double value = coordinates[axis]->at(row);
+      bounds.low[axis] = bounds.count == 0 ? value : std::min(bounds.low[axis], value);
+      bounds.high[axis] = bounds.count == 0 ? value : std::max(bounds.high[axis], value);
+    }
+    ++bounds.count;
+  }
+  return bounds;
+}
+
+std::string spelling_of(std::string_view name) {
+  std::string spelling = lower_case(name.substr(0, name.find_first_of("([")));
+  std::erase_if(spelling,
+                [](char character) { return is_blank(character) || character == '_' || character == '.'; });
+  return spelling;
+}
+
+void recognise_normals(Table& points) {
+  for (const std::string prefix : {"n", "normal", "normals", "norm"}) {
+    std::vector<const Field*> found;
+    for (const std::string_view axis : position_names) {
+      const auto match = std::ranges::find(points.fields, prefix + std::string(axis),
+                                           [](const auto& field) { return spelling_of(field->name); });
+      if (match != points.fields.end() && !(*match)->list) found.push_back(match->get());
+    }
+    if (found.size() < 3) continue;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (points.find(normal_names[axis]) == nullptr || points.find(normal_names[axis]) == found[axis])
+        points.rename(found[axis], std::string(normal_names[axis]));
+    }
+    return;
+  }
+}
+
 PointCloud cloud_from_positions(std::span<const Vec3> positions) {
   constexpr std::array members{&Vec3::x, &Vec3::y, &Vec3::z};
   PointCloud cloud;
@@ -35,9 +93,8 @@ PointCloud with_normals(PointCloud cloud, std::array<Field, 3> normals, Notes& n
   const auto is_normal = [](const auto& field) {
     return std::ranges::find(normal_names, lower_case(field->name)) != normal_names.end();
   };
-  if (std::erase_if(cloud.points.fields, is_normal) > 0) {
-    notes.emplace_back("The computed normals replace the input's own.");
-  }
+  if (cloud.has_normals()) notes.emplace_back("The computed normals replace the input's own.");
+  std::erase_if(cloud.points.fields, is_normal);
   for (Field& field : normals) cloud.points.add(std::move(field));
   return cloud;
 }

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,18 +20,61 @@ inline constexpr std::size_t most_points = 2'000'000'000;
 
 inline constexpr std::array<std::string_view, 3> position_names{"x", "y", "z"};
 inline constexpr std::array<std::string_view, 3> normal_names{"nx", "ny", "nz"};
+inline constexpr std::array<std::string_view, 3> colour_names{"red", "green", "blue"};
+
+/// Where a sensor stood and how it was turned, in the cloud's coordinates.
+struct Pose {
+  std::array<double, 3> position{};
+  std::array<double, 4> rotation{1, 0, 0, 0};  ///< A unit quaternion: w, x, y, z.
+
+  friend bool operator==(const Pose&, const Pose&) = default;
+};
+
+/// A run of rows that were recorded together.
+struct Scan {
+  std::size_t first_row = 0;
+  std::size_t rows = 0;
+  std::optional<Pose> sensor{};  ///< Only where the file really gives one.
+  std::size_t grid_width = 0;    ///< The rows to a line of an organised scan; else 0.
+
+  friend bool operator==(const Scan&, const Scan&) = default;
+};
+
+struct LasHeader;
 
 /// A cloud as its file has it. Nothing here is rounded, reordered or left out.
 struct PointCloud {
   Table points{.name = "vertex"};
-  std::vector<Table> attachments{};     ///< A mesh's faces, and any other PLY element.
-  std::vector<std::string> comments{};  ///< Whole PLY header lines: `comment ...` and `obj_info ...`.
+  std::vector<Table> attachments{};        ///< A mesh's faces, and any other PLY element.
+  std::vector<std::string> comments{};     ///< Whole PLY header lines: `comment ...` and `obj_info ...`.
+  std::vector<Scan> scans{};               ///< In row order; empty when the file knows of none.
+  std::string crs{};                       ///< The coordinate system: its WKT, where the file has that.
+  std::shared_ptr<const LasHeader> las{};  ///< For a cloud from a LAS file, what writing one again needs.
 
   [[nodiscard]] std::size_t size() const { return points.rows; }
 
   /// The x, y and z fields. Throws when one is missing.
   [[nodiscard]] std::array<const Field*, 3> coordinates() const;
+
+  /// Whether it has nx, ny and nz, and they are not all zero or NaN.
+  [[nodiscard]] bool has_normals() const;
 };
+
+/// The box around the rows whose coordinates are all finite.
+struct FiniteBounds {
+  std::size_t count = 0;
+  std::array<double, 3> low{};
+  std::array<double, 3> high{};
+};
+
+[[nodiscard]] FiniteBounds finite_bounds(const PointCloud& cloud);
+[[nodiscard]] bool is_finite_row(const std::array<const Field*, 3>& coordinates, std::size_t row);
+
+/// A name without what differs between programs: "Normal X", "normal_x" and "NormalX [m]" give "normalx".
+[[nodiscard]] std::string spelling_of(std::string_view name);
+
+/// Renames the normals to nx, ny and nz, whatever their file calls them.
+void recognise_normals(Table& points);
 
 [[nodiscard]] PointCloud cloud_from_positions(std::span<const Vec3> positions);
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <limits>
+#include <utility>
 
 #include <fast_float/fast_float.h>
 
@@ -11,7 +11,7 @@ namespace urchin {
 namespace {
 
 template <class Real>
-std::optional<double> parse_real(std::string_view text, char decimal_mark) {
+std::optional<Real> parse_real(std::string_view text, char decimal_mark) {
   using fast_float::chars_format;
   const fast_float::parse_options options(chars_format::general | chars_format::allow_leading_plus,
                                           decimal_mark);
@@ -23,32 +23,58 @@ std::optional<double> parse_real(std::string_view text, char decimal_mark) {
   return value;
 }
 
+template <class Integer>
+std::optional<Integer> parse_digits(std::string_view text) {
+  Integer value = 0;
+  const char* const end = std::to_address(text.end());
+  const auto result = std::from_chars(std::to_address(text.begin()), end, value);
+  return result.ec == std::errc() && result.ptr == end ? std::optional(value) : std::nullopt;
+}
+
+/// Digits, or a whole number written as a real one, as in "255.0".
+template <class Integer>
+std::optional<Integer> parse_integer(std::string_view text, char decimal_mark) {
+  if (const auto value = parse_digits<Integer>(text)) return value;
+  const auto real = parse_real<double>(text, decimal_mark);
+  if (!real || std::abs(*real) >= 0x1p53 || *real != std::floor(*real)) return std::nullopt;
+  const auto whole = static_cast<std::int64_t>(*real);
+  return std::in_range<Integer>(whole) ? std::optional(static_cast<Integer>(whole)) : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<double> parse_number(std::string_view text, char decimal_mark) {
   return parse_real<double>(text, decimal_mark);
 }
 
-std::optional<double> parse_number_as(ScalarType type, std::string_view text) {
-  if (type == ScalarType::float32) return parse_real<float>(text, '.');
-  const auto number = parse_number(text);
-  return number && (type == ScalarType::float64 || fits_integer(type, *number)) ? number : std::nullopt;
-}
-
-bool fits_integer(ScalarType type, double number) {
-  return visit_type(type, [number](auto zero) {
-    using Limits = std::numeric_limits<decltype(zero)>;
-    return Limits::is_integer && number >= Limits::lowest() && number <= Limits::max() &&
-           number == std::floor(number);
+bool parse_value(ScalarType type, std::string_view text, void* target, char decimal_mark) {
+  return visit_type(type, [&]<class T>(T) {
+    std::optional<T> value;
+    if constexpr (std::is_integral_v<T>) {
+      value = parse_integer<T>(text, decimal_mark);
+    } else {
+      value = parse_real<T>(text, decimal_mark);
+    }
+    if (value) std::memcpy(target, &*value, sizeof(T));
+    return value.has_value();
   });
 }
 
-void append_number(std::string& text, ScalarType type, double number) {
+std::optional<std::size_t> parse_count(std::string_view text) { return parse_digits<std::size_t>(text); }
+
+void append_value(std::string& text, ScalarType type, const void* value) {
   std::array<char, 32> digits{};
-  char* const end = visit_type(type, [&](auto zero) {
-    return std::to_chars(digits.begin(), digits.end(), static_cast<decltype(zero)>(number)).ptr;
+  char* const end = visit_type(type, [&](auto typed) {
+    std::memcpy(&typed, value, sizeof(typed));
+    return std::to_chars(digits.begin(), digits.end(), typed).ptr;
   });
   text.append(digits.data(), end);
+}
+
+std::string number_text(double number) {
+  std::string text;
+  append_value(text, ScalarType::float64, &number);
+  return text;
 }
 
 }  // namespace urchin

@@ -13,13 +13,15 @@ namespace urchin {
 /// The number that the whole of `text` spells, NaN and infinity included.
 [[nodiscard]] std::optional<double> parse_number(std::string_view text, char decimal_mark = '.');
 
-/// The same, rounded once to `type`; nothing when that type cannot hold it.
-[[nodiscard]] std::optional<double> parse_number_as(ScalarType type, std::string_view text);
+/// Parses `text` into `target` as a value of `type`, rounding once; false when the type cannot hold it.
+[[nodiscard]] bool parse_value(ScalarType type, std::string_view text, void* target, char decimal_mark = '.');
 
-/// Whether `number` is whole and within the range of the integer `type`.
-[[nodiscard]] bool fits_integer(ScalarType type, double number);
+/// A count or an index: decimal digits and nothing else.
+[[nodiscard]] std::optional<std::size_t> parse_count(std::string_view text);
 
 /// Appends the shortest text that reads back as the same value of `type`.
-void append_number(std::string& text, ScalarType type, double number);
+void append_value(std::string& text, ScalarType type, const void* value);
+
+[[nodiscard]] std::string number_text(double number);
 
 }  // namespace urchin

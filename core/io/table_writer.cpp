@@ -4,6 +4,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include "core/io/cells.hpp"
 #include "core/io/numbers.hpp"
 #include "core/text.hpp"
 
@@ -28,46 +29,49 @@ void interleave(const Table& table, std::size_t begin, std::size_t end, std::str
   }
 }
 
-void append_value(std::string& out, Encoding encoding, ScalarType type, const void* value) {
-  if (encoding == Encoding::binary) {
+void append_cell(std::string& out, const RowStyle& style, ScalarType type, const void* value) {
+  if (style.encoding == Encoding::binary) {
     out.append(static_cast<const char*>(value), size_of(type));
   } else {
-    append_number(out, type, load_number(type, value));
-    out += ' ';
+    append_value(out, type, value);
+    out += style.separator;
   }
 }
 
-void append_row(std::string& out, Encoding encoding, const Table& table, std::size_t row) {
+void append_row(std::string& out, const RowStyle& style, const Table& table, std::size_t row) {
   for (const auto& field : table.fields) {
+    if (field->is_text()) {
+      out += quoted_cell(field->text_at(row)) + style.separator;
+      continue;
+    }
     std::size_t begin = row;
     std::size_t end = row + 1;
     if (const auto& list = field->list) {
       begin = list->starts[row];
       end = list->starts[row + 1];
-      std::uint64_t length = 0;
-      store_number(list->length_type, static_cast<double>(end - begin), &length);
-      append_value(out, encoding, list->length_type, &length);
+      const std::uint64_t length = end - begin;  // its low bytes are the value in any narrower type
+      if (style.list_lengths) append_cell(out, style, list->length_type, &length);
     }
     for (std::size_t index = begin; index < end; ++index) {
-      append_value(out, encoding, field->type, &field->bytes[index * size_of(field->type)]);
+      append_cell(out, style, field->type, &field->bytes[index * size_of(field->type)]);
     }
   }
-  if (encoding == Encoding::text) out.back() = '\n';
+  if (style.encoding == Encoding::text) out.back() = '\n';
 }
 
-void encode(const Table& table, Encoding encoding, std::size_t begin, std::size_t end, std::string& out) {
+void encode(const Table& table, const RowStyle& style, std::size_t begin, std::size_t end, std::string& out) {
   const auto is_list = [](const auto& field) { return field->list.has_value(); };
-  if (encoding == Encoding::binary && std::ranges::none_of(table.fields, is_list)) {
+  if (style.encoding == Encoding::binary && std::ranges::none_of(table.fields, is_list)) {
     interleave(table, begin, end, out);
     return;
   }
   out.clear();
-  for (std::size_t row = begin; row < end; ++row) append_row(out, encoding, table, row);
+  for (std::size_t row = begin; row < end; ++row) append_row(out, style, table, row);
 }
 
 }  // namespace
 
-void write_rows(OutputFile& file, const Table& table, Encoding encoding, const Progress& progress) {
+void write_rows(OutputFile& file, const Table& table, const RowStyle& style, const Progress& progress) {
   if (table.fields.empty()) return;
   constexpr std::size_t piece_rows = 16384;
   std::vector<std::string> pieces(16);
@@ -75,10 +79,14 @@ void write_rows(OutputFile& file, const Table& table, Encoding encoding, const P
     progress.advance(first, table.rows);
     tbb::parallel_for(std::size_t{0}, pieces.size(), [&](std::size_t piece) {
       const std::size_t begin = std::min(first + piece * piece_rows, table.rows);
-      encode(table, encoding, begin, std::min(begin + piece_rows, table.rows), pieces[piece]);
+      encode(table, style, begin, std::min(begin + piece_rows, table.rows), pieces[piece]);
     });
     for (const std::string& piece : pieces) file.write(piece);
   }
+}
+
+std::string renaming_note(std::string_view from, std::string_view to) {
+  return "The field " + excerpt(from) + " is written as " + excerpt(to) + ".";
 }
 
 std::vector<std::string> single_word_names(const Table& table, Notes& notes) {
@@ -90,7 +98,7 @@ std::vector<std::string> single_word_names(const Table& table, Notes& notes) {
     std::string word = name;
     std::ranges::replace_if(word, is_blank, '_');
     while (std::ranges::find(names, word) != names.end()) word += '_';
-    notes.push_back("The field " + excerpt(name) + " is written as " + excerpt(word) + ".");
+    notes.push_back(renaming_note(name, word));
     name = word;
   }
   return names;

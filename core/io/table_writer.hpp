@@ -11,9 +11,15 @@ namespace urchin {
 
 enum class Encoding : std::uint8_t { binary, text };
 
-/// Writes a table row by row: packed little-endian values, or a line of space-separated numbers.
-/// A list is written as its length and then its values.
-void write_rows(OutputFile& file, const Table& table, Encoding encoding, const Progress& progress);
+struct RowStyle {
+  Encoding encoding = Encoding::binary;  ///< Packed little-endian values, or a line of text.
+  char separator = ' ';
+  bool list_lengths = true;  ///< Whether a list's length comes before its values.
+};
+
+void write_rows(OutputFile& file, const Table& table, const RowStyle& style, const Progress& progress);
+
+[[nodiscard]] std::string renaming_note(std::string_view from, std::string_view to);
 
 /// The fields' names for a header in which blanks separate words: distinct, with underscores for blanks.
 [[nodiscard]] std::vector<std::string> single_word_names(const Table& table, Notes& notes);

@@ -7,19 +7,27 @@
 
 namespace urchin {
 
+inline constexpr std::size_t longest_line = std::size_t{1} << 20U;
+
+/// The UTF-8 of `bytes` if they are UTF-16, with a byte-order mark or without; else nothing.
+[[nodiscard]] std::optional<std::string> decode_utf16(std::string_view bytes);
+
 /// Walks through text whose lines end in LF, CRLF or CR. A UTF-8 byte-order mark is skipped.
 class TextLines {
  public:
-  /// Throws for UTF-16.
   explicit TextLines(std::string_view text);
 
-  /// The next line without its ending; nothing at the end of the text.
+  /// The next line without its ending; nothing at the end of the text. Throws beyond `longest_line`.
   std::optional<std::string_view> next();
+
+  /// The next line that is neither blank nor a `#` comment, trimmed and without a comment at its end.
+  std::optional<std::string_view> next_content();
 
   /// What follows the last line returned.
   [[nodiscard]] std::string_view rest() const { return text_.substr(position_); }
   [[nodiscard]] std::size_t position() const { return position_; }
   [[nodiscard]] std::size_t size() const { return text_.size(); }
+  [[nodiscard]] std::size_t number() const { return line_number_; }
 
   /// Throws an Error about the last line returned.
   [[noreturn]] void fail(const std::string& cause) const;
@@ -28,6 +36,7 @@ class TextLines {
   std::string_view text_;
   std::size_t position_ = 0;
   std::size_t line_number_ = 0;
+  std::size_t next_feed_ = 0;  ///< Kept, so that text with no LF is searched for one only once.
 };
 
 }  // namespace urchin

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include <nlohmann/json.hpp>
+#include <sys/resource.h>
 
 #include "core/cloud/formats.hpp"
 #include "core/cloud/local_positions.hpp"
@@ -20,8 +21,9 @@ using Clock = std::chrono::steady_clock;
 using Json = nlohmann::ordered_json;
 using Resident = gpu::Buffer<Vec3>;
 
-constexpr const char* usage = R"(Usage: urchin-bench COMMAND
+constexpr const char* usage_text = R"(Usage: urchin-bench COMMAND
   sample MESH|knot POINTS OUT.ply       write a cloud to measure on
+  read CLOUD                            the time and memory that loading takes
   stages cpu|cuda CLOUD K RUNS          median stage times, and memory
   cancel cpu|cuda CLOUD K RUNS          the longest wait after cancelling at RUNS moments
   distributions cpu|cuda POINTS K RUNS  stage times on awkward generated clouds
@@ -32,6 +34,18 @@ void write_sample(const std::string& source, std::size_t count, const std::strin
       source == "knot" ? cloud::samples().front().generate(count) : test::sample_mesh(source, count, 1);
   Notes notes;
   cloud::CloudWriter(path).write(cloud::cloud_from_positions(surface.positions), Progress(), notes);
+}
+
+Json time_reading(const std::string& path) {
+  Notes notes;
+  const auto start = Clock::now();
+  const cloud::PointCloud points = cloud::read_cloud(path, Progress(), notes);
+  const double milliseconds = milliseconds_since(start);
+  rusage usage{};
+  ::getrusage(RUSAGE_SELF, &usage);
+  return {{"points", points.size()},
+          {"total", milliseconds},
+          {"peak_megabytes", static_cast<double>(usage.ru_maxrss) * 1024 / 1e6}};
 }
 
 /// Each stage ends with a wait for the device, so the host's clock tells the truth.
@@ -109,11 +123,13 @@ int main(int argc, char** argv) {
     const std::string command = arguments.empty() ? "" : arguments[0];
     if (arguments.size() == 4 && command == "sample") {
       write_sample(arguments[1], std::stoul(arguments[2]), arguments[3]);
+    } else if (arguments.size() == 2 && command == "read") {
+      std::cout << time_reading(arguments[1]) << '\n';
     } else if (arguments.size() == 5 &&
                (command == "stages" || command == "cancel" || command == "distributions")) {
       std::cout << measure(arguments) << '\n';
     } else {
-      std::cerr << usage;
+      std::cerr << usage_text;
       return 2;
     }
     return 0;

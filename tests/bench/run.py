@@ -15,6 +15,13 @@ from typing import Any
 
 K = 16
 STAGES = ("tree", "neighbours", "normals", "forest", "outward", "total")
+LOADED_FORMATS = (
+    ("PLY, binary", "ply", ()),
+    ("PLY, text", "ply", ("--ascii",)),
+    ("XYZ", "xyz", ()),
+    ("PCD, binary", "pcd", ()),
+    ("LAZ", "laz", ()),
+)
 Figures = dict[str, Any]
 
 
@@ -141,7 +148,39 @@ def distributions(bench: Bench) -> None:
     print_table(f"Awkward clouds, {points:,} points, ms", ("Cloud", *STAGES), rows)
 
 
-SECTIONS = {section.__name__: section for section in (stages, files, neighbourhoods, distributions)}
+def time_open3d(path: Path) -> float | None:
+    """Open3D's loading time, from the Python that $OPEN3D_PYTHON names."""
+    python = os.environ.get("OPEN3D_PYTHON")
+    script = (
+        "import open3d, sys, time; start = time.perf_counter();"
+        "assert open3d.io.read_point_cloud(sys.argv[1]).has_points();"
+        "print(1000 * (time.perf_counter() - start))"
+    )
+    if not python:
+        return None
+    return statistics.median(float(subprocess.check_output([python, "-c", script, path])) for _ in range(3))
+
+
+def loading(bench: Bench) -> None:
+    rows = []
+    for name, extension, flags in LOADED_FORMATS:
+        for points in (1_000_000, 10_000_000):
+            path = bench.scratch / f"loaded.{extension}"
+            bench.call("urchin-cli", "convert", bench.cloud(points), "-o", path, "--json", *flags)
+            runs = [bench.call("urchin-bench", "read", path) for _ in range(5)]
+            ours = statistics.median(run["total"] for run in runs)
+            megabytes = path.stat().st_size / 1e6
+            peer = time_open3d(path) if extension != "laz" else None
+            figures = [megabytes, ours, 1000 * megabytes / ours, runs[0]["peak_megabytes"]]
+            rows.append([name, f"{points:,}", *figures, peer or "-", peer / ours if peer else "-"])
+            path.unlink()
+    header = ("Format", "Points", "MB", "ms", "MB/s", "Peak MB", "Open3D, ms", "Ratio")
+    print_table("Loading from the page cache", header, rows)
+    if "OPEN3D_PYTHON" not in os.environ:
+        print("\nTo measure Open3D too, set OPEN3D_PYTHON to a Python that has it.")
+
+
+SECTIONS = {section.__name__: section for section in (stages, files, neighbourhoods, distributions, loading)}
 
 
 def main() -> None:

@@ -1,49 +1,14 @@
-#include <algorithm>
 #include <bit>
-#include <cmath>
 
 #include "core/cloud/formats.hpp"
-#include "tests/support/clouds.hpp"
-#include "tests/support/files.hpp"
-#include "tests/support/suite.hpp"
+#include "tests/core/helpers.hpp"
 
 namespace urchin::test {
 namespace {
 
-using Values = std::vector<double>;
-
-template <class T>
-std::string packed(T value, bool big_endian = false) {
-  auto bytes = std::bit_cast<std::array<char, sizeof(T)>>(value);
-  if (big_endian) std::ranges::reverse(bytes);
-  return {bytes.begin(), bytes.end()};
-}
-
 std::string xyz_header(const std::string& format, const std::string& count, const std::string& more = "") {
   return "ply\nformat " + format + " 1.0\nelement vertex " + count +
          "\nproperty float x\nproperty float y\nproperty float z\n" + more + "end_header\n";
-}
-
-/// Fields of every type, filled with arbitrary bits that are not NaN.
-Table random_table(const std::string& name, std::size_t rows, bool lists, Random& random) {
-  Table table{.name = name, .rows = rows};
-  for (std::size_t index = 0; index < 11; ++index) {
-    Field field{.name = index < 3 ? std::string(cloud::position_names[index]) : "f" + std::to_string(index),
-                .type = static_cast<ScalarType>(random.below(8))};
-    std::size_t count = rows;
-    if (lists && index == 5) {
-      auto& starts = field.list.emplace().starts;
-      while (starts.size() <= rows) starts.push_back(starts.back() + random.below(5));
-      count = starts.back();
-    }
-    field.bytes.resize(count * size_of(field.type));
-    for (std::byte& byte : field.bytes) byte = static_cast<std::byte>(random.below(256));
-    for (std::size_t value = 0; value < count; ++value) {
-      if (std::isnan(field.at(value))) field.set(value, 0);
-    }
-    table.add(std::move(field));
-  }
-  return table;
 }
 
 }  // namespace
@@ -89,23 +54,6 @@ class PlyTest : public QObject {
     }
   }
 
-  void random_clouds_round_trip() {
-    const Scratch scratch;
-    for (unsigned seed = 0; seed < 24; ++seed) {
-      Random random(seed);
-      cloud::PointCloud original{
-          .points = random_table("vertex", seed < 2 ? 40'000 : 1 + random.below(50), seed % 4 == 3, random)};
-      original.attachments.push_back(random_table("face", random.below(20), true, random));
-      Notes notes;
-      cloud::CloudWriter(scratch.path("a.ply"), seed % 2 == 0 ? Encoding::binary : Encoding::text)
-          .write(original, Progress(), notes);
-      const auto copy = load(scratch.path("a.ply"));
-      QVERIFY(same_fields(copy.points, original.points));
-      QVERIFY(same_fields(copy.attachments.at(0), original.attachments[0]));
-      QVERIFY(notes.empty());
-    }
-  }
-
   void bad_files_are_refused_by_name_and_cause_data() {
     QTest::addColumn<std::string>("contents");
     QTest::addColumn<QString>("cause");
@@ -132,8 +80,8 @@ class PlyTest : public QObject {
         xyz_header("binary_little_endian", "1", faces) + std::string(12, '\0') + packed(2'000'000'000));
     row("negative length",
         xyz_header("binary_little_endian", "1", faces) + std::string(12, '\0') + packed(-1));
-    row(R"(line 9: "two" is not a valid float)", xyz_header("ascii", "2") + "1 2 3\n1 two 3\n");
-    row(R"("256" is not a valid uchar)", xyz_header("ascii", "1", "property uchar red\n") + "1 2 3 256\n");
+    row(R"(line 9: "two" is not a valid float32)", xyz_header("ascii", "2") + "1 2 3\n1 two 3\n");
+    row(R"("256" is not a valid uint8)", xyz_header("ascii", "1", "property uchar red\n") + "1 2 3 256\n");
     row(R"(no value for "z")", xyz_header("ascii", "1") + "1.0 2.0\n");
     row("more values than", xyz_header("ascii", "1") + "1 2 3 4\n");
     row("more rows than", xyz_header("ascii", "1") + "1 2 3\n4 5 6\n");
@@ -145,6 +93,31 @@ class PlyTest : public QObject {
     const QString message = error_from([&] { static_cast<void>(load(scratch.write("bad.ply", contents))); });
     VERIFY_CONTAINS(message, "bad.ply: ");
     VERIFY_CONTAINS(message, cause);
+  }
+
+  void normals_are_recognised_by_any_usual_name() {
+    for (const QString pattern : {"n%1", "normal_%1", "Normal%1", "normal %1"}) {
+      QString properties;
+      for (const char* axis : {"x", "y", "z"}) properties += "property float " + pattern.arg(axis) + '\n';
+      const auto points =
+          parse("a.ply", xyz_header("ascii", "1", properties.toStdString()) + "1 2 3 0 0 1\n");
+      QCOMPARE(names_of(points.points), "x y z nx ny nz");
+      QVERIFY(points.has_normals());
+    }
+  }
+
+  void normals_that_are_all_zero_or_nan_count_as_none() {
+    const std::string header =
+        xyz_header("ascii", "2", "property float nx\nproperty float ny\nproperty float nz\n");
+    QVERIFY(!parse("a.ply", header + "1 2 3 0 0 0\n1 2 4 nan nan nan\n").has_normals());
+  }
+
+  void scans_that_no_longer_match_the_rows_are_dropped() {
+    Notes notes;
+    const auto points = parse(
+        "a.ply", xyz_header("ascii", "1", "comment urchin_scan 0 2 0 1 2 3 1 0 0 0\n") + "1 2 3\n", notes);
+    QVERIFY(points.scans.empty());
+    VERIFY_CONTAINS(joined_notes(notes), "do not match");
   }
 
   void bytes_after_the_last_row_are_mentioned() {

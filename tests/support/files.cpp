@@ -71,6 +71,12 @@ std::vector<Vec3> normals_of(const cloud::PointCloud& points) {
   return normals;
 }
 
+std::filesystem::path cases_folder() {
+  // A test program that was copied to another machine is run from a checkout there.
+  const std::filesystem::path built_from = URCHIN_SOURCE_DIR "/tests/fuzz/cases";
+  return std::filesystem::exists(built_from) ? built_from : "tests/fuzz/cases";
+}
+
 std::filesystem::path data_folder() {
   return qEnvironmentVariable("URCHIN_DATA", URCHIN_SOURCE_DIR "/../shared/data").toStdString();
 }

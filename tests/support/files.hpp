@@ -33,6 +33,9 @@ class Scratch {
 [[nodiscard]] std::vector<double> values_of(const Table& table, std::string_view field);
 [[nodiscard]] std::vector<Vec3> normals_of(const cloud::PointCloud& points);
 
+/// Small files of every format, made for the fuzzer to start from, and those that it has found.
+[[nodiscard]] std::filesystem::path cases_folder();
+
 /// Other people's scans and meshes, which are not part of the repository: $URCHIN_DATA, or
 /// ../shared/data beside it. The folder may be absent.
 [[nodiscard]] std::filesystem::path data_folder();

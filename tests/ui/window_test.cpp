@@ -47,7 +47,6 @@ class WindowTest : public BackendSuite {
     window.open_and_settle(write_ball(scratch, "點雲 ä.ply", 5000));
     VERIFY_CONTAINS(window.windowTitle(), "點雲 ä.ply");
     QCOMPARE_GT(count_brighter(window.picture(), 60), 5000);
-    QVERIFY(!window.child<QAction>("export").isEnabled());
 
     window.child<QSpinBox>("k").setValue(24);
     window.click("compute");

@@ -4,6 +4,8 @@
 
 #include "core/cloud/local_positions.hpp"
 #include "core/error.hpp"
+#include "core/text.hpp"
+#include "ui/cloud/vtp_writer.hpp"
 
 namespace urchin::ui {
 namespace {
@@ -21,13 +23,15 @@ std::shared_ptr<const CloudDocument> prepared(CloudDocument document, Progress& 
 
 }  // namespace
 
-std::shared_ptr<const CloudDocument> load_document(const std::filesystem::path& path, Progress& progress) {
+std::shared_ptr<const CloudDocument> load_document(const std::filesystem::path& path,
+                                                   const cloud::ReadOptions& options, Progress& progress) {
   return about_file(path, [&] {
     CloudDocument document;
     document.path = path;
+    document.options = options;
     document.title = path.filename().string();
     document.cloud =
-        progress.stage("read", [&] { return cloud::read_cloud(path, progress, document.notes); });
+        progress.stage("read", [&] { return cloud::read_cloud(path, progress, document.notes, options); });
     return prepared(std::move(document), progress);
   });
 }
@@ -59,14 +63,21 @@ std::shared_ptr<const CloudResult> compute_result(const CloudDocument& document,
   });
 }
 
-Notes export_result(const CloudDocument& document, const CloudResult& result,
-                    const std::filesystem::path& path, Encoding encoding, Progress& progress) {
-  cloud::CloudWriter writer(path, encoding);
-  auto normals =
-      progress.stage("download", [&] { return cloud::download_normals(result.normals, progress); });
+Notes export_cloud(const CloudDocument& document, const CloudResult* result,
+                   const std::filesystem::path& path, Encoding encoding, Progress& progress) {
   Notes notes;
+  cloud::PointCloud points = document.cloud;
+  if (result != nullptr) {
+    auto normals =
+        progress.stage("download", [&] { return cloud::download_normals(result->normals, progress); });
+    points = cloud::with_normals(std::move(points), std::move(normals), notes);
+  }
   progress.stage("write", [&] {
-    writer.write(cloud::with_normals(document.cloud, std::move(normals), notes), progress, notes);
+    if (lower_case(path.extension().string()) == ".vtp") {
+      write_vtp(path, points, progress, notes);
+    } else {
+      cloud::CloudWriter(path, encoding).write(points, progress, notes);
+    }
   });
   return notes;
 }

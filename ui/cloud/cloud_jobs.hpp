@@ -15,6 +15,7 @@ namespace urchin::ui {
 struct CloudDocument {
   std::filesystem::path path;  ///< For a sample, only a name.
   std::string title;
+  cloud::ReadOptions options;
   cloud::PointCloud cloud;
   gpu::Buffer<Vec3> positions;  ///< Local positions, in the CPU's memory.
   Box bulk;
@@ -32,6 +33,7 @@ struct CloudResult {
 };
 
 [[nodiscard]] std::shared_ptr<const CloudDocument> load_document(const std::filesystem::path& path,
+                                                                 const cloud::ReadOptions& options,
                                                                  Progress& progress);
 [[nodiscard]] std::shared_ptr<const CloudDocument> generate_document(const cloud::Sample& sample,
                                                                      Progress& progress);
@@ -42,7 +44,8 @@ struct CloudResult {
                                                                 BackendChoice backend, std::size_t most_edges,
                                                                 Progress& progress);
 
-[[nodiscard]] Notes export_result(const CloudDocument& document, const CloudResult& result,
-                                  const std::filesystem::path& path, Encoding encoding, Progress& progress);
+/// Without a result, the cloud is written as it was read.
+[[nodiscard]] Notes export_cloud(const CloudDocument& document, const CloudResult* result,
+                                 const std::filesystem::path& path, Encoding encoding, Progress& progress);
 
 }  // namespace urchin::ui

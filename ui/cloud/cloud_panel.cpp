@@ -65,7 +65,8 @@ CloudPanel::CloudPanel(cloud::NormalsOptions& options, BackendChoice& backend, C
     : column_(new QVBoxLayout),
       title_(plain_label({}, "title")),
       contents_(plain_label({}, "muted")),
-      notes_(plain_label({}, "notes")) {
+      notes_(plain_label({}, "notes")),
+      columns_(new QPushButton(tr("Columns…"))) {
   auto* content = new QWidget;
   content->setLayout(column_);
   setObjectName("panel");
@@ -80,7 +81,13 @@ CloudPanel::CloudPanel(cloud::NormalsOptions& options, BackendChoice& backend, C
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   notes_->setWordWrap(true);
   column_->addWidget(title_);
-  column_->addWidget(contents_);
+  columns_->setObjectName("columns");
+  columns_->setToolTip(tr("See how this text file was read, and change it"));
+  connect(columns_, &QPushButton::clicked, this, &CloudPanel::columns_requested);
+  auto* contents_row = new QHBoxLayout;
+  contents_row->addWidget(contents_, 1);
+  contents_row->addWidget(columns_);
+  column_->addLayout(contents_row);
 
   add_heading(tr("NORMALS"));
   std::vector<Parameter> parameters = parameters_of(options);
@@ -128,7 +135,7 @@ void CloudPanel::add_buttons() {
   compute_->setShortcut(Qt::Key_F5);
   compute_->setToolTip(tr("Estimate and orient the normals (F5)"));
   export_ = new QPushButton(tr("Export…"));
-  export_->setToolTip(tr("Save the cloud with its normals (Ctrl+E)"));
+  export_->setToolTip(tr("Save the cloud, with its normals once they are computed (Ctrl+E)"));
   connect(compute_, &QPushButton::clicked, this, &CloudPanel::compute_requested);
   connect(export_, &QPushButton::clicked, this, &CloudPanel::export_requested);
   auto* row = new QHBoxLayout;
@@ -198,9 +205,12 @@ void CloudPanel::describe(const CloudDocument& document, const CloudResult* resu
                                                    panel_width - 2 * panel_margin));
   title_->setToolTip(plain_tooltip(to_qt(document.path.string())));
   const Table& points = document.cloud.points;
+  const std::size_t scans = document.cloud.scans.size();
   QStringList fields;
   for (const auto& field : points.fields) fields << to_qt(field->name);
-  contents_->setText(to_qt(counted(points.rows, "point") + ", " + counted(points.fields.size(), "field")));
+  contents_->setText(to_qt(counted(points.rows, "point") + ", " + counted(points.fields.size(), "field") +
+                           (scans > 1 ? ", " + counted(scans, "scan") : "")));
+  columns_->setVisible(cloud::is_delimited_text(document.path));
   contents_->setToolTip(plain_tooltip(fields.join(", ")));
   notes_->clear();
   add_notes(document.notes);
@@ -252,7 +262,8 @@ void CloudPanel::set_busy(bool busy) {
 /// The next step stands out.
 void CloudPanel::update_buttons() {
   compute_->setEnabled(!busy_);
-  export_->setEnabled(!busy_ && has_result_);
+  export_->setEnabled(!busy_);
+  columns_->setEnabled(!busy_);
   compute_->setDefault(!has_result_);
   export_->setDefault(has_result_);
 }

@@ -29,6 +29,7 @@ class CloudPanel : public QScrollArea {
   [[nodiscard]] const QList<QAction*>& commands() const { return commands_; }
 
  Q_SIGNALS:
+  void columns_requested();
   void compute_requested();
   void export_requested();
   void style_changed();
@@ -52,6 +53,7 @@ class CloudPanel : public QScrollArea {
   QLabel* title_;
   QLabel* contents_;
   QLabel* notes_;
+  QPushButton* columns_;
   QPushButton* compute_ = nullptr;
   QPushButton* export_ = nullptr;
   QLabel* components_ = nullptr;

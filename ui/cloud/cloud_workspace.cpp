@@ -4,9 +4,11 @@
 #include <QHBoxLayout>
 #include <utility>
 
+#include "core/error.hpp"
 #include "core/text.hpp"
 #include "ui/cloud/cloud_layers.hpp"
 #include "ui/cloud/cloud_panel.hpp"
+#include "ui/cloud/column_chooser.hpp"
 #include "ui/cloud/sample_picture.hpp"
 #include "ui/view/graphics.hpp"
 #include "ui/widgets.hpp"
@@ -22,7 +24,12 @@ struct CloudExport {
 std::vector<CloudExport> cloud_exports() {
   return {{{CloudWorkspace::tr("PLY, binary"), "ply"}, Encoding::binary},
           {{CloudWorkspace::tr("PLY, text"), "ply"}, Encoding::text},
-          {{CloudWorkspace::tr("XYZ text"), "xyz"}, Encoding::binary}};
+          {{"PCD", "pcd"}, Encoding::binary},
+          {{"LAS", "las"}, Encoding::binary},
+          {{"LAZ", "laz"}, Encoding::binary},
+          {{"CSV", "csv"}, Encoding::binary},
+          {{CloudWorkspace::tr("XYZ text"), "xyz"}, Encoding::binary},
+          {{CloudWorkspace::tr("VTK PolyData"), "vtp"}, Encoding::binary}};
 }
 
 }  // namespace
@@ -42,6 +49,7 @@ CloudWorkspace::CloudWorkspace(JobRunner& jobs, const Settings& settings)
   fit_->setShortcut(Qt::Key_F);
   connect(fit_, &QAction::triggered, view_, &SceneView::reset_camera);
   connect(panel_, &CloudPanel::compute_requested, this, &CloudWorkspace::compute);
+  connect(panel_, &CloudPanel::columns_requested, this, &CloudWorkspace::review_columns);
   connect(panel_, &CloudPanel::export_requested, this, &Workspace::export_requested);
   connect(panel_, &CloudPanel::style_changed, view_, &SceneView::redraw);
   connect(view_, &SceneView::completed, this, &CloudWorkspace::report_path);
@@ -52,38 +60,73 @@ CloudWorkspace::CloudWorkspace(JobRunner& jobs, const Settings& settings)
 
 QStringList CloudWorkspace::extensions() const {
   QStringList all;
-  for (const cloud::Format& format : cloud::formats()) {
-    for (const std::string_view extension : format.read_extensions) all << to_qt(extension);
-  }
+  for (const std::string_view extension : cloud::readable_extensions()) all << to_qt(extension);
   return all;
 }
 
 std::vector<SampleCard> CloudWorkspace::samples() {
   std::vector<SampleCard> cards;
   for (const cloud::Sample& sample : cloud::samples()) {
-    const auto generate = [&sample](Progress& progress) { return generate_document(sample, progress); };
     cards.push_back({.title = to_qt(sample.title),
                      .description = to_qt(sample.description),
                      .picture = [&sample](QSize size) { return sample_picture(sample, size); },
-                     .open = [this, &sample, generate] { load(to_qt(sample.title), true, generate); }});
+                     .open = [this, &sample] { open_sample(sample); }});
   }
   return cards;
 }
 
 void CloudWorkspace::open(const std::filesystem::path& path) {
-  load(to_qt(path.filename().string()), settings_.compute_on_open,
-       [path](Progress& progress) { return load_document(path, progress); });
+  cloud::ReadOptions options;
+  options.set_columns(std::exchange(settings_.columns, {}));
+  open_with(path, options);
 }
 
-void CloudWorkspace::load(const QString& name, bool then_compute,
-                          const std::function<Document(Progress&)>& produce) {
-  jobs_.start(tr("Opening %1").arg(name), JobRunner::Kind::replaceable,
-              [this, produce, then_compute](Progress& progress) {
-                return [this, document = produce(progress), then_compute] {
+void CloudWorkspace::open_with(const std::filesystem::path& path, const cloud::ReadOptions& options) {
+  const auto work = [this, path, options](Progress& progress) -> JobRunner::Completion {
+    try {
+      return [this, document = load_document(path, options, progress)] {
+        show_document(document);
+        if (settings_.compute_on_open) compute();
+      };
+    } catch (const FileError& error) {
+      if (!cloud::is_delimited_text(path)) throw;
+      // If there is no table to show, this throws the reason for that instead.
+      return [this, path, options, preview = cloud::preview_text(path, progress),
+              problem = to_qt(error.what())] {
+        Q_EMIT said({});
+        Q_EMIT failed(problem);
+        show_chooser(path, preview, options, problem);
+      };
+    }
+  };
+  jobs_.start(tr("Opening %1").arg(to_qt(path.filename().string())), JobRunner::Kind::replaceable, work);
+}
+
+void CloudWorkspace::open_sample(const cloud::Sample& sample) {
+  jobs_.start(tr("Opening %1").arg(to_qt(sample.title)), JobRunner::Kind::replaceable,
+              [this, &sample](Progress& progress) {
+                return [this, document = generate_document(sample, progress)] {
                   show_document(document);
-                  if (then_compute) compute();
+                  compute();
                 };
               });
+}
+
+void CloudWorkspace::review_columns() {
+  jobs_.start(tr("Reading the first rows"), JobRunner::Kind::replaceable,
+              [this, document = document_](const Progress& progress) {
+                return [this, document, preview = cloud::preview_text(document->path, progress)] {
+                  Q_EMIT said({});
+                  show_chooser(document->path, preview, document->options, {});
+                };
+              });
+}
+
+void CloudWorkspace::show_chooser(const std::filesystem::path& path, const cloud::TextPreview& preview,
+                                  const cloud::ReadOptions& options, const QString& problem) {
+  auto* chooser = new ColumnChooser(window(), path, preview, options, problem);
+  connect(chooser, &QDialog::accepted, this, [this, chooser, path] { open_with(path, chooser->options()); });
+  chooser->open();
 }
 
 void CloudWorkspace::compute() {
@@ -134,24 +177,21 @@ void CloudWorkspace::report_path() {
 
 std::vector<ExportFormat> CloudWorkspace::export_formats() const {
   std::vector<ExportFormat> formats;
-  if (!result_) return formats;
+  if (!document_) return formats;
   for (const CloudExport& choice : cloud_exports()) formats.push_back(choice.format);
   return formats;
 }
 
 std::filesystem::path CloudWorkspace::suggested_export() const {
-  return document_->path.parent_path() / (document_->path.stem().string() + "-normals");
+  return document_->path.parent_path() /
+         (document_->path.stem().string() + (result_ ? "-normals" : "-converted"));
 }
 
 void CloudWorkspace::export_to(const std::filesystem::path& path, std::size_t format) {
-  if (!result_) {
-    Q_EMIT failed(tr("There are no normals to export yet."));
-    return;
-  }
   const Encoding encoding = cloud_exports().at(format).encoding;
   jobs_.start(tr("Exporting %1").arg(to_qt(path.filename().string())), JobRunner::Kind::must_finish,
               [this, document = document_, result = result_, path, encoding](Progress& progress) {
-                return [this, path, notes = export_result(*document, *result, path, encoding, progress)] {
+                return [this, path, notes = export_cloud(*document, result.get(), path, encoding, progress)] {
                   panel_->add_notes(notes);
                   Q_EMIT said(tr("Exported %1").arg(to_qt(path.string())));
                 };

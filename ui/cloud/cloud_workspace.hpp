@@ -34,7 +34,11 @@ class CloudWorkspace : public Workspace {
  private:
   using Document = std::shared_ptr<const CloudDocument>;
 
-  void load(const QString& name, bool then_compute, const std::function<Document(Progress&)>& produce);
+  void open_with(const std::filesystem::path& path, const cloud::ReadOptions& options);
+  void open_sample(const cloud::Sample& sample);
+  void review_columns();
+  void show_chooser(const std::filesystem::path& path, const cloud::TextPreview& preview,
+                    const cloud::ReadOptions& options, const QString& problem);
   void compute();
   void show_document(Document document);
   void show_result(std::shared_ptr<const CloudResult> result);

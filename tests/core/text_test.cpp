@@ -1,10 +1,13 @@
-#include "core/cloud/formats.hpp"
-#include "tests/support/files.hpp"
-#include "tests/support/suite.hpp"
+#include <QStringEncoder>
+#include <cmath>
+
+#include "core/io/binary_rows.hpp"
+#include "core/io/text_lines.hpp"
+#include "tests/core/helpers.hpp"
 
 namespace urchin::test {
 
-class XyzTest : public QObject {
+class TextTest : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
@@ -21,6 +24,12 @@ class XyzTest : public QObject {
     row("mark and CR",
         "\xEF\xBB\xBF"
         "1.5 2.5 3.5\r694386.212 5155487.512 -381\r");
+    const QString titled = "點雲 𝄞\r\nx\ty\tz\r\n1.5\t2.5\t3.5\r\n694386.212\t5155487.512\t-381\r\n";
+    row("UTF-16 LE", QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(titled));
+    row("UTF-16 BE", QStringEncoder(QStringEncoder::Utf16BE, QStringEncoder::Flag::WriteBom)(titled));
+    row("UTF-16 unmarked", QStringEncoder(QStringEncoder::Utf16LE)(titled.mid(7)));
+    row("spreadsheet", "sep=;\n2024 survey;;\n;;\nZ;x;Y\nm;m;m\n3,5;1,5;2,5\n-381;694386,212;5155487,512\n");
+    row("count line", "2\n1.5 2.5 3.5\n694386.212 5155487.512 -381\n");
     row("exponents", "+1.5 25e-1 .35E1\n6.94386212e5 5155487.512 -381.\n");
     row("comments", "# site 4\n//X Y Z\n1.5 2.5 3.5\n# second scan\n694386.212 5155487.512 -381\n");
     row("title and order",
@@ -54,14 +63,21 @@ class XyzTest : public QObject {
     const auto row = [](const char* cause, const QByteArray& contents) {
       QTest::newRow(cause) << contents << cause;
     };
-    row("no line holds", "Dear reader,\nthese are not points.\n");
+    row("no line near the start", "Dear reader,\nthese are not points.\n");
     row("line 1: a point needs three", "1 2\n");
     row("line 3: 2 values where", "1 2 3\n\n4 5\n");
-    row(R"(line 1: "abc" in column 3)", "1 2 abc\n4 5 6\n");
+    row(R"(three numbers, but the line is "1 2 abc")", "1 2 abc\n4 5 6\n");
     row(R"(line 2: "" in column 2)", "1,2,3\n4,,6\n");
+    row("counts up by one", "1 5.5 6.5 7.5\n2 5.6 6.5 7.5\n3 5.7 6.5 7.5\n");
+    row("promises 3 points, but holds 2", "3\n1 2 3\n4 5 6\n");
+    row("line 3: more rows than the 1", "1\n1 2 3\n4 5 6\n");
+    row("line 2: 4 values where", "1,2,3\n4,5,6,7\n");
+    row("limit of 4,096 columns", QByteArray("1 ").repeated(5000));
+    row("line 2: it is longer than the limit", "1 2 3\n" + QByteArray(longest_line + 1, '7'));
+    row("line 9001: ", QByteArray("1 2 3\n").repeated(9000) + QByteArray("1 2 x\n").repeated(9000));
     row("both points and commas", "1,234 5.5 6.5\n");
-    row("do not say which columns", "id a b c\n1 2 3 4\n");
-    row("3 values under the 4 titles", "id x y z\n1 2 3\n");
+    row("line 1: no column is called x", "id a b c\n1 2 3 4\n");
+    row("4 titles for 3 columns", "id x y z\n1 2 3\n");
     row(R"(two columns are called "x")", "x X y z\n1 2 3 4\n");
   }
   void bad_files_are_refused_by_line_and_cause() {
@@ -78,7 +94,49 @@ class XyzTest : public QObject {
     const auto original = load(scratch.write(
         "a.xyz", "id,x,y,z,gps time\n7,5400000.001,0.1,-3,1234567890.123456\n8,5400000.002,0,0,0\n"));
     QCOMPARE(contents_of(scratch.write("b.xyz", original)),
-             "# x y z id gps_time\n5400000.001 0.1 -3 7 1234567890.123456\n5400000.002 0 0 8 0\n");
+             "# x y z id \"gps time\"\n5400000.001 0.1 -3 7 1234567890.123456\n5400000.002 0 0 8 0\n");
+  }
+
+  void given_columns_settle_a_doubt() {
+    Notes notes;
+    cloud::ReadOptions options;
+    options.set_columns("_,Y,x,z,code:text");
+    const std::string contents = "1,5.5,6.5,7.5,007\n2,5.6,6.5,7.5,008\n3,5.7,6.5,7.5,009\n";
+    const Table points = cloud::parse_cloud("a.csv", contents, Progress(), notes, options).points;
+    QCOMPARE(names_of(points), "y x z code");
+    QCOMPARE(values_of(points, "y"), (Values{5.5, 5.6, 5.7}));
+    QCOMPARE(points.find("code")->text_at(0), "007");
+    options.set_columns("x,y,z");
+    VERIFY_CONTAINS(error_from([&] {
+                      static_cast<void>(cloud::parse_cloud("a.csv", contents, Progress(), notes, options));
+                    }),
+                    "3 names for 5 columns");
+  }
+
+  void words_gaps_and_long_integers_are_kept() {
+    const Table points =
+        parse("a.txt",
+              "name\tx\ty\tz\tdepth\ttime\nold "
+              "oak\t1\t2\t3\t\t1700000000123456789\nwell\t4\t5\t6\t2.5\t1700000000123456790\n")
+            .points;
+    QCOMPARE(points.find("name")->text_at(0), "old oak");
+    QVERIFY(std::isnan(points.find("depth")->at(0)));
+    QCOMPARE(
+        value_in<std::int64_t>({reinterpret_cast<const char*>(points.find("time")->bytes.data()), 16}, 8),
+        1700000000123456790);
+  }
+
+  void a_decimal_comma_may_first_appear_late() {
+    const std::string contents = QByteArray("1;2;3\n").repeated(1000).toStdString() + "1,5;2;3\n";
+    QCOMPARE(values_of(parse("a.csv", contents).points, "x").back(), 1.5);
+  }
+
+  void formulas_stay_text_in_csv_and_come_back_unchanged() {
+    Scratch scratch;
+    const auto original = parse("a.csv", "x,y,z,=SUM(A1),@who\n1,2,-3,4,\"+1, \"\"then\"\" more\"\n");
+    QCOMPARE(contents_of(scratch.write("b.csv", original)),
+             "x,y,z,\"'=SUM(A1)\",\"'@who\"\n1,2,-3,4,\"'+1, \"\"then\"\" more\"\n");
+    QVERIFY(same_fields(load(scratch.path("b.csv")).points, original.points));
   }
 
   void what_text_cannot_hold_is_named() {
@@ -91,8 +149,8 @@ class XyzTest : public QObject {
   }
 };
 
-const auto xyz_suite = Registration::of<XyzTest>("xyz");
+const auto text_suite = Registration::of<TextTest>("text");
 
 }  // namespace urchin::test
 
-#include "xyz_test.moc"
+#include "text_test.moc"

@@ -1,11 +1,12 @@
-#include "core/cloud/ply_header.hpp"
+#include "core/cloud/formats/ply_header.hpp"
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <optional>
 
+#include "core/cloud/formats/pose_text.hpp"
 #include "core/error.hpp"
+#include "core/io/numbers.hpp"
 #include "core/text.hpp"
 
 namespace urchin::cloud {
@@ -13,18 +14,30 @@ namespace {
 
 using Words = std::vector<std::string_view>;
 
-// Both in the order of ScalarType.
-constexpr std::array<std::string_view, 8> classic_names{"char", "uchar", "short", "ushort",
-                                                        "int",  "uint",  "float", "double"};
-constexpr std::array<std::string_view, 8> sized_names{"int8",  "uint8",  "int16",   "uint16",
-                                                      "int32", "uint32", "float32", "float64"};
+// In the order of ScalarType.
+constexpr std::array<std::string_view, 10> classic_names{"char", "uchar", "short", "ushort", "int",
+                                                         "uint", "",      "",      "float",  "double"};
 
-constexpr std::size_t most_properties = 4096;
+constexpr std::string_view scan_prefix = "comment urchin_scan ";
+
+std::optional<Scan> parse_scan(std::string_view comment) {
+  const Words line = words(comment.substr(scan_prefix.size()));
+  if (line.size() != 3 && line.size() != 10) return std::nullopt;
+  const auto first = parse_count(line[0]);
+  const auto rows = parse_count(line[1]);
+  const auto width = parse_count(line[2]);
+  if (!first || !rows || !width || *rows > most_points || (*width > 0 && *rows % *width != 0))
+    return std::nullopt;
+  Scan scan{.first_row = *first, .rows = *rows, .grid_width = *width};
+  if (line.size() == 10) scan.sensor = parse_pose(std::span(line).subspan(3));
+  return line.size() == 3 || scan.sensor ? std::optional(scan) : std::nullopt;
+}
 
 ScalarType parse_type(std::string_view word, const TextLines& lines) {
   const std::string name = lower_case(word);
   for (std::size_t index = 0; index < classic_names.size(); ++index) {
-    if (name == classic_names[index] || name == sized_names[index]) return static_cast<ScalarType>(index);
+    if (name == classic_names[index] || name == name_of(static_cast<ScalarType>(index)))
+      return static_cast<ScalarType>(index);
   }
   lines.fail(excerpt(word) + " is not a PLY type");
 }
@@ -39,11 +52,9 @@ PlyFormat parse_format(const Words& line, const TextLines& lines) {
 
 PlyElement parse_element(const Words& line, const TextLines& lines) {
   if (line.size() != 3) lines.fail("an element needs a name and a count");
-  PlyElement element{.name = std::string(line[1])};
-  const char* const end = std::to_address(line[2].end());
-  const auto result = std::from_chars(std::to_address(line[2].begin()), end, element.rows);
-  if (result.ec != std::errc() || result.ptr != end) lines.fail(excerpt(line[2]) + " is not a count");
-  return element;
+  const auto rows = parse_count(line[2]);
+  if (!rows) lines.fail(excerpt(line[2]) + " is not a count");
+  return {.name = std::string(line[1]), .rows = *rows};
 }
 
 Field parse_property(const Words& line, const TextLines& lines) {
@@ -55,8 +66,8 @@ Field parse_property(const Words& line, const TextLines& lines) {
               .type = parse_type(line[name_at - 1], lines)};
   if (is_list) {
     field.list = ListLayout{.length_type = parse_type(line[2], lines)};
-    if (field.list->length_type >= ScalarType::float32)
-      lines.fail("a list's length must have an integer type");
+    if (is_real(field.list->length_type) || size_of(field.list->length_type) > 4)
+      lines.fail("a list's length must be an integer of 32 bits at most");
   }
   return field;
 }
@@ -64,8 +75,8 @@ Field parse_property(const Words& line, const TextLines& lines) {
 void add_property(PlyHeader& header, Field field, const TextLines& lines) {
   if (header.elements.empty()) lines.fail("a property comes before any element");
   auto& fields = header.elements.back().fields;
-  if (fields.size() == most_properties)
-    lines.fail("an element has more than " + grouped(most_properties) + " properties");
+  if (fields.size() == most_fields)
+    lines.fail("an element has more than " + grouped(most_fields) + " properties");
   if (std::ranges::find(fields, field.name, &Field::name) != fields.end()) {
     lines.fail("the property " + excerpt(field.name) + " is declared twice");
   }
@@ -105,5 +116,28 @@ PlyHeader parse_ply_header(TextLines& lines) {
 }
 
 std::string_view ply_type_name(ScalarType type) { return classic_names.at(static_cast<std::size_t>(type)); }
+
+std::string scan_comment(const Scan& scan) {
+  return std::string(scan_prefix) + std::to_string(scan.first_row) + ' ' + std::to_string(scan.rows) + ' ' +
+         std::to_string(scan.grid_width) + (scan.sensor ? ' ' + pose_text(*scan.sensor) : "");
+}
+
+void take_scan_comments(PointCloud& cloud, Notes& notes) {
+  const auto is_scan = [](const std::string& comment) { return comment.starts_with(scan_prefix); };
+  std::size_t covered = 0;
+  bool consistent = true;
+  for (const std::string& comment : cloud.comments) {
+    if (!is_scan(comment)) continue;
+    const auto scan = parse_scan(comment);
+    consistent = consistent && scan && scan->first_row == covered;
+    if (!consistent || !scan) break;
+    covered += scan->rows;
+    cloud.scans.push_back(*scan);
+  }
+  if (std::erase_if(cloud.comments, is_scan) > 0 && (!consistent || covered != cloud.size())) {
+    cloud.scans.clear();
+    notes.emplace_back("The header's scans do not match its rows, so their sensor positions were left out.");
+  }
+}
 
 }  // namespace urchin::cloud

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/cloud/point_cloud.hpp"
 #include "core/io/text_lines.hpp"
 #include "core/table.hpp"
 
@@ -27,6 +28,14 @@ struct PlyHeader {
 /// Leaves `lines` just after the line `end_header`.
 [[nodiscard]] PlyHeader parse_ply_header(TextLines& lines);
 
+/// Only for the types that PLY has, which do not include 64-bit integers.
 [[nodiscard]] std::string_view ply_type_name(ScalarType type);
+
+/// PLY has no place for scans, so each is a comment, which other programs pass over:
+/// `comment urchin_scan FIRST_ROW ROWS GRID_WIDTH [X Y Z QW QX QY QZ]`.
+[[nodiscard]] std::string scan_comment(const Scan& scan);
+
+/// Turns such comments into scans, unless another program has changed the rows under them.
+void take_scan_comments(PointCloud& cloud, Notes& notes);
 
 }  // namespace urchin::cloud

@@ -1,5 +1,5 @@
-#include "core/cloud/ply.hpp"
-#include "core/cloud/ply_header.hpp"
+#include "core/cloud/formats/codecs.hpp"
+#include "core/cloud/formats/ply_header.hpp"
 
 namespace urchin::cloud {
 namespace {
@@ -23,12 +23,13 @@ void write_ply(OutputFile& file, const PointCloud& cloud, Encoding encoding, con
   std::string header =
       encoding == Encoding::text ? "ply\nformat ascii 1.0\n" : "ply\nformat binary_little_endian 1.0\n";
   for (const std::string& comment : cloud.comments) header += comment + '\n';
+  for (const Scan& scan : cloud.scans) header += scan_comment(scan) + '\n';
   header += declaration_of(cloud.points, notes);
   for (const Table& table : cloud.attachments) header += declaration_of(table, notes);
   file.write(header + "end_header\n");
 
-  write_rows(file, cloud.points, encoding, progress);
-  for (const Table& table : cloud.attachments) write_rows(file, table, encoding, progress);
+  write_rows(file, cloud.points, {encoding}, progress);
+  for (const Table& table : cloud.attachments) write_rows(file, table, {encoding}, progress);
 }
 
 }  // namespace urchin::cloud

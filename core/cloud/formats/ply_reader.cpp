@@ -2,18 +2,21 @@
 #include <array>
 #include <utility>
 
-#include <tbb/parallel_for.h>
-
-#include "core/cloud/ply.hpp"
-#include "core/cloud/ply_header.hpp"
+#include "core/cloud/formats/codecs.hpp"
+#include "core/cloud/formats/ply_header.hpp"
 #include "core/error.hpp"
-#include "core/io/numbers.hpp"
+#include "core/io/binary_rows.hpp"
+#include "core/io/text_rows.hpp"
 #include "core/text.hpp"
 
 namespace urchin::cloud {
 namespace {
 
 constexpr std::size_t rows_between_reports = 16384;
+
+bool has_lists(const PlyElement& element) {
+  return std::ranges::any_of(element.fields, [](const Field& field) { return field.list.has_value(); });
+}
 
 std::string promise_of(const PlyElement& element) {
   return "the header promises " + counted(element.rows, excerpt(element.name) + " row");
@@ -37,13 +40,11 @@ class BinaryBody {
 
   void read(PlyElement& element) {
     std::size_t row_bytes = 0;
-    bool has_lists = false;
     for (const Field& field : element.fields) {
       row_bytes += size_of(field.list ? field.list->length_type : field.type);
-      has_lists = has_lists || field.list.has_value();
     }
     reserve_rows(element, row_bytes, left());
-    if (has_lists) {
+    if (has_lists(element)) {
       read_ragged(element);
     } else {
       read_regular(element, row_bytes);
@@ -52,40 +53,15 @@ class BinaryBody {
 
   void finish(Notes& notes) const {
     if (bytes_.find_first_not_of("\r\n", position_) == std::string_view::npos) return;
-    notes.push_back("The input has " + counted(left(), "byte") +
-                    " after the last row that its header declares; they were not read.");
+    notes.push_back(surplus_note(left()));
   }
 
  private:
   [[nodiscard]] std::size_t left() const { return bytes_.size() - position_; }
 
-  void copy_value(const char* source, std::size_t size, void* target) const {
-    if (big_endian_) {
-      std::reverse_copy(source, source + size, static_cast<char*>(target));
-    } else {
-      std::memcpy(target, source, size);
-    }
-  }
-
   void read_regular(PlyElement& element, std::size_t row_bytes) {
-    for (Field& field : element.fields) field.bytes.resize(element.rows * size_of(field.type));
-    const auto split_piece = [&](std::size_t begin) {
-      const std::size_t end = std::min(begin + rows_between_reports, element.rows);
-      const char* column = &bytes_[position_];
-      for (Field& field : element.fields) {
-        visit_type(field.type, [&, target = field.bytes.data()](auto zero) {
-          for (std::size_t row = begin; row < end; ++row) {
-            copy_value(column + row * row_bytes, sizeof(zero), target + row * sizeof(zero));
-          }
-          column += sizeof(zero);
-        });
-      }
-    };
-    constexpr std::size_t batch = 64 * rows_between_reports;
-    for (std::size_t first = 0; first < element.rows; first += batch) {
-      progress_.advance(position_ + first * row_bytes, bytes_.size());
-      tbb::parallel_for(first, std::min(first + batch, element.rows), rows_between_reports, split_piece);
-    }
+    read_binary_rows(bytes_.substr(position_), element.rows, allocate_columns(element.fields, element.rows),
+                     big_endian_, progress_);
     position_ += element.rows * row_bytes;
   }
 
@@ -112,7 +88,7 @@ class BinaryBody {
   }
 
   void take(std::size_t size, void* target) {
-    copy_value(&bytes_[position_], size, target);
+    copy_value(&bytes_[position_], size, big_endian_, target);
     position_ += size;
   }
 
@@ -138,6 +114,12 @@ class TextBody {
   void read(PlyElement& element) {
     // A value takes a digit and a separator, and the last line may lack its ending.
     reserve_rows(element, 2 * element.fields.size(), lines_.rest().size() + 1);
+    if (!has_lists(element)) {
+      const TextRows rows(lines_, element.rows, is_blank_line, progress_);
+      if (rows.count() < element.rows) fail_cut_short(element, "it ends after " + grouped(rows.count()));
+      read_word_rows(rows, allocate_columns(element.fields, element.rows), progress_);
+      return;
+    }
     for (std::size_t row = 0; row < element.rows; ++row) {
       if (row % rows_between_reports == 0) progress_.advance(lines_.position(), lines_.size());
       if (!next_line()) fail_cut_short(element, "it ends after " + grouped(row));
@@ -162,26 +144,21 @@ class TextBody {
     return false;
   }
 
-  double take_number(ScalarType type, const Field& field) {
-    const std::string_view word = take_word(line_);
-    if (word.empty()) lines_.fail("no value for " + excerpt(field.name));
-    const auto number = parse_number_as(type, word);
-    if (!number) {
-      lines_.fail(excerpt(word) + " is not a valid " + std::string(ply_type_name(type)) + " for " +
-                  excerpt(field.name));
-    }
-    return *number;
-  }
-
   void read_field(Field& field) {
     std::size_t count = 1;
     if (auto& list = field.list) {
-      const double length = take_number(list->length_type, field);
+      std::uint64_t raw = 0;
+      take_value(lines_, line_, list->length_type, field.name, &raw);
+      const double length = load_number(list->length_type, &raw);
       if (length < 0) lines_.fail(excerpt(field.name) + " is a list of negative length");
       count = static_cast<std::size_t>(length);
       list->starts.push_back(list->starts.back() + count);
     }
-    for (std::size_t index = 0; index < count; ++index) field.push_back(take_number(field.type, field));
+    for (std::size_t index = 0; index < count; ++index) {
+      const std::size_t end = field.bytes.size();
+      field.bytes.resize(end + size_of(field.type));
+      take_value(lines_, line_, field.type, field.name, &field.bytes[end]);
+    }
   }
 
   TextLines& lines_;
@@ -206,7 +183,8 @@ std::size_t binary_start(std::string_view contents, const TextLines& lines) {
 
 }  // namespace
 
-PointCloud read_ply(std::string_view contents, const Progress& progress, Notes& notes) {
+PointCloud read_ply(const Input& input) {
+  const auto& [contents, options, progress, notes] = input;
   TextLines lines(contents);
   PlyHeader header = parse_ply_header(lines);
   const auto is_vertex = [](const PlyElement& element) { return lower_case(element.name) == "vertex"; };
@@ -228,6 +206,7 @@ PointCloud read_ply(std::string_view contents, const Progress& progress, Notes& 
     table.rows = element.rows;
     for (Field& field : element.fields) table.add(std::move(field));
   }
+  take_scan_comments(cloud, notes);
   return cloud;
 }
 

@@ -1,0 +1,102 @@
+#include <format>
+#include <memory>
+
+#include <CLI/CLI.hpp>
+#include <nlohmann/json.hpp>
+
+#include "app/cli/cloud_options.hpp"
+#include "app/cli/options.hpp"
+#include "app/cli/terminal_job.hpp"
+#include "core/text.hpp"
+
+namespace urchin::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+struct Inquiry {
+  std::string input;
+  cloud::ReadOptions reading;
+  bool json = false;
+};
+
+std::string type_text(const Field& field) {
+  if (field.is_text()) return "text";
+  return (field.list ? "list of " : "") + std::string(name_of(field.type));
+}
+
+std::string place_text(const std::array<double, 3>& place) {
+  return std::format("{:.12g} {:.12g} {:.12g}", place[0], place[1], place[2]);
+}
+
+Json description_of(const cloud::PointCloud& points, const Notes& notes) {
+  const cloud::FiniteBounds bounds = cloud::finite_bounds(points);
+  Json info{{"points", points.size()},
+            {"finite_points", bounds.count},
+            {"min", bounds.count > 0 ? Json(bounds.low) : Json()},
+            {"max", bounds.count > 0 ? Json(bounds.high) : Json()}};
+  for (const auto& field : points.points.fields) info["fields"].push_back(field->name);
+  for (const auto& field : points.points.fields) info["types"][field->name] = type_text(*field);
+  info["has_normals"] = points.has_normals();
+  info["elements"] = Json::object();
+  for (const Table& table : points.attachments) info["elements"][table.name] = table.rows;
+  info["scans"] = Json::array();
+  for (const cloud::Scan& scan : points.scans) {
+    info["scans"].push_back({{"first_row", scan.first_row},
+                             {"rows", scan.rows},
+                             {"sensor", scan.sensor ? Json(scan.sensor->position) : Json()},
+                             {"grid_width", scan.grid_width > 0 ? Json(scan.grid_width) : Json()}});
+  }
+  info["crs"] = points.crs.empty() ? Json() : Json(points.crs);
+  info["notes"] = notes;
+  return info;
+}
+
+void print_description(const cloud::PointCloud& points) {
+  const cloud::FiniteBounds bounds = cloud::finite_bounds(points);
+  print_line("points", grouped(points.size()));
+  print_line("finite points", grouped(bounds.count));
+  if (bounds.count > 0) {
+    print_line("min", place_text(bounds.low));
+    print_line("max", place_text(bounds.high));
+  }
+  print_line("normals", points.has_normals() ? "yes" : "no");
+  if (!points.crs.empty()) print_line("coordinates", excerpt(points.crs));
+  for (const auto& field : points.points.fields)
+    print_line(field == points.points.fields.front() ? "fields" : "",
+               printable(field->name) + ": " + type_text(*field));
+  for (const Table& table : points.attachments)
+    print_line("element", printable(table.name) + ": " + counted(table.rows, "row"));
+  for (const cloud::Scan& scan : points.scans) {
+    print_line("scan", counted(scan.rows, "point") +
+                           (scan.sensor ? ", sensor at " + place_text(scan.sensor->position) : ""));
+  }
+}
+
+void describe(const Inquiry& request) {
+  Notes notes;
+  const auto points = [&] {
+    TerminalJob job;
+    return job.progress().stage(
+        "read", [&] { return cloud::read_cloud(request.input, job.progress(), notes, request.reading); });
+  }();
+  if (request.json) {
+    print_json(description_of(points, notes));
+  } else {
+    print_description(points);
+    print_notes(notes);
+  }
+}
+
+}  // namespace
+
+void add_info_command(CLI::App& program) {
+  const auto request = std::make_shared<Inquiry>();
+  CLI::App& command = *program.add_subcommand("info", "Describe a cloud: its size, bounds, fields and scans");
+  command.add_option("FILE", request->input, input_help())->required()->type_name("");
+  add_columns_option(command, request->reading);
+  add_json_flag(command, request->json);
+  command.callback([request] { describe(*request); });
+}
+
+}  // namespace urchin::cli

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/cloud/formats.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+// The readers and writers behind formats.hpp. Their errors do not name the file; their caller does.
+
+namespace urchin::cloud {
+
+struct Input {
+  std::string_view contents;
+  const ReadOptions& options;
+  const Progress& progress;
+  Notes& notes;
+};
+
+using Read = PointCloud (*)(const Input&);
+
+/// Gets a cloud that is already within its format's TargetLimits.
+using Write = void (*)(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
+
+PointCloud read_e57(const Input& input);
+PointCloud read_las(const Input& input);
+PointCloud read_obj(const Input& input);
+PointCloud read_off(const Input& input);
+PointCloud read_pcd(const Input& input);
+PointCloud read_ply(const Input& input);
+PointCloud read_pts(const Input& input);
+PointCloud read_ptx(const Input& input);
+PointCloud read_stl(const Input& input);
+PointCloud read_text(const Input& input);
+
+[[nodiscard]] bool is_binary_stl(std::string_view contents);
+[[nodiscard]] TextPreview preview_table(std::string_view contents, bool is_pts);
+
+void write_csv(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
+void write_las(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
+void write_laz(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
+void write_pcd(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
+void write_ply(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
+void write_xyz(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
+
+inline void require_point_count(std::size_t count) {
+  if (count > most_points)
+    throw Error("the file promises " + counted(count, "point") + ", and the limit is " +
+                grouped(most_points));
+}
+
+[[noreturn]] inline void fail_promise(std::size_t promised, std::size_t found) {
+  throw Error("the file is cut short: it promises " + counted(promised, "point") + ", but holds " +
+              grouped(found));
+}
+
+[[nodiscard]] inline std::string surplus_note(std::size_t bytes) {
+  return "The input has " + counted(bytes, "byte") +
+         " after the last row that its header declares; they were not read.";
+}
+
+/// Empty fields of one type.
+[[nodiscard]] inline std::vector<Field> fields_named(std::span<const std::string_view> names,
+                                                     ScalarType type) {
+  std::vector<Field> fields;
+  for (const std::string_view name : names) fields.push_back({.name = std::string(name), .type = type});
+  return fields;
+}
+
+[[nodiscard]] inline PointCloud cloud_from_fields(std::vector<Field> fields, std::size_t rows) {
+  PointCloud cloud;
+  cloud.points.rows = rows;
+  for (Field& field : fields) cloud.points.add(std::move(field));
+  return cloud;
+}
+
+}  // namespace urchin::cloud

@@ -1,0 +1,150 @@
+#include "core/cloud/formats/las_header.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/cloud/formats/codecs.hpp"
+#include "core/io/binary_rows.hpp"
+
+namespace urchin::cloud {
+namespace {
+
+/// By point format; 0 for those with waveforms.
+constexpr std::array<std::size_t, 11> las_point_bytes{20, 28, 26, 34, 0, 0, 30, 36, 38, 0, 0};
+
+std::string padded_text(std::string_view bytes, std::size_t offset, std::size_t size) {
+  const std::string_view text = bytes_at(bytes, offset, size);
+  return std::string(trimmed(text.substr(0, text.find('\0'))));
+}
+
+void read_records(std::string_view bytes, std::size_t offset, std::size_t count, bool extended,
+                  LasHeader& header) {
+  const std::size_t header_bytes = extended ? 60 : 54;
+  for (std::size_t index = 0; index < count; ++index) {
+    const std::string_view head = bytes_at(bytes, offset, header_bytes);
+    const std::size_t size = extended ? value_in<std::uint64_t>(head, 20) : value_in<std::uint16_t>(head, 20);
+    header.records.push_back({.user = padded_text(head, 2, 16),
+                              .id = value_in<std::uint16_t>(head, 18),
+                              .description = padded_text(head, header_bytes - las_name_bytes, las_name_bytes),
+                              .data = std::string(bytes_at(bytes, offset + header_bytes, size)),
+                              .extended = extended,
+                              .offset = offset});
+    offset += header_bytes + size;
+  }
+}
+
+/// Compressed points start with the place of their chunk table, which ends them.
+void check_compressed(std::string_view contents, std::size_t start, const LasHeader& header) {
+  const auto laszip = std::ranges::find(header.records, "laszip encoded", &LasRecord::user);
+  if (laszip == header.records.end())
+    throw Error("the points are compressed, but the record that says how is missing");
+  auto table = value_in<std::uint64_t>(contents, start);
+  if (table == ~std::uint64_t{0}) table = value_in<std::uint64_t>(contents, contents.size() - 8);
+  const std::size_t chunks = value_in<std::uint32_t>(bytes_at(contents, table, 8), 4);
+  if (table < start + 8 || chunks > (table - start) / 20)
+    throw Error("the table of compressed chunks is damaged");
+  const std::size_t chunk_points = value_in<std::uint32_t>(laszip->data, 12);
+  // Even identical points take some hundredths of a bit each.
+  const std::size_t room = std::min(chunks * chunk_points, (table - start) * 1000);
+  if (header.points > room)
+    throw Error("the file promises " + counted(header.points, "point") + ", but has room for " +
+                grouped(room) + " at most");
+}
+
+void append_extras(std::string_view descriptor, std::vector<LasExtra>& extras) {
+  using enum ScalarType;
+  constexpr std::array types{uint8, int8, uint16, int16, uint32, int32, uint64, int64, float32, float64};
+  const std::size_t code = value_in<std::uint8_t>(descriptor, 2);
+  const std::size_t options = value_in<std::uint8_t>(descriptor, 3);
+  std::string name = padded_text(descriptor, 4, las_name_bytes);
+  std::ranges::replace_if(name, [](char character) { return character > 0 && character < ' '; }, '_');
+  if (name.empty()) name = "extra";
+  if (code > 30) throw Error("the extra bytes " + excerpt(name) + " have an unknown type");
+
+  // Type 0 is a run of plain bytes; 11 to 30 are pairs and triples.
+  const std::size_t count = code == 0 ? options : (code + 9) / 10;
+  for (std::size_t index = 0; index < count; ++index) {
+    LasExtra extra{name, code == 0 ? uint8 : types.at((code - 1) % 10)};
+    const bool is_normal = count == 3 && spelling_of(name).starts_with("normal");
+    if (count > 1)
+      extra.name += '_' + (is_normal ? std::string(position_names.at(index)) : std::to_string(index));
+    if (code != 0 && (options & 8U) != 0) extra.scale = value_in<double>(descriptor, 112 + 8 * index);
+    if (code != 0 && (options & 16U) != 0) extra.offset = value_in<double>(descriptor, 136 + 8 * index);
+    extras.push_back(extra);
+  }
+}
+
+}  // namespace
+
+LasHeader parse_las_header(std::string_view contents) {
+  if (!contents.starts_with("LASF")) throw Error("this is not a LAS file: it does not start with LASF");
+  LasHeader header{.identity = std::string(bytes_at(contents, 0, 94)),
+                   .minor_version = value_in<std::uint8_t>(contents, 25)};
+  if (contents[24] != 1 || header.minor_version > 4) throw Error("only LAS 1.0 to 1.4 can be read");
+  const auto format_byte = value_in<std::uint8_t>(contents, 104);
+  const std::size_t format = format_byte & 0x3FU;
+  if (format >= las_point_bytes.size() || las_point_bytes.at(format) == 0) {
+    throw Error("point format " + std::to_string(format) +
+                " cannot be read; formats 0 to 3 and 6 to 8, which have no waveforms, can");
+  }
+  header.format = static_cast<int>(format);
+  const std::size_t point_bytes = value_in<std::uint16_t>(contents, 105);
+  if (point_bytes < las_point_bytes.at(format))
+    throw Error("points of " + counted(point_bytes, "byte") + " are too short for their format");
+  header.extra_bytes = point_bytes - las_point_bytes.at(format);
+  header.points = header.minor_version == 4 ? value_in<std::uint64_t>(contents, 247)
+                                            : value_in<std::uint32_t>(contents, 107);
+  require_point_count(header.points);
+  header.scale = value_in<std::array<double, 3>>(contents, 131);
+  header.offset = value_in<std::array<double, 3>>(contents, 155);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (!std::isnormal(header.scale.at(axis)) || !std::isfinite(header.offset.at(axis)))
+      throw Error("the header's scale or offset is zero or not finite");
+  }
+
+  const std::size_t start = value_in<std::uint32_t>(contents, 96);
+  read_records(bytes_at(contents, 0, start), value_in<std::uint16_t>(contents, 94),
+               value_in<std::uint32_t>(contents, 100), false, header);
+  std::size_t end = contents.size();
+  if (header.minor_version == 4 && value_in<std::uint32_t>(contents, 243) > 0) {
+    end = std::max<std::size_t>(value_in<std::uint64_t>(contents, 235), start);
+    read_records(contents, end, value_in<std::uint32_t>(contents, 243), true, header);
+  }
+  if (format_byte == format) {
+    if (header.points > (end - start) / point_bytes) fail_promise(header.points, (end - start) / point_bytes);
+  } else if (header.points > 0) {
+    check_compressed(contents, start, header);
+  }
+  return header;
+}
+
+std::vector<LasExtra> las_extras(const LasHeader& header) {
+  std::vector<LasExtra> extras;
+  const auto record = std::ranges::find_if(header.records, &LasRecord::is_extra_bytes);
+  std::string_view descriptors =
+      record == header.records.end() || header.extra_bytes == 0 ? std::string_view() : record->data;
+  for (; descriptors.size() >= las_extra_descriptor_bytes && extras.size() <= most_fields;
+       descriptors.remove_prefix(las_extra_descriptor_bytes)) {
+    append_extras(descriptors, extras);
+  }
+  std::size_t described = 0;
+  for (const LasExtra& extra : extras) described += size_of(extra.type);
+  if (described > header.extra_bytes) {
+    throw Error("the header describes " + counted(described, "extra byte") + ", but the points have " +
+                grouped(header.extra_bytes));
+  }
+  for (; described < header.extra_bytes; ++described)
+    extras.push_back({"extra_byte_" + std::to_string(described), ScalarType::uint8});
+  if (extras.size() > most_fields)
+    throw Error("a point has more than the limit of " + counted(most_fields, "field"));
+  return extras;
+}
+
+std::string las_extra_alias(std::size_t index) { return "UrchinExtra" + std::to_string(index); }
+
+std::string las_extra_option(std::size_t index, ScalarType type) {
+  if (!is_real(type)) return las_extra_alias(index) + '=' + std::string(name_of(type));
+  return las_extra_alias(index) + (type == ScalarType::float32 ? "=float" : "=double");
+}
+
+}  // namespace urchin::cloud

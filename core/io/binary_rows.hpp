@@ -1,0 +1,41 @@
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <span>
+#include <string_view>
+
+#include "core/error.hpp"
+#include "core/io/columns.hpp"
+#include "core/progress.hpp"
+
+namespace urchin {
+
+inline void copy_value(const char* source, std::size_t size, bool big_endian, void* target) {
+  if (big_endian) {
+    std::reverse_copy(source, source + size, static_cast<char*>(target));
+  } else {
+    std::memcpy(target, source, size);
+  }
+}
+
+/// `size` bytes from `offset`. Throws if the file ends sooner.
+[[nodiscard]] inline std::string_view bytes_at(std::string_view bytes, std::size_t offset, std::size_t size) {
+  if (offset > bytes.size() || size > bytes.size() - offset)
+    throw Error("the file is cut short: its header refers to more than it holds");
+  return bytes.substr(offset, size);
+}
+
+/// The little-endian value at `offset`.
+template <class T>
+[[nodiscard]] T value_in(std::string_view bytes, std::size_t offset) {
+  T value{};
+  std::memcpy(&value, bytes_at(bytes, offset, sizeof(T)).data(), sizeof(T));
+  return value;
+}
+
+/// Splits packed rows into their columns, in parallel. `bytes` must hold them all.
+void read_binary_rows(std::string_view bytes, std::size_t rows, std::span<const Column> columns,
+                      bool big_endian, const Progress& progress);
+
+}  // namespace urchin

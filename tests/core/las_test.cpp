@@ -1,0 +1,92 @@
+#include <cmath>
+
+#include "core/cloud/formats/las_header.hpp"
+#include "tests/core/helpers.hpp"
+
+namespace urchin::test {
+namespace {
+
+/// LAS 1.2 with two points, whose normals are 16-bit extra bytes with a scale.
+std::string small_las() { return contents_of(cases_folder() / "valid-scaled-normals.las"); }
+
+}  // namespace
+
+class LasTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void scale_and_offset_are_applied_to_positions_and_normals() {
+    const auto points = parse("a.las", small_las());
+    QCOMPARE(points.points.find("x")->at(0), 694001.5);
+    QCOMPARE(points.points.find("y")->at(1), 5400000.002);
+    QCOMPARE(points.points.find("z")->at(0), 300.0);
+    QCOMPARE(points.points.find("intensity")->at(0), 77.0);
+    QCOMPARE(points.points.find("scan_angle")->at(0), -5.0);
+    QCOMPARE(points.points.find("nz")->at(1), 1.0);
+  }
+
+  void scale_offset_format_and_records_are_kept() {
+    cloud::PointCloud original = parse("a.las", small_las());
+    cloud::LasHeader header = *original.las;
+    header.records.push_back(
+        {.user = "LASF_Projection", .id = 2112, .description = "WKT", .data = "LOCAL_CS[\"site\"]"});
+    header.records.push_back(
+        {.user = "someone", .id = 9, .data = std::string(70'000, '\xFE'), .extended = true});
+    original.las = std::make_shared<const cloud::LasHeader>(header);
+    for (const char* name : {"a.las", "a.laz"}) {
+      Notes notes;
+      const auto copy = through(name, original, notes);
+      QCOMPARE(joined_notes(notes), "");
+      QVERIFY(same_fields(copy.points, original.points));
+      QVERIFY(copy.las->scale == header.scale && copy.las->offset == header.offset);
+      QCOMPARE(copy.las->format, 0);
+      QCOMPARE(copy.crs, "LOCAL_CS[\"site\"]");
+      QVERIFY(copy.las->records.back().data == header.records.back().data);
+      QCOMPARE(cloud::las_extras(*copy.las).at(0).name, "NormalX");
+    }
+  }
+
+  void what_does_not_fit_its_usual_place_becomes_extra_bytes() {
+    Notes notes;
+    const Table copy =
+        through("a.las", parse("a.csv", "x,y,z,intensity,red,green,blue\n1,2,3,0.25,255,1,0\n"), notes)
+            .points;
+    QCOMPARE(values_of(copy, "intensity_2"), Values{0.25});
+    QCOMPARE(values_of(copy, "red"), Values{65535});
+    VERIFY_CONTAINS(joined_notes(notes), R"("intensity" is written as "intensity_2")");
+    VERIFY_CONTAINS(joined_notes(notes), "multiplied by 257");
+  }
+
+  void rounding_to_the_grid_is_mentioned() {
+    Notes notes;
+    through("a.las", parse("a.xyz", "0.123456789 0 0\n9000000 0 0\n"), notes);
+    VERIFY_CONTAINS(joined_notes(notes), "steps of up to 0.01");
+  }
+
+  void impossible_headers_are_refused() {
+    const auto with = [](std::size_t offset, const std::string& bytes) {
+      return small_las().replace(offset, bytes.size(), bytes);
+    };
+    VERIFY_CONTAINS(refusal_of("a.las", with(107, packed(1'000'000'000))),
+                    "promises 1,000,000,000 points, but holds 2");
+    VERIFY_CONTAINS(refusal_of("a.las", with(107, packed(4'000'000'000U))), "the limit is");
+    VERIFY_CONTAINS(refusal_of("a.las", with(104, "\x04")), "point format 4");
+    VERIFY_CONTAINS(refusal_of("a.las", with(131, packed(0.0))), "scale");
+    VERIFY_CONTAINS(refusal_of("a.las", with(100, packed(1'000'000))), "cut short");
+    VERIFY_CONTAINS(refusal_of("a.laz", "not this"), "not a LAS file");
+  }
+
+  void a_compressed_file_that_is_cut_or_overstated_is_refused() {
+    Scratch scratch;
+    std::string bytes = contents_of(scratch.write("a.laz", parse("a.las", small_las())));
+    VERIFY_CONTAINS(refusal_of("a.laz", bytes.substr(0, bytes.size() - 20)), "cut short");
+    VERIFY_CONTAINS(refusal_of("a.laz", bytes.replace(247, 8, packed(std::uint64_t{1'000'000'000}))),
+                    "has room for");
+  }
+};
+
+const auto las_suite = Registration::of<LasTest>("las");
+
+}  // namespace urchin::test
+
+#include "las_test.moc"
