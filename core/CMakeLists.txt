@@ -1,7 +1,15 @@
-foreach(package E57Format Eigen3 FastFloat nlohmann_json PDAL TBB)
+foreach(package Eigen3 FastFloat nlohmann_json PDAL TBB)
   find_package(${package} REQUIRED GLOBAL)
 endforeach()
 find_library(LZF_LIBRARY lzf REQUIRED)
+
+# PDAL's E57 plugin exports the libE57Format inside it. The static copy beside it is bytecode that
+# only the GCC that made it can link.
+find_library(E57_LIBRARY pdal_plugin_reader_e57 REQUIRED)
+find_path(E57_INCLUDE_DIR E57Format.h PATH_SUFFIXES E57Format REQUIRED)
+add_library(e57 INTERFACE IMPORTED GLOBAL)
+target_include_directories(e57 INTERFACE "${E57_INCLUDE_DIR}")
+target_link_libraries(e57 INTERFACE "${E57_LIBRARY}")
 
 add_library(urchin_core STATIC
   memory.cpp
@@ -43,7 +51,7 @@ add_library(urchin_core STATIC
 add_library(urchin::core ALIAS urchin_core)
 target_include_directories(urchin_core PUBLIC ..)
 target_link_libraries(urchin_core PRIVATE
-  E57Format Eigen3::Eigen FastFloat::fast_float "${LZF_LIBRARY}" nlohmann_json::nlohmann_json pdalcpp TBB::tbb)
+  e57 Eigen3::Eigen FastFloat::fast_float "${LZF_LIBRARY}" nlohmann_json::nlohmann_json pdalcpp TBB::tbb)
 
 # Two units of about equal weight: what needs the large libraries, and the rest.
 get_target_property(sources urchin_core SOURCES)

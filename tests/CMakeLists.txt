@@ -37,7 +37,7 @@ urchin_tests(core SUITES e57 hostile_files las local_positions meshes output_fil
 urchin_tests(gpu BACKEND_SUITES device forest neighbours normals scans SOURCES support/main.cpp)
 urchin_tests(ui SUITES files job_runner BACKEND_SUITES window SOURCES ui/main.cpp)
 urchin_tests(app SUITES files usage BACKEND_SUITES cli screenshot SOURCES support/main.cpp)
-target_link_libraries(urchin-test-core PRIVATE E57Format)
+target_link_libraries(urchin-test-core PRIVATE e57)
 target_link_libraries(urchin-test-ui PRIVATE urchin::ui)
 target_link_libraries(urchin-test-app PRIVATE Qt6::Gui)
 add_dependencies(urchin-test-app urchin urchin-cli)

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/io/numbers.hpp"
 #include "core/text.hpp"
 
 // The cells of a line of delimited text, as spreadsheets write them.
@@ -20,6 +21,19 @@ class CellCursor {
 
   /// The next cell, without its quotes and the blanks around it.
   std::string_view take();
+
+  /// Takes the next cell only if it is a bare real number, in one pass over its characters.
+  bool take_real(ScalarType type, void* target, char decimal_mark) {
+    if (decimal_mark == separator_) return false;
+    std::size_t begin = 0;
+    while (begin < rest_.size() && rest_[begin] == ' ') ++begin;
+    const std::size_t end = begin + parse_leading_real(type, rest_.substr(begin), target, decimal_mark);
+    if (end == begin) return false;
+    done_ = end == rest_.size();
+    if (!done_ && rest_[end] != separator_ && (separator_ != ' ' || rest_[end] != '\t')) return false;
+    rest_.remove_prefix(done_ ? end : end + 1);
+    return true;
+  }
 
  private:
   std::string_view rest_;

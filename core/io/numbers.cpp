@@ -10,17 +10,26 @@
 namespace urchin {
 namespace {
 
+/// Flattened, because calls between fast_float's parts otherwise cost as much as the parsing.
 template <class Real>
-std::optional<Real> parse_real(std::string_view text, char decimal_mark) {
+[[gnu::flatten]] std::size_t leading_real(std::string_view text, void* target, char decimal_mark) {
   using fast_float::chars_format;
   const fast_float::parse_options options(chars_format::general | chars_format::allow_leading_plus,
                                           decimal_mark);
   Real value = 0;
-  const char* const end = std::to_address(text.end());
-  const auto result = fast_float::from_chars_advanced(std::to_address(text.begin()), end, value, options);
+  const char* const begin = std::to_address(text.begin());
+  const auto result = fast_float::from_chars_advanced(begin, begin + text.size(), value, options);
   const bool underflow = result.ec == std::errc::result_out_of_range && std::isfinite(value);
-  if (result.ptr != end || (result.ec != std::errc() && !underflow)) return std::nullopt;
-  return value;
+  if (result.ec != std::errc() && !underflow) return 0;
+  std::memcpy(target, &value, sizeof(value));
+  return static_cast<std::size_t>(result.ptr - begin);
+}
+
+template <class Real>
+std::optional<Real> parse_real(std::string_view text, char decimal_mark) {
+  Real value = 0;
+  return !text.empty() && leading_real<Real>(text, &value, decimal_mark) == text.size() ? std::optional(value)
+                                                                                        : std::nullopt;
 }
 
 template <class Integer>
@@ -58,6 +67,11 @@ bool parse_value(ScalarType type, std::string_view text, void* target, char deci
     if (value) std::memcpy(target, &*value, sizeof(T));
     return value.has_value();
   });
+}
+
+std::size_t parse_leading_real(ScalarType type, std::string_view text, void* target, char decimal_mark) {
+  if (type == ScalarType::float64) return leading_real<double>(text, target, decimal_mark);
+  return type == ScalarType::float32 ? leading_real<float>(text, target, decimal_mark) : 0;
 }
 
 std::optional<std::size_t> parse_count(std::string_view text) { return parse_digits<std::size_t>(text); }

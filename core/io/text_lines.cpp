@@ -60,10 +60,11 @@ TextLines::TextLines(std::string_view text) : text_(text) {
 std::optional<std::string_view> TextLines::next() {
   if (position_ == text_.size()) return std::nullopt;
   if (next_feed_ <= position_) next_feed_ = std::min(text_.find('\n', position_), text_.size());
-  std::string_view line = text_.substr(position_, next_feed_ - position_);
-  line = line.substr(0, line.find('\r'));
+  if (next_return_ <= position_) next_return_ = std::min(text_.find('\r', position_), text_.size());
+  const std::string_view line(&text_[position_], std::min(next_feed_, next_return_) - position_);
   position_ += line.size();
-  if (position_ < text_.size()) position_ += rest().starts_with("\r\n") ? 2 : 1;
+  if (position_ + 1 == next_feed_ && next_feed_ < text_.size()) ++position_;  // CRLF
+  if (position_ < text_.size()) ++position_;
   ++line_number_;
   if (line.size() > longest_line) fail("it is longer than the limit of " + byte_size(longest_line));
   return line;

@@ -66,6 +66,12 @@ void TextRows::parse(const Progress& progress, const Parse& parse_row) const {
 
 void take_value(const TextLines& at, std::string_view& line, ScalarType type, std::string_view name,
                 void* target) {
+  while (!line.empty() && is_blank(line.front())) line.remove_prefix(1);
+  const std::size_t length = parse_leading_real(type, line, target);
+  if (length > 0 && (length == line.size() || is_blank(line[length]))) {
+    line.remove_prefix(length);
+    return;
+  }
   const std::string_view word = take_word(line);
   if (word.empty()) at.fail("no value for " + excerpt(name));
   if (!parse_value(type, word, target))

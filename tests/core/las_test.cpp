@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "core/cloud/formats/las_header.hpp"
+#include "core/io/binary_rows.hpp"
 #include "tests/core/helpers.hpp"
 
 namespace urchin::test {
@@ -82,6 +83,11 @@ class LasTest : public QObject {
     VERIFY_CONTAINS(refusal_of("a.laz", bytes.substr(0, bytes.size() - 20)), "cut short");
     VERIFY_CONTAINS(refusal_of("a.laz", bytes.replace(247, 8, packed(std::uint64_t{1'000'000'000}))),
                     "has room for");
+
+    bytes = contents_of(scratch.write("b.laz", parse("a.xyz", "1 2 3\n4 5 6\n")));
+    const std::size_t first_layer_size = value_in<std::uint32_t>(bytes, 96) + 8 + 30 + 4;
+    VERIFY_CONTAINS(refusal_of("b.laz", bytes.replace(first_layer_size, 4, packed(1'000'000))),
+                    "damaged after 0 points");
   }
 };
 

@@ -75,6 +75,8 @@ class TextTest : public QObject {
     row("limit of 4,096 columns", QByteArray("1 ").repeated(5000));
     row("line 2: it is longer than the limit", "1 2 3\n" + QByteArray(longest_line + 1, '7'));
     row("line 9001: ", QByteArray("1 2 3\n").repeated(9000) + QByteArray("1 2 x\n").repeated(9000));
+    row("decimals or thousands", "x,y,z\n\"1,250\",2,3\n");
+    row(R"(line 2 is "1.001,5;)", "x;y;z\n1.001,5;2.001,5;3\n");
     row("both points and commas", "1,234 5.5 6.5\n");
     row("line 1: no column is called x", "id a b c\n1 2 3 4\n");
     row("4 titles for 3 columns", "id x y z\n1 2 3\n");
@@ -124,6 +126,13 @@ class TextTest : public QObject {
     QCOMPARE(
         value_in<std::int64_t>({reinterpret_cast<const char*>(points.find("time")->bytes.data()), 16}, 8),
         1700000000123456790);
+  }
+
+  void a_row_that_starts_with_a_hash_is_not_always_a_comment() {
+    const auto broken = parse("a.csv", "x,y,z\n1,2,3\n#DIV/0!,5,6\n");
+    QCOMPARE(broken.size(), 2U);
+    QCOMPARE(cloud::finite_bounds(broken).count, 1U);
+    QCOMPARE(parse("a.csv", "name,x,y,z\nwell,1,2,3\n#12,4,5,6\n").points.find("name")->text_at(1), "#12");
   }
 
   void a_decimal_comma_may_first_appear_late() {

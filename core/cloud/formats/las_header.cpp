@@ -33,6 +33,22 @@ void read_records(std::string_view bytes, std::size_t offset, std::size_t count,
   }
 }
 
+/// In formats 6 to 8 a chunk is a plain point, a count, the sizes of its layers and then those
+/// layers. PDAL trusts the sizes, and reads past its buffer when one is wrong.
+void check_layered_chunks(std::string_view chunks, const LasHeader& header) {
+  const auto format = static_cast<std::size_t>(header.format);
+  const std::size_t point_bytes = las_point_bytes.at(format) + header.extra_bytes;
+  const std::size_t layers = 9 + (format - 6) + header.extra_bytes;
+  for (std::size_t points = 0, at = 0; points < header.points;) {
+    const std::size_t sizes = at + point_bytes + 4;
+    at = sizes + 4 * layers;
+    for (std::size_t layer = 0; layer < layers && at <= chunks.size(); ++layer)
+      at += value_in<std::uint32_t>(chunks, sizes + 4 * layer);
+    if (at > chunks.size()) throw Error("the compressed data is damaged after " + counted(points, "point"));
+    points += value_in<std::uint32_t>(chunks, sizes - 4);
+  }
+}
+
 /// Compressed points start with the place of their chunk table, which ends them.
 void check_compressed(std::string_view contents, std::size_t start, const LasHeader& header) {
   const auto laszip = std::ranges::find(header.records, "laszip encoded", &LasRecord::user);
@@ -49,6 +65,7 @@ void check_compressed(std::string_view contents, std::size_t start, const LasHea
   if (header.points > room)
     throw Error("the file promises " + counted(header.points, "point") + ", but has room for " +
                 grouped(room) + " at most");
+  if (header.format >= 6) check_layered_chunks(contents.substr(start + 8, table - start - 8), header);
 }
 
 void append_extras(std::string_view descriptor, std::vector<LasExtra>& extras) {

@@ -1,5 +1,6 @@
 #include <pdal/filters/StreamCallbackFilter.hpp>
 #include <pdal/io/LasReader.hpp>
+#include <tbb/info.h>
 
 #include "core/cloud/formats/codecs.hpp"
 #include "core/cloud/formats/las_dimensions.hpp"
@@ -27,7 +28,7 @@ void read_las_points(const Input& input, const LasHeader& header, std::span<cons
   pdal::Options options;
   options.add("filename", file.path());
   options.add("nosrs", true);
-  options.add("threads", 1);
+  options.add("threads", tbb::info::default_concurrency());
   options.add("ignore_vlr", "LASF_Spec/4");
   for (std::size_t index = 0; index < extras.size(); ++index)
     options.add("extra_dims", las_extra_option(index, extras[index].type));

@@ -27,9 +27,15 @@ bool is_comma_number(std::string_view cell) {
 
 bool is_number(std::string_view cell) { return parse_number(cell) || is_comma_number(cell); }
 
+bool starts_with_sheet_error(std::string_view text) {
+  constexpr std::array<std::string_view, 7> errors{"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
+                                                   "#NUM!", "#NAME?",  "#NULL!"};
+  return std::ranges::any_of(errors, [text](std::string_view error) { return text.starts_with(error); });
+}
+
 bool is_comment(std::string_view line) {
   const std::string_view text = trimmed(line);
-  return (text.starts_with('#') && !text.starts_with("#N/A")) || text.starts_with("//") ||
+  return (text.starts_with('#') && !starts_with_sheet_error(text)) || text.starts_with("//") ||
          text.starts_with('%');
 }
 
@@ -98,6 +104,22 @@ bool needs_tabs(std::span<const std::string_view> rows) {
          (std::ranges::any_of(rows, spaced) || std::ranges::any_of(rows, differs));
 }
 
+/// A program that separates cells with commas and writes "1,250" may well mean a thousand and more.
+void refuse_possible_thousands(const TextLayout& layout) {
+  std::string_view doubtful;
+  for (const Cells& row : layout.sample) {
+    for (const std::string_view cell : row) {
+      if (!is_comma_number(cell)) continue;
+      const std::string_view digits = cell.substr(cell.starts_with('-') ? 1 : 0);
+      if (digits.starts_with('0') || digits.find(',') > 3 || digits.size() - digits.find(',') != 4) return;
+      doubtful = cell;
+    }
+  }
+  throw Error("from line " + std::to_string(layout.body.number() + 1) + ": the comma in " +
+              excerpt(doubtful) +
+              " may mark decimals or thousands; write such numbers with a point, or with no comma");
+}
+
 char decimal_mark_of(const TextLayout& layout) {
   bool has_words = false;
   for (const Cells& row : layout.sample) {
@@ -129,6 +151,16 @@ Cells axis_titles(std::string_view line, const TextLayout& layout) {
     if (found.empty() && !is_comment(line)) found = std::move(titles);
   }
   return found;
+}
+
+[[noreturn]] void fail_without_table(std::span<const PreambleLine> lines) {
+  const auto attempt = std::ranges::find_if(lines, [](const PreambleLine& line) {
+    return !is_comment(line.text) && line.text.find_first_of("0123456789") < 3;
+  });
+  throw Error("no line near the start holds the three plain numbers of a point" +
+              (attempt == lines.end()
+                   ? ""
+                   : "; line " + std::to_string(attempt->number) + " is " + excerpt(attempt->text)));
 }
 
 void read_preamble(std::span<const PreambleLine> preamble, TextLayout& layout, Notes& notes) {
@@ -163,14 +195,20 @@ void read_preamble(std::span<const PreambleLine> preamble, TextLayout& layout, N
 
 }  // namespace
 
+bool is_empty_row(std::string_view line) {
+  return line.find_first_not_of(" \t,;|\"\x1a") == std::string_view::npos;
+}
+
 bool holds_no_row(std::string_view line) {
-  if (!line.empty() && line.front() >= '0' && line.front() <= '9') return false;
-  return line.find_first_not_of(" \t,;|\"\x1a") == std::string_view::npos || is_comment(line);
+  // Most lines start with a digit, a point or a minus, which lie together in ASCII but for the slash.
+  if (!line.empty() && line.front() >= '-' && line.front() <= '9' && line.front() != '/') return false;
+  return is_empty_row(line) || is_comment(line);
 }
 
 bool is_missing(std::string_view cell) {
-  constexpr std::array<std::string_view, 7> spellings{"", "na", "n/a", "#n/a", "null", "none", "-"};
-  return cell.size() <= 4 && std::ranges::find(spellings, lower_case(cell)) != spellings.end();
+  constexpr std::array<std::string_view, 6> spellings{"", "na", "n/a", "null", "none", "-"};
+  return starts_with_sheet_error(cell) ||
+         (cell.size() <= 4 && std::ranges::find(spellings, lower_case(cell)) != spellings.end());
 }
 
 TextLayout sniff_layout(std::string_view contents, Notes& notes) {
@@ -179,8 +217,7 @@ TextLayout sniff_layout(std::string_view contents, Notes& notes) {
   std::vector<PreambleLine> preamble;
   for (std::size_t prose_lines = 0;; layout.body = lines) {
     const auto line = lines.next();
-    if (!line || prose_lines == most_preamble_lines)
-      throw Error("no line near the start holds the three numbers of a point");
+    if (!line || prose_lines == most_preamble_lines) fail_without_table(preamble);
     if (line->find('\0') != std::string_view::npos) lines.fail("this is binary data, not text");
     if (!holds_no_row(*line)) {
       const Reading reading = best_reading(*line);
@@ -205,6 +242,7 @@ TextLayout sniff_layout(std::string_view contents, Notes& notes) {
     layout.columns = std::max(layout.columns, std::min(layout.sample.back().size(), first_width));
   }
   layout.decimal_mark = decimal_mark_of(layout);
+  if (layout.separator == ',' && layout.decimal_mark == ',') refuse_possible_thousands(layout);
   read_preamble(preamble, layout, notes);
   if (layout.titles.size() <= first_width) layout.columns = std::max(layout.columns, layout.titles.size());
   for (Cells& row : layout.sample) row.resize(layout.columns);

@@ -24,7 +24,10 @@ struct TextLayout {
 
 [[nodiscard]] TextLayout sniff_layout(std::string_view contents, Notes& notes);
 
-/// Blank, a comment, or nothing but separators.
+/// Blank, or nothing but separators.
+[[nodiscard]] bool is_empty_row(std::string_view line);
+
+/// Empty, or a comment.
 [[nodiscard]] bool holds_no_row(std::string_view line);
 
 /// Empty, or a spreadsheet's word for a missing value.

@@ -12,18 +12,18 @@ namespace urchin::cloud {
 namespace {
 
 /// The table's rows. After a count line come that many, and then perhaps another count, as in PTS.
-std::vector<TextRows> find_blocks(const TextLayout& layout, const Progress& progress) {
+std::vector<TextRows> find_blocks(const TextLayout& layout, TextRows::Skip skip, const Progress& progress) {
   TextLines lines = layout.body;
   std::vector<TextRows> blocks;
   if (!layout.promised_rows) {
-    blocks.emplace_back(lines, most_points + 1, holds_no_row, progress);
+    blocks.emplace_back(lines, most_points + 1, skip, progress);
     return blocks;
   }
   for (std::size_t promised = *layout.promised_rows;;) {
-    const TextRows& block = blocks.emplace_back(lines, promised, holds_no_row, progress);
+    const TextRows& block = blocks.emplace_back(lines, promised, skip, progress);
     if (block.count() < promised) fail_promise(promised, block.count());
     auto line = lines.next();
-    while (line && holds_no_row(*line)) line = lines.next();
+    while (line && skip(*line)) line = lines.next();
     if (!line) return blocks;
     const auto count = parse_count(trimmed(*line));
     if (!count) lines.fail("more rows than the " + grouped(promised) + " that the count above them promises");
@@ -48,6 +48,10 @@ class RowParser {
     CellCursor cursor(line, layout_.separator);
     for (Target& target : targets_) {
       if (cursor.done()) fail_width(at, line);
+      if (!target.field.bytes.empty() &&
+          cursor.take_real(target.field.type, &target.field.bytes[row * sizeof(double)],
+                           layout_.decimal_mark))
+        continue;
       const std::string_view cell = cursor.take();
       if (target.kind == ColumnKind::text) {
         target.cells[row] = cell;
@@ -125,7 +129,9 @@ std::vector<TextColumn> settle_columns(const TextLayout& layout, const ReadOptio
 PointCloud read_table(const Input& input, bool is_pts) {
   const TextLayout layout = sniff_layout(input.contents, input.notes);
   const std::vector<TextColumn> columns = settle_columns(layout, input.options, is_pts);
-  const std::vector<TextRows> blocks = find_blocks(layout, input.progress);
+  // Where rows start with a name, "#12" is one, and no comment.
+  const TextRows::Skip skip = columns.front().kind == ColumnKind::text ? is_empty_row : holds_no_row;
+  const std::vector<TextRows> blocks = find_blocks(layout, skip, input.progress);
   std::size_t rows = 0;
   for (const TextRows& block : blocks) {
     block.require_values(columns.size());
