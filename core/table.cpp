@@ -19,7 +19,7 @@ bool holds(From value) {
     return std::in_range<To>(value);
   } else if constexpr (Limits::is_integer) {
     const double real = value;
-    const double beyond = 2 * static_cast<double>(Limits::max() / 2 + 1);
+    const double beyond = std::ldexp(1.0, Limits::digits);
     return real >= static_cast<double>(Limits::min()) && real < beyond &&
            static_cast<double>(static_cast<To>(real)) == real;
   } else {
@@ -64,12 +64,13 @@ std::string_view Field::text_at(std::size_t row) const {
 }
 
 bool Field::fits(ScalarType other) const {
-  return other == type || visit_types(type, other, [this]<class From, class To>(From, To) {
-           for (std::size_t index = 0; index < bytes.size() / sizeof(From); ++index) {
-             if (!holds<To>(value_at<From>(*this, index))) return false;
-           }
-           return true;
-         });
+  if (other == type) return true;
+  return visit_types(type, other, [this]<class From, class To>(From, To) {
+    for (std::size_t index = 0; index < bytes.size() / sizeof(From); ++index) {
+      if (!holds<To>(value_at<From>(*this, index))) return false;
+    }
+    return true;
+  });
 }
 
 Field Field::converted(ScalarType other) const {

@@ -108,6 +108,7 @@ void MainWindow::add_workspace(Workspace* workspace) {
           [this, workspace](const QString& title) { show_page(workspace, title); });
   connect(workspace, &Workspace::said, job_status_, &JobStatus::say);
   connect(workspace, &Workspace::failed, this, &MainWindow::failed);
+  connect(workspace, &Workspace::asked, this, &MainWindow::asked);
   connect(workspace, &Workspace::export_requested, this, &MainWindow::ask_to_export);
   connect(workspace, &Workspace::path_changed, this, &MainWindow::show_path);
 }

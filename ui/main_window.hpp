@@ -32,6 +32,7 @@ class MainWindow : public QMainWindow {
 
  Q_SIGNALS:
   void failed(const QString& message);
+  void asked(const QString& problem);
 
  protected:
   void closeEvent(QCloseEvent* event) override;

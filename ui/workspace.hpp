@@ -61,6 +61,8 @@ class Workspace : public QWidget {
   void export_requested();
   void said(const QString& message);
   void failed(const QString& message);
+  /// A file did not open for this reason, and a dialog now asks the user to settle it.
+  void asked(const QString& problem);
   /// Which device holds what is on show, and how it reaches the screen; empty with no result.
   void path_changed(const QString& summary, const QString& detail);
 };

@@ -45,12 +45,13 @@ void save_screenshot(QWidget& window, const std::filesystem::path& path) {
   file.commit();
 }
 
-/// With no one to read the banner, any failure ends the program.
+/// With no one to read the banner or answer a dialog, any failure ends the program.
 int run_for_screenshot(ui::MainWindow& window, const std::filesystem::path& path) {
   QString failure;
   QTimer poll;
-  QObject::connect(&window, &ui::MainWindow::failed, &poll,
-                   [&failure](const QString& message) { failure = message; });
+  for (const auto signal : {&ui::MainWindow::failed, &ui::MainWindow::asked}) {
+    QObject::connect(&window, signal, &poll, [&failure](const QString& message) { failure = message; });
+  }
   QObject::connect(&poll, &QTimer::timeout, [&] {
     if (window.settled() || !failure.isEmpty()) QApplication::exit();
   });

@@ -30,7 +30,7 @@ inline void copy_value(const char* source, std::size_t size, bool big_endian, vo
 template <class T>
 [[nodiscard]] T value_in(std::string_view bytes, std::size_t offset) {
   T value{};
-  std::memcpy(&value, bytes_at(bytes, offset, sizeof(T)).data(), sizeof(T));
+  bytes_at(bytes, offset, sizeof(T)).copy(reinterpret_cast<char*>(&value), sizeof(T));
   return value;
 }
 

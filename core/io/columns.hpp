@@ -31,9 +31,10 @@ struct Column {
     const std::size_t width = width_of(field);
     const std::size_t size = size_of(field.type);
     field.bytes.resize(rows * width * size);
-    if (auto& list = field.list) {
-      list->starts.resize(rows + 1);
-      for (std::size_t row = 0; row <= rows; ++row) list->starts[row] = row * width;
+    if (field.list) {
+      std::vector<std::size_t>& starts = field.list->starts;
+      starts.resize(rows + 1);
+      for (std::size_t row = 0; row <= rows; ++row) starts[row] = row * width;
     }
     for (std::size_t index = 0; index < width && rows > 0; ++index) {
       columns.push_back({field.name, field.type, &field.bytes[index * size], width * size});

@@ -36,7 +36,7 @@ class TextLines {
   std::string_view text_;
   std::size_t position_ = 0;
   std::size_t line_number_ = 0;
-    // Where the next LF and CR are, so that text that lacks one is searched for it only once.
+  // Where the next LF and CR are, so that text that lacks one is searched for it only once.
   std::size_t next_feed_ = 0;
   std::size_t next_return_ = 0;
 };

@@ -47,6 +47,14 @@ class LasTest : public QObject {
     }
   }
 
+  void class_12_of_the_old_formats_stays_class_12() {
+    std::string bytes = small_las();
+    bytes[value_in<std::uint32_t>(bytes, 96) + 15] = 12;
+    Notes notes;
+    QCOMPARE(values_of(through("a.las", parse("a.las", bytes), notes).points, "classification"),
+             (Values{12, 2}));
+  }
+
   void what_does_not_fit_its_usual_place_becomes_extra_bytes() {
     Notes notes;
     const Table copy =

@@ -94,7 +94,7 @@ void CloudWorkspace::open_with(const std::filesystem::path& path, const cloud::R
       return [this, path, options, preview = cloud::preview_text(path, progress),
               problem = to_qt(error.what())] {
         Q_EMIT said({});
-        Q_EMIT failed(problem);
+        Q_EMIT asked(problem);
         show_chooser(path, preview, options, problem);
       };
     }

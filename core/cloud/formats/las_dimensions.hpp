@@ -43,7 +43,7 @@ inline constexpr auto las_dimensions = [] {
       {"synthetic", Id::Synthetic, uint8, all, 1, 1},
       {"key_point", Id::KeyPoint, uint8, all, 1, 1},
       {"withheld", Id::Withheld, uint8, all, 1, 1},
-      {"overlap", Id::Overlap, uint8, all, 1, 1},
+      {"overlap", Id::Overlap, uint8, modern, 1, 1},
       {"scanner_channel", Id::ScanChannel, uint8, modern, 3, 3},
       {"scan_angle", Id::ScanAngleRank, float32, all},
       {"user_data", Id::UserData, uint8, all},

@@ -95,7 +95,7 @@ int format_for(const Table& points) {
 
 std::string extra_name(const Field& field, const LasPlan& plan) {
   constexpr std::array<std::string_view, 3> pdal_normals{"NormalX", "NormalY", "NormalZ"};
-  const auto normal = std::ranges::find(normal_names, field.name);
+  const auto* const normal = std::ranges::find(normal_names, field.name);
   const std::string wanted =
       normal == normal_names.end()
           ? field.name

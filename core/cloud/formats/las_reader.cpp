@@ -48,9 +48,12 @@ void read_las_points(const Input& input, const LasHeader& header, std::span<cons
 
   const std::vector<Column> columns = allocate_columns(fields, header.points);
   std::size_t row = 0;
-  sink.setCallback([&](const pdal::PointRef& point) {
+  sink.setCallback([&](pdal::PointRef& point) {
     if (row == header.points) throw Error("the file holds more points than its header promises");
     if (row % 16384 == 0) input.progress.advance(row, header.points);
+    // PDAL turns the old formats' class 12 into class 0 and a flag that those formats do not have.
+    using pdal::Dimension::Id;
+    if (header.format < 6 && point.getFieldAs<int>(Id::Overlap) != 0) point.setField(Id::Classification, 12);
     for (std::size_t index = 0; index < ids.size(); ++index) {
       point.getField(reinterpret_cast<char*>(columns[index].at(row)), ids[index],
                      pdal_type(columns[index].type));

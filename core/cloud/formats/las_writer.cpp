@@ -17,6 +17,7 @@ namespace {
 constexpr std::string_view stand_in_user = "urchin";
 
 /// Feeds the rows that have a finite position to PDAL.
+// NOLINTNEXTLINE(misc-multiple-inheritance): that is how PDAL declares a streaming reader
 class PlanSource : public pdal::Reader, public pdal::Streamable {
  public:
   PlanSource(const PointCloud& cloud, const LasPlan& plan, const Progress& progress)

@@ -98,9 +98,8 @@ bool needs_tabs(std::span<const std::string_view> rows) {
     return std::ranges::any_of(
         cells_of(row, '\t'), [](std::string_view cell) { return cell.find(' ') != std::string_view::npos; });
   };
-  return best_reading(rows[0]).numbers ==
-             static_cast<std::size_t>(std::ranges::count_if(cells_of(rows[0], '\t'), is_number)) &&
-         std::ranges::all_of(rows, even) &&
+  const auto numbers = std::ranges::count_if(cells_of(rows[0], '\t'), is_number);
+  return std::cmp_equal(best_reading(rows[0]).numbers, numbers) && std::ranges::all_of(rows, even) &&
          (std::ranges::any_of(rows, spaced) || std::ranges::any_of(rows, differs));
 }
 
