@@ -164,10 +164,18 @@ def time_open3d(path: Path) -> float | None:
 def loading(bench: Bench) -> None:
     rows = []
     for name, extension, flags in LOADED_FORMATS:
-        for points in (1_000_000, 10_000_000):
-            path = bench.scratch / f"loaded.{extension}"
+        paths = {points: bench.scratch / f"loaded{points}.{extension}" for points in (1_000_000, 10_000_000)}
+        for points, path in paths.items():
             bench.call("urchin-cli", "convert", bench.cloud(points), "-o", path, "--json", *flags)
-            runs = [bench.call("urchin-bench", "read", path) for _ in range(5)]
+        os.sync()  # or writing the files back would compete for the cores
+        # The sizes take turns, so that a busy spell of the machine does not fall on one of them.
+        count = 3 if extension == "laz" else 9
+        turns = [
+            {points: bench.call("urchin-bench", "read", path) for points, path in paths.items()}
+            for _ in range(count)
+        ]
+        for points, path in paths.items():
+            runs = [turn[points] for turn in turns]
             ours = statistics.median(run["total"] for run in runs)
             megabytes = path.stat().st_size / 1e6
             peer = time_open3d(path) if extension != "laz" else None

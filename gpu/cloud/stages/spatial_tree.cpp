@@ -28,6 +28,7 @@ Buffer<Node> bound_nodes(Device& device, const Buffer<Point>& ordered) {
       node = joined(node, {Box::around(point.position), point.row});
     }
     nodes[leaves + leaf] = node;
+    if (leaf == 0) nodes[0] = {};  // unused, but copied with the rest
   });
   for (uint32_t width = leaves / 2; width > 0; width /= 2) {
     gpu::for_each_index(device, width, [=] URCHIN_PORTABLE(uint32_t index) {
