@@ -55,6 +55,17 @@ class FilesTest : public QObject {
     QCOMPARE(run_in(scratch, "urchin-cli normals a.pcd a.xyz -o one.ply").status, 2);
   }
 
+  void las_needs_no_home_folder() {
+    const Scratch scratch;
+    QProcess process;
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.remove("HOME");
+    process.setProcessEnvironment(environment);
+    start_in(scratch, process, program_path("urchin-cli"),
+             {"convert", (cases_folder() / "valid-scaled-normals.las").c_str(), "-o", "a.laz"});
+    QCOMPARE(wait_for(process).status, 0);
+  }
+
   void real_files_match_their_table_and_get_normals() {
     SKIP_WITHOUT_DATA();
     const Scratch scratch;

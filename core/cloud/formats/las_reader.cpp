@@ -1,3 +1,5 @@
+#include <cstdlib>
+
 #include <pdal/filters/StreamCallbackFilter.hpp>
 #include <pdal/io/LasReader.hpp>
 #include <tbb/info.h>
@@ -10,6 +12,9 @@
 
 namespace urchin::cloud {
 namespace {
+
+/// PDAL opens no file without $HOME, which services often lack. Only before `main` is it safe to set.
+[[maybe_unused]] const int home_is_set = ::setenv("HOME", "/", 0);  // NOLINT(concurrency-mt-unsafe)
 
 std::string coordinate_system_of(const LasHeader& header) {
   std::string crs;
