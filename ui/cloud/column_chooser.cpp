@@ -12,7 +12,7 @@ namespace urchin::ui {
 namespace {
 
 constexpr int column_width = 128;
-constexpr int shown_rows = 50;
+constexpr int shown_rows = 10;
 
 QString left_out() { return ColumnChooser::tr("(leave out)"); }
 
