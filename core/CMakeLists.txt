@@ -26,6 +26,7 @@ add_library(urchin_core STATIC
   io/text_lines.cpp
   io/text_rows.cpp
   cloud/formats.cpp
+  cloud/guides.cpp
   cloud/local_positions.cpp
   cloud/normals_options.cpp
   cloud/point_cloud.cpp

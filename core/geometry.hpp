@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -35,6 +36,14 @@ constexpr Vec3 cross(Vec3 a, Vec3 b) {
 constexpr bool is_finite(Vec3 a) {
   return a.x > -infinity && a.x < infinity && a.y > -infinity && a.y < infinity && a.z > -infinity &&
          a.z < infinity;
+}
+
+/// The direction of a vector of any magnitude; zero if it is zero or not finite.
+inline Vec3 unit_vector(const std::array<double, 3>& vector) {
+  const double largest = std::max({std::abs(vector[0]), std::abs(vector[1]), std::abs(vector[2])});
+  const Vec3 scaled{static_cast<float>(vector[0] / largest), static_cast<float>(vector[1] / largest),
+                    static_cast<float>(vector[2] / largest)};
+  return is_finite(scaled) ? normalised(scaled) : Vec3{0, 0, 0};
 }
 
 /// An axis-aligned box; empty by default.

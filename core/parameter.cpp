@@ -2,8 +2,11 @@
 
 namespace urchin {
 
-std::string_view Parameter::word() const {
-  return std::get<Choices>(domain).at(static_cast<std::size_t>(get())).word;
+std::string Parameter::text() const {
+  if (const auto* choices = std::get_if<Choices>(&domain))
+    return std::string(choices->at(static_cast<std::size_t>(get())).word);
+  const bool automatic = std::get<IntegerRange>(domain).may_be_automatic && get() == IntegerRange::automatic;
+  return automatic ? "auto" : std::to_string(get());
 }
 
 Parameter backend_parameter(BackendChoice& choice) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -9,8 +10,12 @@
 namespace urchin {
 
 struct IntegerRange {
+  /// The value that leaves the choice to the job.
+  static constexpr int automatic = 0;
+
   int minimum = 0;
   int maximum = 0;
+  bool may_be_automatic = false;  ///< Then the minimum is above zero.
 };
 
 /// One value of an enumeration: its word on the command line and its label in the window.
@@ -32,8 +37,8 @@ struct Parameter {
   std::function<int()> get;
   std::function<void(int)> set;
 
-  /// The current value's word. Only for a parameter with choices.
-  [[nodiscard]] std::string_view word() const;
+  /// The current value, as the command line spells it.
+  [[nodiscard]] std::string text() const;
 };
 
 /// Completes a declaration with access to `variable`, which must outlive the result.

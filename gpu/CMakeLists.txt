@@ -3,8 +3,11 @@ add_library(urchin_gpu STATIC
   runtime/cpu_device.cpp
   runtime/cuda_device.cpp
   runtime/cuda_gl.cpp
+  cloud/choices.cpp
   cloud/drawing.cpp
-  cloud/normals.cpp)
+  cloud/normals.cpp
+  cloud/normals_output.cpp
+  cloud/orientation/vantage.cpp)
 urchin_portable_sources(urchin_gpu cloud_stages
   PORTABLE
   cloud/stages/curve_order.cpp
@@ -16,6 +19,23 @@ urchin_portable_sources(urchin_gpu cloud_stages
   cloud/stages/views.cpp
   CUDA_ONLY
   cloud/stages/packet_search.cu)
+# A stage comes after those that it calls.
+urchin_portable_sources(urchin_gpu cloud_orientation
+  PORTABLE
+  cloud/orientation/ball_fit.cpp
+  cloud/orientation/noise_scale.cpp
+  cloud/orientation/thin_walls.cpp
+  cloud/orientation/surface.cpp
+  cloud/orientation/votes.cpp
+  cloud/orientation/merging.cpp
+  cloud/orientation/dipole_field.cpp
+  cloud/orientation/winding_iteration.cpp
+  cloud/orientation/winding.cpp
+  cloud/orientation/pieces.cpp
+  cloud/orientation/solids.cpp
+  cloud/orientation/discs.cpp
+  cloud/orientation/guidance.cpp
+  cloud/orientation/verdict.cpp)
 add_library(urchin::gpu ALIAS urchin_gpu)
 target_include_directories(urchin_gpu SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS} "${URCHIN_ENV}/include")
 # Vectorised sums would add in another order than the GPU's.

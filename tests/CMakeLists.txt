@@ -1,4 +1,4 @@
-add_library(urchin_test_data STATIC support/clouds.cpp support/mesh.cpp)
+add_library(urchin_test_data STATIC support/accuracy.cpp support/clouds.cpp support/mesh.cpp support/scenes.cpp)
 target_link_libraries(urchin_test_data PUBLIC urchin::core)
 
 add_library(urchin_test_support STATIC support/files.cpp support/suite.cpp)
@@ -34,7 +34,7 @@ endfunction()
 
 urchin_tests(core SUITES e57 hostile_files las local_positions meshes output_file pcd ply real_files round_trip scans_text text
              SOURCES support/main.cpp)
-urchin_tests(gpu BACKEND_SUITES device forest neighbours normals scans SOURCES support/main.cpp)
+urchin_tests(gpu BACKEND_SUITES automatic device forest modes neighbours normals scans SOURCES support/main.cpp)
 urchin_tests(ui SUITES files job_runner BACKEND_SUITES window SOURCES ui/main.cpp)
 urchin_tests(app SUITES files usage BACKEND_SUITES cli screenshot SOURCES support/main.cpp)
 target_link_libraries(urchin-test-core PRIVATE e57)

@@ -14,9 +14,11 @@ add_library(urchin_ui STATIC
   view/scene_view.cpp
   cloud/cloud_jobs.cpp
   cloud/cloud_layers.cpp
+  cloud/cloud_legend.cpp
   cloud/cloud_panel.cpp
   cloud/cloud_workspace.cpp
   cloud/column_chooser.cpp
+  cloud/normals_form.cpp
   cloud/sample_picture.cpp
   cloud/vtp_writer.cpp)
 add_library(urchin::ui ALIAS urchin_ui)

@@ -1,7 +1,6 @@
 #include "ui/parameter_form.hpp"
 
 #include <QComboBox>
-#include <QFormLayout>
 #include <QLineEdit>
 #include <QSpinBox>
 
@@ -13,10 +12,15 @@ namespace {
 QWidget* editor_for(const Parameter& parameter) {
   if (const auto* range = std::get_if<IntegerRange>(&parameter.domain)) {
     auto* number = new QSpinBox;
-    number->setRange(range->minimum, range->maximum);
+    // The step below the minimum stands for automatic.
+    number->setRange(range->minimum - (range->may_be_automatic ? 1 : 0), range->maximum);
+    if (range->may_be_automatic) number->setSpecialValueText(QSpinBox::tr("Automatic"));
     number->findChild<QLineEdit*>()->setTextMargins(7, 0, 0, 0);  // in line with the lists' text
     number->setValue(parameter.get());
-    QObject::connect(number, &QSpinBox::valueChanged, number, parameter.set);
+    QObject::connect(number, &QSpinBox::valueChanged, number,
+                     [set = parameter.set, minimum = range->minimum](int value) {
+                       set(value < minimum ? IntegerRange::automatic : value);
+                     });
     return number;
   }
   auto* list = new QComboBox;
@@ -28,23 +32,29 @@ QWidget* editor_for(const Parameter& parameter) {
 
 }  // namespace
 
-QWidget* parameter_form(const std::vector<Parameter>& parameters) {
-  auto* widget = new QWidget;
-  auto* form = new QFormLayout(widget);
+QFormLayout* parameter_form(QWidget& owner) {
+  auto* form = new QFormLayout(&owner);
   form->setContentsMargins(0, 0, 0, 0);
   form->setHorizontalSpacing(16);
-  form->setVerticalSpacing(8);
-  for (const Parameter& parameter : parameters) {
-    QWidget* const editor = editor_for(parameter);
-    editor->setObjectName(to_qt(parameter.flag));
-    editor->setToolTip(plain_tooltip(to_qt(parameter.help)));
-    editor->setFixedHeight(editor->fontMetrics().height() + 14);
-    QLabel* const label = plain_label(to_qt(parameter.label));
-    label->setFixedHeight(editor->height());
-    label->setBuddy(editor);
-    form->addRow(label, editor);
-  }
-  return widget;
+  form->setVerticalSpacing(6);
+  return form;
+}
+
+void add_form_row(QFormLayout& form, const QString& name, const QString& title, const QString& help,
+                  QWidget* editor) {
+  editor->setObjectName(name);
+  editor->setToolTip(plain_tooltip(help));
+  editor->setFixedHeight(editor->fontMetrics().height() + 14);
+  editor->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  QLabel* const label = plain_label(title);
+  label->setFixedHeight(editor->height());
+  label->setBuddy(editor);
+  form.addRow(label, editor);
+}
+
+void add_parameter_row(QFormLayout& form, const Parameter& parameter) {
+  add_form_row(form, to_qt(parameter.flag), to_qt(parameter.label), to_qt(parameter.help),
+               editor_for(parameter));
 }
 
 }  // namespace urchin::ui

@@ -1,13 +1,19 @@
 #pragma once
 
-#include <QWidget>
-#include <vector>
+#include <QFormLayout>
 
 #include "core/parameter.hpp"
 
 namespace urchin::ui {
 
-/// A form with an editor for each parameter, named after its flag, that writes straight to its variable.
-[[nodiscard]] QWidget* parameter_form(const std::vector<Parameter>& parameters);
+/// An empty form that fills `owner`.
+[[nodiscard]] QFormLayout* parameter_form(QWidget& owner);
+
+/// A labelled `editor`, which the style sheet and the tests know by `name`.
+void add_form_row(QFormLayout& form, const QString& name, const QString& title, const QString& help,
+                  QWidget* editor);
+
+/// An editor that writes to the parameter's variable, and is named after its flag.
+void add_parameter_row(QFormLayout& form, const Parameter& parameter);
 
 }  // namespace urchin::ui

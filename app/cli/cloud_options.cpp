@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/cli/options.hpp"
+
 namespace urchin::cli {
 namespace {
 
@@ -26,6 +28,22 @@ void add_columns_option(CLI::App& command, cloud::ReadOptions& options) {
           "--columns", [&options](const std::string& list) { options.set_columns(list); },
           "What a text file's columns hold, as in _,x,y,z,code:text; _ leaves one out")
       ->type_name("LIST");
+}
+
+void add_orientation_options(CLI::App& command, cloud::NormalsOptions& options,
+                             std::vector<cloud::Extra>& extras) {
+  add_parsed_option(command, "--viewpoint", "X,Y,Z",
+                    "What normals face with --orient viewpoint, in the cloud's coordinates",
+                    [&options](std::string_view text) { options.viewpoint = cloud::parse_viewpoint(text); });
+  add_parsed_option(command, "--pin", "INDEX:X,Y,Z",
+                    "Fix the normal of a row, counted from 0; all that is connected to it follows",
+                    [&options](std::string_view text) { options.pins.push_back(cloud::parse_pin(text)); })
+      ->take_all();
+  add_parsed_option(command, "--extra", "LIST", "More fields to write: any of component,confidence,curvature",
+                    [&extras](std::string_view text) {
+                      std::ranges::copy(cloud::parse_extras(text), std::back_inserter(extras));
+                    })
+      ->take_all();
 }
 
 void add_ascii_flag(CLI::App& command, Encoding& encoding) {

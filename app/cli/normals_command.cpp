@@ -30,6 +30,7 @@ struct Request {
   std::string format = "ply";
   cloud::ReadOptions reading;
   cloud::NormalsOptions options;
+  std::vector<cloud::Extra> extras;
   BackendChoice backend = BackendChoice::automatic;
   Encoding encoding = Encoding::binary;
   bool json = false;
@@ -42,6 +43,7 @@ struct Task {
 
 struct Outcome {
   NormalsResult result;
+  cloud::LocalFrame frame;
   Notes notes;
   std::vector<StageTime> times;
   double milliseconds = 0;
@@ -58,20 +60,46 @@ Outcome run(const Request& request, const Task& task) {
   auto opening = std::async(std::launch::async, gpu::open_device, request.backend);
   const auto points = progress.stage(
       "read", [&] { return cloud::read_cloud(task.input, progress, outcome.notes, request.reading); });
+  std::vector<Field> extras;
   auto normals = about_file(task.input, [&] {
-    const auto local = progress.stage("prepare", [&] { return cloud::localise(points, progress); });
+    cloud::Guides guides;
+    const auto local = progress.stage("prepare", [&] {
+      cloud::LocalPositions positions = cloud::localise(points, progress);
+      guides = cloud::guides_for(points, positions, request.options);
+      return positions;
+    });
+    outcome.frame = {local.origin, local.unit};
     const auto device = progress.stage("device", [&] { return opening.get(); });
-    outcome.result = cloud::compute_normals(*device, local.points, request.options, progress);
+    outcome.result = cloud::compute_normals(*device, local.points, request.options, progress, guides);
     std::ranges::move(cloud::notes_on(outcome.result, local.rounding), std::back_inserter(outcome.notes));
-    return progress.stage("download", [&] { return cloud::download_normals(outcome.result, progress); });
+    return progress.stage("download", [&] {
+      extras = cloud::download_extras(outcome.result, request.extras, progress);
+      return cloud::download_normals(outcome.result, progress);
+    });
   });
   progress.stage("write", [&] {
-    writer.write(cloud::with_normals(points, std::move(normals), outcome.notes), progress, outcome.notes);
+    cloud::PointCloud oriented = cloud::with_normals(points, std::move(normals), outcome.notes);
+    writer.write(cloud::with_extras(std::move(oriented), std::move(extras), outcome.notes), progress,
+                 outcome.notes);
   });
 
   outcome.times = progress.times();
   outcome.milliseconds = milliseconds_since(start);
   return outcome;
+}
+
+Json json_of(const cloud::Sampling& sampling, const cloud::LocalFrame& frame) {
+  return {{"spacing", sampling.spacing * frame.unit},
+          {"noise", sampling.noise * frame.unit},
+          {"thin_wall_points", sampling.wall_points},
+          {"strays", sampling.strays}};
+}
+
+Json json_of(const cloud::Reasoning& reasoning, const cloud::LocalFrame& frame) {
+  return {{"basis", name_of(reasoning.basis)},
+          {"solid_points", reasoning.solid_points},
+          {"sensor_points", reasoning.sensor_points},
+          {"scanner", reasoning.scanner ? Json(frame.to_world(*reasoning.scanner)) : Json()}};
 }
 
 Json summary_of(Request request, const Task& task, const Outcome& outcome) {
@@ -82,10 +110,12 @@ Json summary_of(Request request, const Task& task, const Outcome& outcome) {
                {"finite_points", result.points.size()},
                {"components", result.forest ? Json(result.forest->component_count) : Json()},
                {"invalid_normals", result.invalid_normals}};
-  for (const Parameter& parameter : parameters_of(request.options)) {
-    summary[parameter.flag] =
-        std::holds_alternative<Choices>(parameter.domain) ? Json(parameter.word()) : Json(parameter.get());
-  }
+  for (const Parameter& parameter : parameters_of(request.options))
+    summary[parameter.flag] = parameter.text();
+  summary["k"] = result.typical_k();
+  summary["doubtful_links"] = result.forest ? Json(result.doubtful_links.size()) : Json();
+  summary["sampling"] = result.sampling ? json_of(*result.sampling, outcome.frame) : Json();
+  summary["signs"] = result.reasoning ? json_of(*result.reasoning, outcome.frame) : Json();
   summary["backend"] = name_of(result.device->backend());
   summary["device"] = result.device->info().name;
   summary["peak_device_bytes"] = result.device->peak_bytes();
@@ -102,7 +132,13 @@ void print_as_text(const Request& request, const Task& task, const Outcome& outc
       request.backend == BackendChoice::automatic && device.backend == gpu::Backend::cpu;
   print_line("wrote", task.output);
   print_line("points", grouped(result.rows));
-  if (result.forest) print_line("components", grouped(result.forest->component_count));
+  if (result.sampling) print_line("sampling", describe(*result.sampling, outcome.frame));
+  if (result.options.k == cloud::automatic_k) print_line("k", "about " + grouped(result.typical_k()));
+  if (result.reasoning) print_line("normals face", describe(*result.reasoning, outcome.frame));
+  if (result.forest) {
+    print_line("components", grouped(result.forest->component_count));
+    print_line("doubtful links", grouped(result.doubtful_links.size()));
+  }
   print_line("invalid normals", grouped(result.invalid_normals));
   print_line("back end",
              std::format("{}, on {}{}", name_of(device.backend), device.name,
@@ -191,11 +227,15 @@ void add_normals_command(CLI::App& program) {
       ->capture_default_str()
       ->needs(folder);
   for (const Parameter& parameter : parameters_of(request->options)) add_parameter(command, parameter);
+  add_orientation_options(command, request->options, request->extras);
   add_parameter(command, backend_parameter(request->backend));
   add_columns_option(command, request->reading);
   add_ascii_flag(command, request->encoding);
   add_json_flag(command, request->json);
-  command.callback([request] { (request->folder.empty() ? run_single : run_batch)(*request); });
+  command.callback([request] {
+    as_usage("", [&] { cloud::validate(request->options, request->extras); });
+    (request->folder.empty() ? run_single : run_batch)(*request);
+  });
 }
 
 }  // namespace urchin::cli

@@ -8,6 +8,7 @@
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
+#include "core/error.hpp"
 #include "core/io/numbers.hpp"
 #include "core/text.hpp"
 
@@ -15,7 +16,7 @@ namespace urchin::cli {
 namespace {
 
 std::string spelling_of(const IntegerRange& range) {
-  return std::format("{}..{}", range.minimum, range.maximum);
+  return std::format("{}{}..{}", range.may_be_automatic ? "auto|" : "", range.minimum, range.maximum);
 }
 
 std::string spelling_of(const Choices& choices) {
@@ -26,11 +27,13 @@ std::string spelling_of(const Choices& choices) {
 
 /// Decimal only: CLI11's own parser would read 020 as sixteen.
 int value_of(const std::string& text, const IntegerRange& range, const std::string& flag) {
+  if (range.may_be_automatic && text == "auto") return IntegerRange::automatic;
   const auto value = parse_count(text);
   if (value && std::cmp_greater_equal(*value, range.minimum) && std::cmp_less_equal(*value, range.maximum))
     return static_cast<int>(*value);
-  throw CLI::ValidationError(flag, std::format("{} is not a whole number from {} to {}", excerpt(text),
-                                               range.minimum, range.maximum));
+  throw CLI::ValidationError(
+      flag, std::format("{} is not a whole number from {} to {}{}", excerpt(text), range.minimum,
+                        range.maximum, range.may_be_automatic ? ", nor auto" : ""));
 }
 
 int value_of(const std::string& text, const Choices& choices, const std::string& flag) {
@@ -48,10 +51,26 @@ void add_parameter(CLI::App& command, const Parameter& parameter) {
     parameter.set(
         std::visit([&](const auto& domain) { return value_of(text, domain, flag); }, parameter.domain));
   };
-  const bool is_choice = std::holds_alternative<Choices>(parameter.domain);
   command.add_option_function<std::string>(flag, assign, std::string(parameter.help))
       ->type_name(std::visit([](const auto& domain) { return spelling_of(domain); }, parameter.domain))
-      ->default_str(is_choice ? std::string(parameter.word()) : std::to_string(parameter.get()));
+      ->default_str(parameter.text());
+}
+
+void as_usage(const std::string& flag, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    throw CLI::ValidationError(flag.empty() ? error.what() : flag + ": " + error.what());
+  }
+}
+
+CLI::Option* add_parsed_option(CLI::App& command, const std::string& flag, const std::string& form,
+                               const std::string& help, const std::function<void(std::string_view)>& take) {
+  const CLI::callback_t take_each = [flag, take](const CLI::results_t& texts) {
+    for (const std::string& text : texts) as_usage(flag, [&] { take(text); });
+    return true;
+  };
+  return command.add_option(flag, take_each, help)->type_name(form);
 }
 
 void add_json_flag(CLI::App& command, bool& wanted) {

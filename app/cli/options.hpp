@@ -13,6 +13,13 @@ namespace urchin::cli {
 /// Adds `--flag VALUE` for a declared parameter.
 void add_parameter(CLI::App& command, const Parameter& parameter);
 
+/// Runs `work`, and turns an Error from it into a usage error about `flag`, which may be empty.
+void as_usage(const std::string& flag, const std::function<void()>& work);
+
+/// Adds `flag VALUE`. `take` gets each value, and throws an Error for a bad one.
+CLI::Option* add_parsed_option(CLI::App& command, const std::string& flag, const std::string& form,
+                               const std::string& help, const std::function<void(std::string_view)>& take);
+
 void add_json_flag(CLI::App& command, bool& wanted);
 void print_line(std::string_view name, const std::string& value);
 void print_notes(const Notes& notes);

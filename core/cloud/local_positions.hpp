@@ -9,11 +9,19 @@
 
 namespace urchin::cloud {
 
-/// Positions as the algorithms and the view take them: world = origin + unit * local.
-struct LocalPositions {
+/// world = origin + unit * local.
+struct LocalFrame {
   std::array<double, 3> origin{};
   /// A power of two near the cloud's size, so that squared distances neither overflow nor vanish.
   double unit = 1;
+
+  [[nodiscard]] std::array<double, 3> to_world(Vec3 local) const {
+    return {origin[0] + unit * local.x, origin[1] + unit * local.y, origin[2] + unit * local.z};
+  }
+};
+
+/// Positions as the algorithms and the view take them.
+struct LocalPositions : LocalFrame {
   /// In input order. NaN for a row with a NaN or an infinity, or more than 2^56 units away, as
   /// "no data" markers are.
   RawVector<Vec3> points;

@@ -99,4 +99,15 @@ PointCloud with_normals(PointCloud cloud, std::array<Field, 3> normals, Notes& n
   return cloud;
 }
 
+PointCloud with_extras(PointCloud cloud, std::vector<Field> extras, Notes& notes) {
+  for (Field& field : extras) {
+    const std::string name = cloud.points.unused_name(field.name);
+    if (name != field.name)
+      notes.push_back("The input's " + field.name + " is kept, and the computed one is called " + name + ".");
+    field.name = name;
+    cloud.points.add(std::move(field));
+  }
+  return cloud;
+}
+
 }  // namespace urchin::cloud

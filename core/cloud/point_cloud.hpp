@@ -81,4 +81,7 @@ void recognise_normals(Table& points);
 /// `cloud` with `normals` as its last three fields, in place of any that it had.
 [[nodiscard]] PointCloud with_normals(PointCloud cloud, std::array<Field, 3> normals, Notes& notes);
 
+/// `cloud` with `extras` after its own fields. One whose name is taken gets underscores added.
+[[nodiscard]] PointCloud with_extras(PointCloud cloud, std::vector<Field> extras, Notes& notes);
+
 }  // namespace urchin::cloud

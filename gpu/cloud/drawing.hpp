@@ -20,6 +20,8 @@ struct EdgeSample {
 /// Every `stride`th edge of the forest; none when there is no forest.
 [[nodiscard]] EdgeSample sample_forest(const NormalsResult& result, std::size_t most);
 
+[[nodiscard]] EdgeSample sample_doubts(const NormalsResult& result, std::size_t most);
+
 /// The geometric mean of the distance from a point to its farthest neighbour, where that is not zero.
 [[nodiscard]] float typical_reach(const NormalsResult& result);
 

@@ -1,114 +1,203 @@
 #include "gpu/cloud/normals.hpp"
 
-#include <string>
+#include <format>
 #include <utility>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "gpu/cloud/drawing.hpp"
-#include "gpu/cloud/stages/stages.hpp"
+#include "gpu/cloud/orientation/automatic.hpp"
 
 namespace urchin::cloud {
 namespace {
 
 template <gpu::Backend B>
-NormalsResult run_stages(const gpu::Buffer<Vec3>& positions, const NormalsOptions& options,
-                         Progress& progress) {
-  gpu::Device& device = *positions.device();
-  NormalsResult result{.device = device.shared_from_this(), .options = options, .rows = positions.size()};
-  const auto stage = [&](std::string_view name, const auto& work) {
-    progress.stage(name, [&] {
-      work();
-      device.synchronize();
+class NormalsJob {
+ public:
+  NormalsJob(const gpu::Buffer<Vec3>& positions, const NormalsOptions& options, const Guides& guides,
+             Progress& progress)
+      : positions_(positions),
+        options_(options),
+        guides_(guides),
+        progress_(progress),
+        device_(*positions.device()),
+        result_{.device = device_.shared_from_this(), .options = options, .rows = positions.size()} {}
+
+  NormalsResult run() && {
+    find_graph();
+    stage("normals", [&] { fit_surface(); });
+    if (options_.orientation != Orientation::none) orient();
+    result_.invalid_normals = result_.rows - count_defined<B>(device_, result_.planes);
+    return std::move(result_);
+  }
+
+ private:
+  template <class Work>
+  void stage(std::string_view name, const Work& work) {
+    run_stage(device_, progress_, name, work);
+  }
+
+  [[nodiscard]] bool chooses_k() const { return options_.k == automatic_k; }
+
+  /// Votes and fields need the noise taken into account, whatever k the normals are to have.
+  [[nodiscard]] bool models_surface() const {
+    const Orientation mode = options_.orientation;
+    return chooses_k() || mode == Orientation::vote || mode == Orientation::winding ||
+           (mode == Orientation::automatic && rows_seen(guides_.eyes) < result_.rows);
+  }
+
+  void find_graph() {
+    SpatialTree tree;
+    stage("tree", [&] { tree = build_tree<B>(device_, positions_, progress_); });
+    stage("neighbours", [&] {
+      const std::uint32_t k = chooses_k() ? voters : static_cast<std::uint32_t>(options_.k);
+      result_.neighbours = find_neighbours<B>(device_, tree, k, Search::tuned, progress_);
+      if (k < voters && models_surface())
+        more_voters_ = find_neighbours<B>(device_, tree, voters, Search::tuned, progress_);
+      result_.points = std::exchange(tree, {}).points;
     });
-  };
+  }
 
-  SpatialTree tree;
-  stage("tree", [&] { tree = build_tree<B>(device, positions, progress); });
-  stage("neighbours", [&] {
-    result.neighbours =
-        find_neighbours<B>(device, tree, static_cast<std::uint32_t>(options.k), Search::tuned, progress);
-    result.points = std::exchange(tree, {}).points;
-  });
-  stage("normals", [&] {
-    result.planes = fit_planes<B>(device, result.points, result.neighbours, progress);
-    result.invalid_normals = result.rows - count_defined<B>(device, result.planes);
-  });
-  if (options.orientation == Orientation::none) return result;
+  void fit_surface() {
+    if (!chooses_k()) result_.planes = fit_planes<B>(device_, result_.points, result_.neighbours, progress_);
+    if (models_surface()) {
+      surface_ =
+          model_surface<B>(result_.points, more_voters_ ? *more_voters_ : result_.neighbours, progress_);
+      result_.sampling = surface_.sampling;
+    } else if (options_.orientation != Orientation::none) {
+      surface_ = plain_surface<B>(result_.points, result_.neighbours, result_.planes);
+    }
+    if (chooses_k() && options_.orientation == Orientation::none) result_.planes = std::move(surface_.planes);
+  }
 
-  Forest& forest = result.forest.emplace();
-  stage("forest", [&] {
-    forest = span_and_align<B>(device, result.points, result.neighbours, result.planes, progress);
-  });
-  stage("outward",
-        [&] { turn_outward<B>(device, result.points, result.neighbours, forest, result.planes, progress); });
-  return result;
+  void orient() {
+    Buffer<Plane> aligned = span_forest();
+    if (options_.orientation != Orientation::mst) aligned = {};
+    stage("votes", [&] { votes_ = cast_votes<B>(surface_, Walls::two_sided, progress_); });
+    Verdict verdict = choose_signs(std::move(aligned));
+    if (!options_.pins.empty())
+      stage("pins", [&] { follow_pins<B>(surface_, votes_, options_.pins, verdict, progress_); });
+    stage("confidence", [&] {
+      result_.confidence = rate_signs<B>(surface_, votes_, verdict);
+      result_.doubtful_links = find_doubtful_links<B>(surface_, votes_, verdict, forest_);
+      result_.forest = std::move(forest_);
+      if (chooses_k()) {
+        result_.planes = std::move(verdict.planes);
+      } else {
+        match_sides<B>(result_.planes, verdict.planes);
+      }
+      if (!options_.pins.empty())
+        result_.planeless_pins =
+            place_pins<B>(result_.points, options_.pins, result_.planes, result_.confidence);
+    });
+  }
+
+  /// Returns planes that agree along the forest.
+  Buffer<Plane> span_forest() {
+    Buffer<Plane> aligned;
+    stage("forest", [&] {
+      aligned = copy_planes<B>(chooses_k() ? surface_.planes : result_.planes);
+      forest_ = span_and_align<B>(device_, result_.points, result_.neighbours, aligned, progress_);
+    });
+    return aligned;
+  }
+
+  Verdict choose_signs(Buffer<Plane> aligned) {
+    const Orientation mode = options_.orientation;
+    if (mode == Orientation::automatic)
+      return orient_automatically<B>(surface_, votes_, guides_.eyes, result_.rows,
+                                     result_.reasoning.emplace(), progress_);
+    Verdict verdict;
+    if (mode == Orientation::mst) {
+      stage("outward", [&] {
+        turn_outward<B>(device_, result_.points, result_.neighbours.squared_reach, forest_, aligned,
+                        progress_);
+        verdict.planes = std::move(aligned);
+      });
+    } else if (mode == Orientation::vote) {
+      stage("patches", [&] {
+        verdict.planes = settled_planes<B>(
+            surface_, settle_signs<B>(surface_, votes_, {}, Leanings::summed, progress_), progress_);
+      });
+    } else if (mode == Orientation::winding) {
+      stage("field", [&] { verdict = wind_surface<B>(surface_, progress_); });
+    } else {
+      stage("guide", [&] {
+        Buffer<float> cosines = facing_guide();
+        result_.unguided = count_unguided<B>(surface_, cosines);
+        verdict = obey<B>(surface_, votes_, std::move(cosines), nullptr, progress_);
+      });
+    }
+    return verdict;
+  }
+
+  [[nodiscard]] Buffer<float> facing_guide() const {
+    if (options_.orientation == Orientation::viewpoint) return facing_eyes<B>(surface_, guides_.eyes);
+    if (options_.orientation == Orientation::up) return facing_up<B>(surface_);
+    return facing_normals<B>(surface_, guides_.normals, progress_);
+  }
+
+  const gpu::Buffer<Vec3>& positions_;
+  const NormalsOptions& options_;
+  const Guides& guides_;
+  Progress& progress_;
+  gpu::Device& device_;
+  NormalsResult result_;
+  std::optional<Neighbours> more_voters_;  ///< Where k gives too few.
+  Surface surface_;
+  Votes votes_;
+  Forest forest_;
+};
+
+void require_guides(const NormalsOptions& options, const Guides& guides, std::size_t rows) {
+  if (options.orientation == Orientation::viewpoint && rows_seen(guides.eyes) != rows)
+    throw Error("the guides have no eye for the viewpoint");
+  if (options.orientation == Orientation::existing && guides.normals.size() != rows)
+    throw Error("the guides do not have a normal for each row");
+}
+
+void require_pinned_rows(const NormalsOptions& options, const gpu::Buffer<Vec3>& positions) {
+  for (const Pin& pin : options.pins) {
+    if (pin.row >= positions.size()) {
+      throw Error(std::format("row {} cannot be pinned: the cloud has {}, counted from 0", pin.row,
+                              counted(positions.size(), "row")));
+    }
+    if (!is_finite(positions.download_at(pin.row)))
+      throw Error(std::format("row {} cannot be pinned: it has no finite position", pin.row));
+  }
 }
 
 }  // namespace
 
 std::size_t normals_memory(std::size_t points, const NormalsOptions& options) {
-  const auto k = static_cast<std::size_t>(options.k);
-  const std::size_t graph = 4 * k + 4 * ((k + 31) / 32);
-  constexpr std::size_t other_arrays = 96;
+  const std::size_t k = options.k == automatic_k ? voters : static_cast<std::size_t>(options.k);
+  const std::size_t graph = 4 * k + 4 * ((k + 31) / 32) + (k < voters ? 4 * voters : 0);
+  // By orientation. These have been measured; the tests hold them to awkward clouds.
+  constexpr std::array<std::size_t, 8> by_orientation{400, 270, 380, 180, 270, 270, 270, 96};
+  const bool more_than_mode = options.k == automatic_k || !options.pins.empty();
+  const std::size_t other_arrays = std::max<std::size_t>(
+      by_orientation.at(static_cast<std::size_t>(options.orientation)), more_than_mode ? 300 : 0);
   constexpr std::size_t fixed = std::size_t{1} << 16U;
   return points * (graph + other_arrays) + fixed;
 }
 
 NormalsResult compute_normals(const gpu::Buffer<Vec3>& positions, const NormalsOptions& options,
-                              Progress& progress) {
-  if (options.k < k_range.minimum || options.k > k_range.maximum) {
-    throw Error("k must be from " + std::to_string(k_range.minimum) + " to " +
-                std::to_string(k_range.maximum));
-  }
+                              Progress& progress, const Guides& guides) {
+  validate(options);
   if (positions.device() == nullptr) throw Error("the positions are on no device");
   if (positions.size() > most_points) throw Error("the cloud has more than " + counted(most_points, "point"));
-  return gpu::dispatch(*positions.device(),
-                       [&]<gpu::Backend B> { return run_stages<B>(positions, options, progress); });
+  require_guides(options, guides, positions.size());
+  require_pinned_rows(options, positions);
+  return gpu::dispatch(*positions.device(), [&]<gpu::Backend B> {
+    return NormalsJob<B>(positions, options, guides, progress).run();
+  });
 }
 
 NormalsResult compute_normals(gpu::Device& device, std::span<const Vec3> positions,
-                              const NormalsOptions& options, Progress& progress) {
+                              const NormalsOptions& options, Progress& progress, const Guides& guides) {
   device.require_memory(normals_memory(positions.size(), options));
   const auto resident =
       progress.stage("upload", [&] { return gpu::Buffer<Vec3>::upload(device, positions, progress); });
-  return compute_normals(resident, options, progress);
-}
-
-std::array<Field, 3> download_normals(const NormalsResult& result, const Progress& progress) {
-  const auto columns = gpu::dispatch(*result.device, [&]<gpu::Backend B> {
-    return normals_by_row<B>(*result.device, result.points, result.planes, result.rows);
-  });
-  std::array<Field, 3> fields;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    fields[axis] = Field::unwritten(std::string(normal_names[axis]), ScalarType::float32, result.rows);
-    columns[axis].download_to(fields[axis].bytes.data(), progress);
-    progress.advance(axis + 1, 3);
-  }
-  return fields;
-}
-
-Notes notes_on(const NormalsResult& result, double rounding) {
-  Notes notes;
-  const std::size_t unplaced = result.rows - result.points.size();
-  if (unplaced > 0) {
-    notes.push_back("No normal for " + counted(unplaced, "row") +
-                    " with a NaN, infinite or absurdly large coordinate.");
-  }
-  if (result.invalid_normals > unplaced) {
-    notes.push_back("No normal for " + counted(result.invalid_normals - unplaced, "point") +
-                    " whose neighbours coincide or lie on a line; more neighbours may help.");
-  }
-  if (!result.points.empty() && std::cmp_less(result.neighbours.layout.k, result.options.k)) {
-    notes.push_back("The cloud is so small that each point has " +
-                    counted(result.neighbours.layout.k, "neighbour") + ".");
-  }
-  if (rounding > 0 && rounding > 0.01 * typical_reach(result)) {
-    notes.emplace_back(
-        "The cloud is so wide for its detail that single precision blurs the normals; split it into parts. "
-        "Its coordinates are kept exactly.");
-  }
-  return notes;
+  return compute_normals(resident, options, progress, guides);
 }
 
 }  // namespace urchin::cloud

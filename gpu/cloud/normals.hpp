@@ -4,9 +4,11 @@
 #include <cstddef>
 #include <optional>
 
+#include "core/cloud/guides.hpp"
 #include "core/cloud/normals_options.hpp"
 #include "core/cloud/point_cloud.hpp"
 #include "core/progress.hpp"
+#include "gpu/cloud/choices.hpp"
 #include "gpu/cloud/types.hpp"
 
 namespace urchin::cloud {
@@ -20,7 +22,20 @@ struct NormalsResult {
   gpu::Buffer<Point> points{};
   Neighbours neighbours{};
   gpu::Buffer<Plane> planes{};
-  std::optional<Forest> forest{};  ///< Absent when no orientation was asked for.
+  std::optional<Sampling> sampling{};    ///< Present when the job measured it.
+  std::optional<Reasoning> reasoning{};  ///< Present for `Orientation::automatic`.
+
+  // These are absent or empty for `Orientation::none`.
+  std::optional<Forest> forest{};
+  gpu::Buffer<float> confidence{};  ///< In each sign, by slot: from 0 to 1.
+  gpu::Buffer<Edge> doubtful_links{};
+  std::size_t unguided = 0;        ///< Points on which the viewpoint, the vertical or the file was silent.
+  std::size_t planeless_pins = 0;  ///< Pins on points that had no plane.
+
+  /// The k that was asked for, or the typical one that was chosen.
+  [[nodiscard]] std::size_t typical_k() const {
+    return options.k == automatic_k && sampling ? sampling->neighbours : static_cast<std::size_t>(options.k);
+  }
 };
 
 /// The most device memory that `compute_normals` takes, its input included.
@@ -29,14 +44,19 @@ struct NormalsResult {
 /// Runs the job on the device that holds `positions`. They are local positions: within 2^56, or
 /// not finite for a row to be passed over. Every run, on either back end, gives the same bytes.
 [[nodiscard]] NormalsResult compute_normals(const gpu::Buffer<Vec3>& positions, const NormalsOptions& options,
-                                            Progress& progress);
+                                            Progress& progress, const Guides& guides = {});
 
 /// The same from the host: checks that the job fits, uploads and computes.
 [[nodiscard]] NormalsResult compute_normals(gpu::Device& device, std::span<const Vec3> positions,
-                                            const NormalsOptions& options, Progress& progress);
+                                            const NormalsOptions& options, Progress& progress,
+                                            const Guides& guides = {});
 
 /// The fields nx, ny and nz, in input order; 0 0 0 where there is no normal.
 [[nodiscard]] std::array<Field, 3> download_normals(const NormalsResult& result, const Progress& progress);
+
+/// Fields in input order, each once. Without a normal, the component is -1 and the others are 0.
+[[nodiscard]] std::vector<Field> download_extras(const NormalsResult& result,
+                                                 const std::vector<Extra>& extras, const Progress& progress);
 
 /// What the user should know of the result: missing or doubtful normals, and why.
 /// `rounding` is that of the local positions.

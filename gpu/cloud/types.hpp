@@ -58,11 +58,14 @@ struct Neighbours {
   gpu::Buffer<float> squared_reach;  ///< By slot: the squared distance to the farthest of them.
 };
 
-/// The minimum spanning forest of the neighbour graph between points that have a plane.
-struct Forest {
-  gpu::Buffer<Edge> edges;
-  gpu::Buffer<std::uint32_t> components;  ///< By slot: from 0, or `no_component` without a plane.
+struct Grouping {
+  gpu::Buffer<std::uint32_t> components;  ///< By slot: from 0, or `no_component`.
   std::size_t component_count = 0;
+};
+
+/// The minimum spanning forest of the neighbour graph between points that have a plane.
+struct Forest : Grouping {
+  gpu::Buffer<Edge> edges;
 };
 
 }  // namespace urchin::cloud

@@ -11,9 +11,12 @@
 
 #include <thrust/copy.h>
 #include <thrust/count.h>
+#include <thrust/fill.h>
 #include <thrust/for_each.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
+#include <thrust/transform.h>
+#include <thrust/transform_reduce.h>
 
 #include "core/progress.hpp"
 #include "gpu/buffer.hpp"
@@ -71,6 +74,36 @@ auto tabulated(Function function) {
 template <class Function>
 void for_each_index(Device& device, std::size_t count, Function function) {
   thrust::for_each_n(on(device), Counter(0), count, function);
+}
+
+/// The array `function(0)`, `function(1)`, ...
+template <class T, class Function>
+Buffer<T> tabulate(Device& device, std::size_t count, Function function) {
+  Buffer<T> values(device, count);
+  thrust::transform(on(device), Counter(0), Counter(static_cast<std::uint32_t>(count)), values.data(),
+                    function);
+  return values;
+}
+
+template <class T>
+Buffer<T> filled(Device& device, std::size_t count, const T& value) {
+  Buffer<T> values(device, count);
+  thrust::fill_n(on(device), values.data(), count, value);
+  return values;
+}
+
+template <class T>
+Buffer<T> copy_of(Device& device, const Buffer<T>& source) {
+  Buffer<T> values(device, source.size());
+  thrust::copy(on(device), source.data(), source.end(), values.data());
+  return values;
+}
+
+/// Adds up `term(0)`, `term(1)`, ... For a result that never varies, T's sum must be exact.
+template <class T, class Term>
+T sum_of(Device& device, std::size_t count, Term term) {
+  return thrust::transform_reduce(on(device), Counter(0), Counter(static_cast<std::uint32_t>(count)), term,
+                                  T{}, cuda::std::plus<T>());
 }
 
 template <class Predicate>
@@ -142,6 +175,39 @@ URCHIN_PORTABLE inline void lower_to(std::uint64_t& word, std::uint64_t offer) {
   while (offer < seen && !shared.compare_exchange_weak(seen, offer, std::memory_order_relaxed)) {
   }
 #endif
+}
+
+/// An atomic maximum.
+URCHIN_PORTABLE inline void raise_to(std::uint64_t& word, std::uint64_t offer) {
+#ifdef __CUDA_ARCH__
+  if (offer > word) atomicMax(reinterpret_cast<unsigned long long*>(&word), offer);
+#else
+  const std::atomic_ref shared(word);
+  std::uint64_t seen = shared.load(std::memory_order_relaxed);
+  while (offer > seen && !shared.compare_exchange_weak(seen, offer, std::memory_order_relaxed)) {
+  }
+#endif
+}
+
+/// An atomic sum. It is of integers, which add up alike in any order.
+URCHIN_PORTABLE inline void add_to(std::int64_t& word, std::int64_t term) {
+#ifdef __CUDA_ARCH__
+  atomicAdd(reinterpret_cast<unsigned long long*>(&word), static_cast<unsigned long long>(term));
+#else
+  std::atomic_ref(word).fetch_add(term, std::memory_order_relaxed);
+#endif
+}
+
+/// Writes `key` if the word is still zero. Returns whether it now holds `key`.
+URCHIN_PORTABLE inline bool claim(std::uint64_t& word, std::uint64_t key) {
+#ifdef __CUDA_ARCH__
+  const std::uint64_t seen = atomicCAS(reinterpret_cast<unsigned long long*>(&word), 0, key);
+#else
+  const std::atomic_ref shared(word);
+  std::uint64_t seen = shared.load(std::memory_order_relaxed);
+  if (seen == 0) shared.compare_exchange_strong(seen, key, std::memory_order_relaxed);
+#endif
+  return seen == 0 || seen == key;
 }
 
 /// The position of the lowest set bit of a word that is not zero.

@@ -2,6 +2,11 @@ in vec3 position;
 in vec4 plane;  // the normal and the curvature
 in float squared_reach;
 in float component;
+in float confidence;
+uniform int by_confidence;
+uniform vec3 sure_colour;
+uniform vec3 unsure_colour;
+uniform vec3 doubtful_colour;
 uniform vec3 front_colour;
 uniform vec3 back_colour;
 uniform vec3 no_normal_colour;
@@ -25,6 +30,9 @@ void main() {
   vec3 back = by_component != 0 ? 0.55 * own : back_colour;
   // Seen edge-on, a rough surface shows both sides by chance; that is no fault to colour.
   vec3 side = mix(back, front, smoothstep(-0.3, -0.1, facing));
+  if (by_confidence != 0) {
+    side = mix(mix(doubtful_colour, unsure_colour, smoothstep(0.0, 0.4, confidence)), sure_colour, smoothstep(0.4, 0.8, confidence));
+  }
   colour = brightness * shaded(defined ? side : no_normal_colour, facing < -0.2 ? -direction : direction);
 
   vec3 right = normalize(cross(vec3(0.0, 1.0, 0.0), eye));

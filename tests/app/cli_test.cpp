@@ -83,6 +83,60 @@ class CliTest : public BackendSuite {
     QVERIFY(contents_of(scratch.path("out.ply")) == first);
   }
 
+  void the_summary_says_what_was_chosen() {
+    Scratch scratch;
+    write_input(scratch, 2000);
+    VERIFY_CONTAINS(run_normals(scratch, "in.ply -o out.ply --k auto").out, "out of the solids");
+    const QJsonObject summary = run_normals(scratch, "in.ply -o out.ply --json").json();
+    QCOMPARE(summary["orient"], "auto");
+    QCOMPARE(summary["k"], 16);
+    QCOMPARE(summary["signs"]["basis"], "solids");
+    QCOMPARE_LT(std::abs(summary["sampling"]["spacing"].toDouble() - 0.08), 0.01);
+  }
+
+  void viewpoints_pins_and_the_files_normals_decide_the_side() {
+    Scratch scratch;
+    const SampledSurface ball = sphere(2000, {0, 0, 0}, 1, 1);
+    scratch.write("in.xyz", "id,x,y,z\n" + survey_text(ball, -694386));
+    const auto outward = [&](const QString& arguments) {
+      const int status = run_normals(scratch, arguments + " -o out.ply").status;
+      return status == 0 ? percent_agreeing(normals_of(load(scratch.path("out.ply"))), ball.normals) : -1;
+    };
+    const auto inward_pin = [&ball](std::size_t row) {
+      const Vec3 normal = ball.normals[row] * -3;
+      return QString::asprintf("--pin %zu:%f,%f,%f ", row, normal.x, normal.y, normal.z);
+    };
+    QCOMPARE(outward("in.xyz --orient viewpoint --viewpoint -694386,5400000,300"), 0.0);
+    QCOMPARE(outward("out.ply --orient existing"), 0.0);
+    QCOMPARE(outward("out.ply"), 100.0);
+    QCOMPARE(outward(inward_pin(5) + inward_pin(900) + "in.xyz"), 0.0);
+    VERIFY_CONTAINS(run_normals(scratch, "in.xyz -o out.ply --orient existing").err,
+                    "in.xyz: there are no normals");
+    VERIFY_CONTAINS(run_normals(scratch, "in.xyz -o out.ply --pin 2000:0,0,1").err, "has 2,000 rows");
+  }
+
+  void a_files_sensor_is_used() {
+    Scratch scratch;
+    const SampledSurface ball = sphere(1000, {0, 0, 22}, 1, 1);
+    cloud::PointCloud points = cloud::cloud_from_positions(ball.positions);
+    points.scans = {{.rows = 1000, .sensor = cloud::Pose{{0, 0, 22}}}};
+    scratch.write("in.pcd", points);
+    QCOMPARE(run_normals(scratch, "in.pcd -o out.ply --json").json().value("signs")["basis"], "sensors");
+    QCOMPARE(percent_agreeing(normals_of(load(scratch.path("out.ply"))), ball.normals), 0.0);
+  }
+
+  void extra_fields_follow_the_normals_and_replace_nothing() {
+    Scratch scratch;
+    write_input(scratch, 500);
+    QCOMPARE(run_normals(scratch, "in.ply -o out.ply --extra component,confidence --extra curvature").status,
+             0);
+    QCOMPARE(names_of(load(scratch.path("out.ply")).points), "x y z nx ny nz component confidence curvature");
+    VERIFY_CONTAINS(run_normals(scratch, "out.ply -o out.csv --extra confidence").err,
+                    "is called confidence_");
+    QCOMPARE(names_of(load(scratch.path("out.csv")).points),
+             "x y z nx ny nz component confidence curvature confidence_");
+  }
+
   void orient_none_has_no_components() {
     Scratch scratch;
     write_input(scratch, 500);

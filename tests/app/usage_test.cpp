@@ -28,10 +28,29 @@ class UsageTest : public QObject {
     QVERIFY(finished.out.isEmpty() && !finished.err.isEmpty());
   }
 
+  void wrong_orientation_options_say_what_is_wrong() {
+    for (const auto& [arguments, message] :
+         {std::pair{"--orient viewpoint", "needs a viewpoint"},
+          std::pair{"--viewpoint 1,2,3", "only the orientation viewpoint"},
+          std::pair{"--orient viewpoint --viewpoint 1,2", "three finite numbers"},
+          std::pair{"--orient viewpoint --viewpoint 1,2,nan", "three finite numbers"},
+          std::pair{"--pin 3", "is not a pin"}, std::pair{"--pin=-3:0,0,1", "is not a pin"},
+          std::pair{"--pin 3:0,0,0", "direction is zero"},
+          std::pair{"--pin 3:0,0,1 --pin 3:0,1,0", "two directions"},
+          std::pair{"--pin 3:0,0,1 --orient none", "nothing can follow"},
+          std::pair{"--extra colour", "is not one of"},
+          std::pair{"--extra confidence --orient none", "no components or confidences"},
+          std::pair{"--k 0", "nor auto"}}) {
+      const Finished finished = run_in(Scratch(), QString("urchin-cli normals a.xyz -o b.ply ") + arguments);
+      QCOMPARE(finished.status, 2);
+      VERIFY_CONTAINS(finished.err, message);
+    }
+  }
+
   void help_gives_ranges_and_defaults() {
     const Finished finished = run_in(Scratch(), "urchin-cli normals --help");
     QCOMPARE(finished.status, 0);
-    VERIFY_CONTAINS(finished.out, "--k 3..128 [16]");
+    VERIFY_CONTAINS(finished.out, "--k auto|3..128 [auto]");
     VERIFY_CONTAINS(run_in(Scratch(), "urchin --help").out, "--screenshot");
   }
 

@@ -12,6 +12,7 @@
 #include "core/cloud/local_positions.hpp"
 #include "core/error.hpp"
 #include "gpu/cloud/normals.hpp"
+#include "tests/support/accuracy.hpp"
 #include "tests/support/mesh.hpp"
 
 namespace {
@@ -23,17 +24,59 @@ using Resident = gpu::Buffer<Vec3>;
 
 constexpr const char* usage_text = R"(Usage: urchin-bench COMMAND
   sample MESH|knot POINTS OUT.ply       write a cloud to measure on
+  disturb MESH|knot POINTS NOISE SEED OUT.ply TRUTH.ply
+                                        the same with noise and turned, and its true normals
+  bare SCAN OUT.ply TRUTH.ply           write a scan's bare positions, and the sides that were seen
+  score CLOUD TRUTH.ply LEAST_COSINE    compare a cloud's normals with the truth
   read CLOUD                            the time and memory that loading takes
-  stages cpu|cuda CLOUD K RUNS          median stage times, and memory
-  cancel cpu|cuda CLOUD K RUNS          the longest wait after cancelling at RUNS moments
-  distributions cpu|cuda POINTS K RUNS  stage times on awkward generated clouds
+  stages cpu|cuda CLOUD MODE K RUNS     median stage times, and memory
+  cancel cpu|cuda CLOUD MODE K RUNS     the longest wait after cancelling at RUNS moments
+  distributions cpu|cuda POINTS MODE K RUNS
+                                        stage times on awkward generated clouds
 )";
 
-void write_sample(const std::string& source, std::size_t count, const std::string& path) {
-  const auto surface =
-      source == "knot" ? cloud::samples().front().generate(count) : test::sample_mesh(source, count, 1);
+test::SampledSurface sample_of(const std::string& source, const std::string& count) {
+  return source == "knot" ? cloud::samples().front().generate(std::stoul(count))
+                          : test::sample_mesh(source, std::stoul(count), 1);
+}
+
+void write_vectors(const test::Positions& vectors, const std::string& path) {
   Notes notes;
-  cloud::CloudWriter(path).write(cloud::cloud_from_positions(surface.positions), Progress(), notes);
+  cloud::CloudWriter(path).write(cloud::cloud_from_positions(vectors), Progress(), notes);
+}
+
+/// The truth's x, y and z are the normals.
+void write_with_truth(const test::SampledSurface& surface, const std::string& path,
+                      const std::string& truth) {
+  write_vectors(surface.positions, path);
+  write_vectors(surface.normals, truth);
+}
+
+test::Positions read_vectors(const std::string& path, const std::array<std::string_view, 3>& names) {
+  Notes notes;
+  const Table table = cloud::read_cloud(path, Progress(), notes).points;
+  const std::array fields{table.find(names[0]), table.find(names[1]), table.find(names[2])};
+  if (std::ranges::count(fields, nullptr) > 0) throw Error(path + " has no normals");
+  test::Positions vectors(table.rows);
+  for (std::size_t row = 0; row < table.rows; ++row)
+    vectors[row] = unit_vector({fields[0]->at(row), fields[1]->at(row), fields[2]->at(row)});
+  return vectors;
+}
+
+Json score(const std::string& path, const std::string& truth_path, float least_cosine) {
+  const test::Positions normals = read_vectors(path, cloud::normal_names);
+  const test::Positions truth = read_vectors(truth_path, cloud::position_names);
+  if (normals.size() != truth.size()) throw Error(path + " has another number of rows than its truth");
+  return {{"agreeing", test::percent_agreeing(normals, truth)},
+          {"facing", test::percent_facing(normals, truth, least_cosine)},
+          {"degrees", test::rms_degrees(normals, truth)}};
+}
+
+cloud::NormalsOptions options_from(const std::string& mode, const std::string& k) {
+  cloud::NormalsOptions options{.k = k == "auto" ? cloud::automatic_k : std::stoi(k)};
+  const Parameter orientation = parameters_of(options).back();
+  for (int value = 0; orientation.text() != mode; ++value) orientation.set(value);
+  return options;
 }
 
 Json time_reading(const std::string& path) {
@@ -96,21 +139,23 @@ Json time_cancellation(const Resident& positions, const cloud::NormalsOptions& o
 }
 
 Json measure(const std::vector<std::string>& arguments) {
-  const auto device = gpu::open_device(arguments[1] == "cuda" ? BackendChoice::cuda : BackendChoice::cpu);
-  const cloud::NormalsOptions options{.k = std::stoi(arguments[3])};
-  const int runs = std::max(std::stoi(arguments[4]), 1);
+  const BackendChoice backend = arguments[1] == "cuda" ? BackendChoice::cuda : BackendChoice::cpu;
+  const cloud::NormalsOptions options = options_from(arguments[3], arguments[4]);
+  const int runs = std::max(std::stoi(arguments[5]), 1);
   if (arguments[0] == "distributions") {
     Json figures;
     for (const test::Distribution& distribution : test::distributions()) {
-      const auto positions = Resident::upload(*device, distribution.generate(std::stoul(arguments[2]), 1));
+      const auto positions =
+          Resident::upload(*gpu::open_device(backend), distribution.generate(std::stoul(arguments[2]), 1));
       figures[distribution.name] = time_stages(positions, options, runs);
     }
     return figures;
   }
   Notes notes;
   const Progress progress;
-  const auto positions = Resident::upload(
-      *device, cloud::localise(cloud::read_cloud(arguments[2], progress, notes), progress).points);
+  const auto positions =
+      Resident::upload(*gpu::open_device(backend),
+                       cloud::localise(cloud::read_cloud(arguments[2], progress, notes), progress).points);
   return arguments[0] == "cancel" ? time_cancellation(positions, options, runs)
                                   : time_stages(positions, options, runs);
 }
@@ -122,10 +167,18 @@ int main(int argc, char** argv) {
     const std::vector<std::string> arguments(argv + 1, argv + argc);
     const std::string command = arguments.empty() ? "" : arguments[0];
     if (arguments.size() == 4 && command == "sample") {
-      write_sample(arguments[1], std::stoul(arguments[2]), arguments[3]);
+      write_vectors(sample_of(arguments[1], arguments[2]).positions, arguments[3]);
+    } else if (arguments.size() == 7 && command == "disturb") {
+      const auto seed = static_cast<unsigned>(std::stoul(arguments[4]));
+      write_with_truth(test::disturbed(sample_of(arguments[1], arguments[2]), std::stof(arguments[3]), seed),
+                       arguments[5], arguments[6]);
+    } else if (arguments.size() == 4 && command == "bare") {
+      write_with_truth(test::bare_scene(arguments[1]), arguments[2], arguments[3]);
+    } else if (arguments.size() == 4 && command == "score") {
+      std::cout << score(arguments[1], arguments[2], std::stof(arguments[3])) << '\n';
     } else if (arguments.size() == 2 && command == "read") {
       std::cout << time_reading(arguments[1]) << '\n';
-    } else if (arguments.size() == 5 &&
+    } else if (arguments.size() == 6 &&
                (command == "stages" || command == "cancel" || command == "distributions")) {
       std::cout << measure(arguments) << '\n';
     } else {

@@ -8,13 +8,15 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+
+from accuracy import accuracy
+from harness import Bench, Figures, print_table
 
 K = 16
-STAGES = ("tree", "neighbours", "normals", "forest", "outward", "total")
+STAGES = ("tree", "neighbours", "normals", "forest", "votes", "outward", "confidence", "total")
+AUTO_STAGES = ("neighbours", "normals", "patches", "field", "solids", "total")
 LOADED_FORMATS = (
     ("PLY, binary", "ply", ()),
     ("PLY, text", "ply", ("--ascii",)),
@@ -22,43 +24,6 @@ LOADED_FORMATS = (
     ("PCD, binary", "pcd", ()),
     ("LAZ", "laz", ()),
 )
-Figures = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Bench:
-    programs: Path
-    scratch: Path
-    source: str
-    backend: str
-
-    def call(self, program: str, *arguments: object) -> Figures:
-        command = [str(self.programs / program), *map(str, arguments)]
-        return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout or "{}")
-
-    def measure(self, command: str, subject: object, k: int, runs: int) -> Figures:
-        return self.call("urchin-bench", command, self.backend, subject, k, runs)
-
-    def cloud(self, points: int) -> Path:
-        path = self.scratch / f"{points}.ply"
-        if not path.exists():
-            self.call("urchin-bench", "sample", self.source, points, path)
-        return path
-
-    @property
-    def sizes(self) -> tuple[int, int]:
-        return (1_000_000, 10_000_000) if self.backend == "cuda" else (100_000, 1_000_000)
-
-    @property
-    def runs(self) -> int:
-        return 9 if self.backend == "cuda" else 3
-
-
-def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    print(f"\n### {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
-    for row in rows:
-        cells = (f"{cell:,.1f}" if isinstance(cell, float) else str(cell) for cell in row)
-        print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def median_milliseconds(work: Callable[[], object], runs: int) -> float:
@@ -85,6 +50,28 @@ def time_cupy(path: Path) -> float:
 
     search()
     return median_milliseconds(search, 3)
+
+
+def orientation(bench: Bench) -> None:
+    rows = []
+    for points in bench.sizes:
+        noisy = bench.scratch / "noisy.ply"
+        bench.call(
+            "urchin-bench", "disturb", bench.source, points, 0.005, 1, noisy, bench.scratch / "truth.ply"
+        )
+        for name, cloud in (("none", bench.cloud(points)), ("0.5%", noisy)):
+            figures = bench.measure("stages", cloud, "auto", bench.runs, "auto")
+            rows.append([f"{points:,}", name, *(figures[key] for key in (*AUTO_STAGES, "bytes_per_point"))])
+    print_table("Default options, ms", ("Points", "Noise", *AUTO_STAGES, "Bytes a point"), rows)
+
+    cloud = bench.cloud(bench.sizes[bench.backend == "cuda"])
+    rows = []
+    for mode in ("auto", "vote", "winding", "mst", "up"):
+        figures = bench.measure("stages", cloud, "auto", 3, mode)
+        wait = bench.measure("cancel", cloud, "auto", 6, mode)["longest_wait"]
+        rows.append([mode, figures["total"], figures["bytes_per_point"], wait])
+    header = ("Mode", "total", "Bytes a point", "Longest wait to cancel")
+    print_table(f"Modes, {int(cloud.stem):,} points, ms", header, rows)
 
 
 def stages(bench: Bench) -> None:
@@ -144,8 +131,20 @@ def neighbourhoods(bench: Bench) -> None:
 def distributions(bench: Bench) -> None:
     points = bench.sizes[1]
     results = bench.measure("distributions", points, K, 3)
-    rows = [[name, *(figures[stage] for stage in STAGES)] for name, figures in results.items()]
-    print_table(f"Awkward clouds, {points:,} points, ms", ("Cloud", *STAGES), rows)
+    automatic = bench.measure("distributions", points, "auto", 1, "auto")
+    rows = [
+        [
+            name,
+            figures["tree"],
+            figures["neighbours"],
+            figures["total"],
+            automatic[name]["total"],
+            automatic[name]["bytes_per_point"],
+        ]
+        for name, figures in results.items()
+    ]
+    header = ("Cloud", "tree", "neighbours", "total", "Default options", "Their bytes a point")
+    print_table(f"Awkward clouds, {points:,} points, ms", header, rows)
 
 
 def time_open3d(path: Path) -> float | None:
@@ -188,7 +187,10 @@ def loading(bench: Bench) -> None:
         print("\nTo measure Open3D too, set OPEN3D_PYTHON to a Python that has it.")
 
 
-SECTIONS = {section.__name__: section for section in (stages, files, neighbourhoods, distributions, loading)}
+SECTIONS = {
+    section.__name__: section
+    for section in (orientation, stages, files, neighbourhoods, distributions, loading, accuracy)
+}
 
 
 def main() -> None:
@@ -209,10 +211,10 @@ def main() -> None:
     ]
     if not names:
         parser.error(survey["why_no_cuda"])
-    print(f"## {names[0]}; points from {source.stem}; k = {K}")
+    print(f"## {names[0]}; points from {source.stem}")
     with tempfile.TemporaryDirectory() as scratch:
         for name in options.only:
-            SECTIONS[name](Bench(options.programs, Path(scratch), str(source), backend))
+            SECTIONS[name](Bench(options.programs, Path(scratch), data, str(source), backend))
 
 
 if __name__ == "__main__":

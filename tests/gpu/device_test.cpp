@@ -24,18 +24,22 @@ class DeviceTest : public BackendSuite {
   }
 
   void the_job_stays_on_the_device() {
-    const auto result = compute(sphere(50'000, {0, 0, 0}, 1, 1).positions);
-    QCOMPARE_LT(result.device->bytes_downloaded(), 1000U);
+    const Positions positions = sphere(50'000, zero, 1, 1).positions;
+    QCOMPARE_LT(compute(positions, classic).device->bytes_downloaded(), 1000U);
+    // Choosing k looks at a few thousand probes.
+    QCOMPARE_LT(compute(positions).device->bytes_downloaded(), 100'000U);
   }
 
   void memory_stays_within_the_estimate_data() { add_distribution_rows(); }
   void memory_stays_within_the_estimate() {
     constexpr std::size_t count = 40'000;
-    for (const int k : {3, 16, 40}) {
-      QCOMPARE_LE(compute(fetch_distribution(count, 1), {.k = k}).device->peak_bytes(),
-                  cloud::normals_memory(count, {.k = k}));
+    using enum cloud::Orientation;
+    for (const cloud::NormalsOptions& options :
+         {cloud::NormalsOptions(), classic, {3, mst}, {40, mst}, {16, none}}) {
+      QCOMPARE_LE(compute(fetch_distribution(count, 1), options).device->peak_bytes(),
+                  cloud::normals_memory(count, options));
     }
-    QCOMPARE_LE(cloud::normals_memory(count, {}), 250 * count);
+    QCOMPARE_LE(cloud::normals_memory(count, classic), 250 * count);
   }
 
   void a_job_that_cannot_fit_is_refused_before_it_starts() {
@@ -45,7 +49,7 @@ class DeviceTest : public BackendSuite {
     const QString message = error_from([&] {
       static_cast<void>(cloud::compute_normals(*device, Positions(100'000, {0, 0, 0}), {}, progress));
     });
-    VERIFY_CONTAINS(message, "needs 16 MiB");
+    VERIFY_CONTAINS(message, "needs 45 MiB");
     VERIFY_CONTAINS(message, "has 1 MiB");
     QCOMPARE(device->peak_bytes(), 0U);
   }
@@ -57,7 +61,7 @@ class DeviceTest : public BackendSuite {
     const auto device = open_chosen_device();
     const auto resident = gpu::Buffer<Vec3>::upload(*device, positions);
     Progress progress;
-    for (std::size_t limit = resident.bytes(); limit < peak; limit += peak / 60) {
+    for (std::size_t limit = resident.bytes(); limit < peak; limit += peak / 100) {
       device->limit_memory(limit);
       QVERIFY_THROWS_EXCEPTION(OutOfMemory,
                                static_cast<void>(cloud::compute_normals(resident, {}, progress)));
@@ -84,7 +88,8 @@ class DeviceTest : public BackendSuite {
       ++reports;
     });
     static_cast<void>(cloud::compute_normals(*device, positions, {}, watching));
-    QCOMPARE(stages.join(' '), "upload tree neighbours normals forest outward");
+    QCOMPARE(stages.join(' '),
+             "upload tree neighbours normals forest votes patches field solids outward confidence");
     QVERIFY(monotonic);
 
     for (int stop_at = 1; stop_at <= reports; ++stop_at) {

@@ -88,8 +88,8 @@ class ForestTest : public BackendSuite {
   void weighs_as_much_as_kruskals_data() { add_distribution_rows(); }
   void weighs_as_much_as_kruskals() {
     for (const int k : {3, 16, 33, 128}) {
-      const auto result =
-          compute(fetch_distribution(k > 32 ? 1500 : 8000, static_cast<unsigned>(k)), {.k = k});
+      const auto result = compute(fetch_distribution(k > 32 ? 1500 : 8000, static_cast<unsigned>(k)),
+                                  {.k = k, .orientation = cloud::Orientation::mst});
       const Graph graph(result);
       const auto edges = forest_of(result).edges.download();
       const auto expected = graph.kruskal();
@@ -100,7 +100,8 @@ class ForestTest : public BackendSuite {
 
   void is_a_forest_of_the_graph_with_agreeing_ends_data() { add_distribution_rows(); }
   void is_a_forest_of_the_graph_with_agreeing_ends() {
-    const auto result = compute(fetch_distribution(3000, 9), {.k = 6});
+    const auto result =
+        compute(fetch_distribution(3000, 9), {.k = 6, .orientation = cloud::Orientation::mst});
     const Graph graph(result);
     DisjointSets trees(graph.planes.size());
     for (const Edge edge : forest_of(result).edges.download()) {
@@ -132,7 +133,8 @@ class ForestTest : public BackendSuite {
   }
 
   void edges_are_thinned_for_drawing() {
-    const auto result = compute(sphere(1000, {0, 0, 0}, 1, 1).positions, {.k = 10});
+    const auto result =
+        compute(sphere(1000, {0, 0, 0}, 1, 1).positions, {.k = 10, .orientation = cloud::Orientation::mst});
     QVERIFY(std::ranges::equal(cloud::sample_links(result, 10'000).edges.download(), Graph(result).edges));
     const cloud::EdgeSample links = cloud::sample_links(result, 2500);
     QCOMPARE(links.stride, 4U);

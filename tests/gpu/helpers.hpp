@@ -7,7 +7,13 @@
 
 namespace urchin::test {
 
-inline cloud::NormalsResult compute(std::span<const Vec3> positions, cloud::NormalsOptions options = {},
+inline constexpr Vec3 zero{0, 0, 0};
+
+/// Hoppe's method, as other tools have it.
+inline const cloud::NormalsOptions classic{.k = 16, .orientation = cloud::Orientation::mst};
+
+inline cloud::NormalsResult compute(std::span<const Vec3> positions,
+                                    const cloud::NormalsOptions& options = {},
                                     BackendChoice backend = chosen_backend()) {
   Progress progress;
   return cloud::compute_normals(*gpu::open_device(backend), positions, options, progress);
@@ -39,6 +45,20 @@ inline std::vector<std::uint32_t> flat_table(const cloud::Neighbours& neighbours
       table.push_back(tiles[neighbours.layout.at(slot, rank)]);
   }
   return table;
+}
+
+inline double percent_right(const SampledSurface& surface, const cloud::NormalsOptions& options = {}) {
+  return percent_agreeing(normals_of(compute(surface.positions, options)), surface.normals);
+}
+
+inline bool same_results(const cloud::NormalsResult& a, const cloud::NormalsResult& b) {
+  return a.forest && b.forest && a.points.download() == b.points.download() &&
+         flat_table(a.neighbours) == flat_table(b.neighbours) && a.planes.download() == b.planes.download() &&
+         a.forest->edges.download() == b.forest->edges.download() &&
+         a.forest->components.download() == b.forest->components.download() &&
+         a.confidence.download() == b.confidence.download() &&
+         a.doubtful_links.download() == b.doubtful_links.download() &&
+         cloud::download_normals(a, Progress()) == cloud::download_normals(b, Progress());
 }
 
 }  // namespace urchin::test

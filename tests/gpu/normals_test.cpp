@@ -7,12 +7,6 @@
 namespace urchin::test {
 namespace {
 
-constexpr Vec3 zero{0, 0, 0};
-
-double percent_right(const SampledSurface& surface, cloud::NormalsOptions options = {}) {
-  return percent_agreeing(normals_of(compute(surface.positions, options)), surface.normals);
-}
-
 Positions flat_grid(Vec3 across, Vec3 along) {
   Positions positions;
   for (int row = 0; row < 20; ++row) {
@@ -37,14 +31,6 @@ SampledSurface torus(std::size_t count, float crowding) {
     surface.positions.push_back(radial + surface.normals.back() * 0.3F);
   }
   return surface;
-}
-
-bool same_results(const cloud::NormalsResult& a, const cloud::NormalsResult& b) {
-  return a.forest && b.forest && a.points.download() == b.points.download() &&
-         flat_table(a.neighbours) == flat_table(b.neighbours) && a.planes.download() == b.planes.download() &&
-         a.forest->edges.download() == b.forest->edges.download() &&
-         a.forest->components.download() == b.forest->components.download() &&
-         cloud::download_normals(a, Progress()) == cloud::download_normals(b, Progress());
 }
 
 }  // namespace
@@ -123,6 +109,25 @@ class NormalsTest : public BackendSuite {
   void a_torus_faces_its_hole_even_when_most_points_lie_there() {
     QCOMPARE(percent_right(torus(10'000, 1)), 100.0);
     QCOMPARE_GT(percent_right(torus(60'000, 3)), 99.9);
+  }
+
+  void a_cylinder_with_exactly_flat_caps_faces_out() {
+    SampledSurface cylinder;
+    for (int ring = 0; ring <= 40; ++ring) {
+      for (int spoke = 0; spoke < 120; ++spoke) {
+        const float angle = std::numbers::pi_v<float> * static_cast<float>(spoke) / 60;
+        cylinder.normals.push_back({std::cos(angle), std::sin(angle), 0});
+        cylinder.positions.push_back(cylinder.normals.back() +
+                                     Vec3{0, 0, static_cast<float>(ring - 20) / 20});
+      }
+    }
+    for (const float end : {-1.0F, 1.0F}) {
+      for (const Vec3 point : flat_grid({0.65F, 0, 0}, {0, 0.65F, 0})) {
+        cylinder.positions.push_back({(point.x - 0.92F) * 1.1F, (point.y - 1.32F) * 1.1F, end});
+        cylinder.normals.push_back({0, 0, end});
+      }
+    }
+    QCOMPARE(percent_right(cylinder), 100.0);
   }
 
   void a_valley_faces_up() {

@@ -70,6 +70,45 @@ class WindowTest : public BackendSuite {
     QVERIFY(!window.child<QWidget>("tree").isEnabled());
   }
 
+  void a_viewpoint_and_pins_are_typed_in_and_doubt_is_drawn() {
+    Scratch scratch;
+    DrivenWindow window;
+    window.open_and_settle(write_ball(scratch, "ball.ply", 5000));
+    VERIFY_CONTAINS(window.text("choices"), "out of the solids");
+    const auto enter = [&window](const char* field, const QString& text) {
+      window.child<QLineEdit>(field).setText(text);
+      QTest::keyClick(&window.child<QLineEdit>(field), Qt::Key_Return);
+      return window.picture();
+    };
+    QVERIFY(!window.child<QLineEdit>("viewpoint").isVisible());
+    window.child<QComboBox>("orient").setCurrentText("Face a viewpoint");
+    enter("viewpoint", "5, 5");
+    VERIFY_CONTAINS(window.text("bannerText"), "is not a viewpoint");
+    const QImage inward = enter("viewpoint", "5, 5, 5");
+    QCOMPARE_GT(count_hue(inward, colours::back), 20 * count_hue(inward, colours::front));
+
+    window.child<QComboBox>("orient").setCurrentText("Automatic");
+    const Positions normals = sphere(5000, {5, 5, 5}, 2, 1).normals;
+    const QImage torn =
+        enter("pins", QString::asprintf("%td: 1,0,0; %td: 1,0,0",
+                                        std::ranges::max_element(normals, {}, &Vec3::x) - normals.begin(),
+                                        std::ranges::min_element(normals, {}, &Vec3::x) - normals.begin()));
+    QCOMPARE_GT(std::min(count_hue(torn, colours::back), count_hue(torn, colours::front)), 5000);
+    QCOMPARE_NE(window.text("doubts"), "0");
+    for (const char* layer : {"doubtfulLinks", "confidenceColours"}) {
+      window.click(layer);
+      QCOMPARE_GT(count_hue(window.picture(), colours::doubtful), count_hue(torn, colours::doubtful) + 100);
+      window.click(layer);
+    }
+
+    window.click("extras");
+    window.workspace().export_to(scratch.path("out.ply"), 0);
+    window.settle();
+    QCOMPARE(names_of(load(scratch.path("out.ply")).points), "x y z nx ny nz component confidence curvature");
+    window.open_and_settle(write_ball(scratch, "other.ply", 100));
+    QVERIFY(window.child<QLineEdit>("pins").text().isEmpty());
+  }
+
   void each_layer_draws_when_it_is_switched_on() {
     Scratch scratch;
     DrivenWindow window;
@@ -126,19 +165,19 @@ class WindowTest : public BackendSuite {
       DrivenWindow window({.interop = interop});
       window.click("card");
       pictures.push_back(window.picture());
-      for (const char* layer : {"normals", "links", "tree", "componentColours"}) {
+      for (const char* layer : {"normals", "links", "tree", "componentColours", "confidenceColours"}) {
         window.click(layer);
         pictures.push_back(window.picture());
       }
       const ui::TransferRoute& route = window.view().route();
       const std::size_t downloaded = window.workspace().result()->normals.device->bytes_downloaded();
       QCOMPARE(interop ? route.uploaded_bytes : route.direct_bytes, 0U);
-      QVERIFY(interop ? downloaded < 1000 : downloaded >= route.uploaded_bytes);
+      QVERIFY(interop ? downloaded < 100'000 : downloaded >= route.uploaded_bytes);
       VERIFY_CONTAINS(window.text("device"), interop ? "CUDA-GL interop" : "uploaded");
     }
     QCOMPARE_GT(count_hue(pictures[0], colours::front), area_of(pictures[0]) / 10);
-    for (std::size_t step = 0; step < 5; ++step) {
-      QCOMPARE(pictures[step], pictures[5 + step]);
+    for (std::size_t step = 0; step < 6; ++step) {
+      QCOMPARE(pictures[step], pictures[6 + step]);
       if (step > 0) QCOMPARE_NE(pictures[step], pictures[step - 1]);
     }
   }

@@ -18,6 +18,7 @@ struct CloudDocument {
   cloud::ReadOptions options;
   cloud::PointCloud cloud;
   gpu::Buffer<Vec3> positions;  ///< Local positions, in the CPU's memory.
+  cloud::LocalFrame frame;
   Box bulk;
   double rounding = 0;
   Notes notes;
@@ -27,6 +28,7 @@ struct CloudResult {
   cloud::NormalsResult normals;
   cloud::EdgeSample links;
   cloud::EdgeSample forest;
+  cloud::EdgeSample doubts;
   float typical_reach = 0;
   std::vector<StageTime> times;
   Notes notes;
@@ -44,8 +46,8 @@ struct CloudResult {
                                                                 BackendChoice backend, std::size_t most_edges,
                                                                 Progress& progress);
 
-/// Without a result, the cloud is written as it was read.
-[[nodiscard]] Notes export_cloud(const CloudDocument& document, const CloudResult* result,
+/// Without a result, the cloud is written as it was read. `extras` adds all the fields that the result has.
+[[nodiscard]] Notes export_cloud(const CloudDocument& document, const CloudResult* result, bool extras,
                                  const std::filesystem::path& path, Encoding encoding, Progress& progress);
 
 }  // namespace urchin::ui

@@ -55,7 +55,9 @@ struct Surface {
         points(shown.normals.points),
         planes(shown.normals.planes),
         reaches(shown.normals.neighbours.squared_reach) {
-    if (shown.normals.forest) components.emplace(shown.normals.forest->components);
+    if (!shown.normals.forest) return;
+    components.emplace(shown.normals.forest->components);
+    confidences.emplace(shown.normals.confidence);
   }
 
   [[nodiscard]] std::size_t count() const { return result.normals.points.size(); }
@@ -65,6 +67,7 @@ struct Surface {
   GlBuffer planes;
   GlBuffer reaches;
   std::optional<GlBuffer> components;
+  std::optional<GlBuffer> confidences;
 };
 
 /// A layer whose vertices are a result's points: every `stride`th, which in curve order is an even sample.
@@ -74,6 +77,7 @@ class SurfaceLayer : public Layer {
     std::size_t stride = 1;
     bool per_instance = false;
     bool components = false;
+    bool confidences = false;
   };
 
   SurfaceLayer(Shaders shaders, Surface& surface, const CloudStyle& style, Inputs inputs,
@@ -95,6 +99,8 @@ class SurfaceLayer : public Layer {
     program.SetUniformf("typical_reach", surface_.result.typical_reach);
     program.SetUniformi("by_component",
                         style_.component_colours && inputs_.components && surface_.components ? 1 : 0);
+    program.SetUniformi("by_confidence",
+                        style_.confidence_colours && inputs_.confidences && surface_.confidences ? 1 : 0);
   }
 
   /// The usual distance between the points that this layer draws.
@@ -111,6 +117,8 @@ class SurfaceLayer : public Layer {
     if (inputs.components && surface.components) {
       attributes.push_back({"component", &*surface.components, 1, sizeof(std::uint32_t), VTK_UNSIGNED_INT});
     }
+    if (inputs.confidences && surface.confidences)
+      attributes.push_back({"confidence", &*surface.confidences, 1, sizeof(float)});
     for (Attribute& attribute : attributes) {
       attribute.stride *= inputs.stride;
       attribute.per_instance = inputs.per_instance;
@@ -127,8 +135,9 @@ class SplatLayer : public SurfaceLayer {
  public:
   SplatLayer(Surface& surface, const CloudStyle& style)
       : SurfaceLayer({"splat.vert", "splat.frag"}, surface, style,
-                     {.stride = DrawingBudget::current().point_stride(surface.count()), .components = true}) {
-  }
+                     {.stride = DrawingBudget::current().point_stride(surface.count()),
+                      .components = true,
+                      .confidences = true}) {}
 
   [[nodiscard]] bool visible() const override { return style().points && count() > 0; }
 
@@ -138,6 +147,9 @@ class SplatLayer : public SurfaceLayer {
     set_colour(program, "front_colour", cloud_colours::front);
     set_colour(program, "back_colour", cloud_colours::back);
     set_colour(program, "no_normal_colour", cloud_colours::no_normal);
+    set_colour(program, "sure_colour", cloud_colours::sure);
+    set_colour(program, "unsure_colour", cloud_colours::unsure);
+    set_colour(program, "doubtful_colour", cloud_colours::doubtful);
     // Under a graph, the surface is only a backdrop that hides the far side.
     program.SetUniformf("brightness", style().links || style().tree ? 0.33F : 1.0F);
     gl.glDrawArrays(GL_POINTS, 0, count());
@@ -164,16 +176,19 @@ class NormalLayer : public SurfaceLayer {
 
 class EdgeLayer : public SurfaceLayer {
  public:
+  /// Each is drawn over those before it.
+  enum class Kind : std::uint8_t { links, forest, doubts };
+
   struct Graph {
     GlBuffer* indices;
     std::size_t edges;
     QColor colour;
     bool CloudStyle::* switch_on;
-    bool is_forest;
+    Kind kind;
   };
 
   EdgeLayer(Surface& surface, const CloudStyle& style, const Graph& graph)
-      : SurfaceLayer({"edge.vert", "line.frag"}, surface, style, {.components = graph.is_forest},
+      : SurfaceLayer({"edge.vert", "line.frag"}, surface, style, {.components = graph.kind == Kind::forest},
                      graph.indices),
         graph_(graph) {}
 
@@ -183,9 +198,11 @@ class EdgeLayer : public SurfaceLayer {
   void draw(vtkShaderProgram& program, QOpenGLExtraFunctions& gl) const override {
     set_surface_uniforms(program);
     set_colour(program, "line_colour", graph_.colour);
-    // The forest's edges are links too, and must win over them.
-    program.SetUniformf("lift", graph_.is_forest ? 2.5F : 1.5F);
-    gl.glDrawElements(GL_LINES, static_cast<GLsizei>(2 * graph_.edges), GL_UNSIGNED_INT, nullptr);
+    program.SetUniformf("lift", 1.5F + static_cast<float>(graph_.kind));
+    const auto ends = static_cast<GLsizei>(2 * graph_.edges);
+    gl.glDrawElements(GL_LINES, ends, GL_UNSIGNED_INT, nullptr);
+    // One short line is easily missed.
+    if (graph_.kind == Kind::doubts) gl.glDrawElements(GL_POINTS, ends, GL_UNSIGNED_INT, nullptr);
   }
 
   Graph graph_;
@@ -211,14 +228,18 @@ class ResultScene : public Scene {
         result_(std::move(result)),
         surface_(*result_),
         links_(result_->links.edges, vtkOpenGLBufferObject::ElementArrayBuffer),
-        forest_(result_->forest.edges, vtkOpenGLBufferObject::ElementArrayBuffer) {
+        forest_(result_->forest.edges, vtkOpenGLBufferObject::ElementArrayBuffer),
+        doubts_(result_->doubts.edges, vtkOpenGLBufferObject::ElementArrayBuffer) {
     const EdgeLayer::Graph links{&links_, result_->links.edges.size(), cloud_colours::link,
-                                 &CloudStyle::links, false};
+                                 &CloudStyle::links, EdgeLayer::Kind::links};
     const EdgeLayer::Graph forest{&forest_, result_->forest.edges.size(), cloud_colours::tree,
-                                  &CloudStyle::tree, true};
+                                  &CloudStyle::tree, EdgeLayer::Kind::forest};
+    const EdgeLayer::Graph doubts{&doubts_, result_->doubts.edges.size(), cloud_colours::doubtful,
+                                  &CloudStyle::doubtful_links, EdgeLayer::Kind::doubts};
     add_layer(std::make_unique<SplatLayer>(surface_, style));
     add_layer(std::make_unique<EdgeLayer>(surface_, style, links));
     add_layer(std::make_unique<EdgeLayer>(surface_, style, forest));
+    add_layer(std::make_unique<EdgeLayer>(surface_, style, doubts));
     add_layer(std::make_unique<NormalLayer>(surface_, style));
   }
 
@@ -227,6 +248,7 @@ class ResultScene : public Scene {
   Surface surface_;
   GlBuffer links_;
   GlBuffer forest_;
+  GlBuffer doubts_;
 };
 
 }  // namespace

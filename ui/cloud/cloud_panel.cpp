@@ -1,14 +1,13 @@
 #include "ui/cloud/cloud_panel.hpp"
 
-#include <QAction>
+#include <QActionGroup>
 #include <QHBoxLayout>
-#include <QPainter>
 #include <QSlider>
 #include <cmath>
 
 #include "core/text.hpp"
 #include "ui/cloud/cloud_layers.hpp"
-#include "ui/parameter_form.hpp"
+#include "ui/cloud/cloud_legend.hpp"
 #include "ui/widgets.hpp"
 
 namespace urchin::ui {
@@ -17,52 +16,29 @@ namespace {
 constexpr int panel_width = 300;
 constexpr int panel_margin = 18;
 
-/// A dot cut into a slice for each colour.
-QIcon swatch(const std::vector<QColor>& colours) {
-  QPixmap pixmap(48, 48);
-  pixmap.fill(Qt::transparent);
-  QPainter painter(&pixmap);
-  painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(Qt::NoPen);
-  const int slice = 360 * 16 / static_cast<int>(colours.size());
-  int start = 90 * 16;
-  for (const QColor& colour : colours) {
-    painter.setBrush(colour);
-    painter.drawPie(pixmap.rect().adjusted(8, 8, -8, -8), start, slice);
-    start += slice;
-  }
-  return pixmap;
-}
-
-QWidget* side_legend() {
-  auto* legend = new QWidget;
-  auto* row = new QHBoxLayout(legend);
-  row->setContentsMargins(0, 0, 0, 0);
-  row->setSpacing(3);
-  const auto add = [row, legend](const QColor& colour, const QString& name, const QString& meaning) {
-    auto* dot = new QLabel;
-    dot->setPixmap(swatch({colour}).pixmap(QSize(14, 14), legend->devicePixelRatio()));
-    QLabel* const label = plain_label(name, "muted");
-    label->setToolTip(meaning);
-    row->addWidget(dot);
-    row->addWidget(label);
-    row->addStretch();
-  };
-  add(cloud_colours::front, CloudPanel::tr("Front"), CloudPanel::tr("The normal points towards you"));
-  add(cloud_colours::back, CloudPanel::tr("Back"), CloudPanel::tr("The normal points away from you"));
-  add(cloud_colours::no_normal, CloudPanel::tr("No normal"),
-      CloudPanel::tr("The point's neighbours define no plane"));
-  return legend;
-}
-
 QString thinning_text(std::size_t stride) {
   return stride > 1 ? CloudPanel::tr("1 in %1").arg(stride) : QString();
 }
 
+/// What the job decided by itself.
+QString choices_text(const cloud::NormalsResult& result, const cloud::LocalFrame& frame) {
+  QStringList sentences;
+  if (result.reasoning)
+    sentences << CloudPanel::tr("Normals face %1.").arg(to_qt(describe(*result.reasoning, frame)));
+  if (result.sampling) {
+    const QString found = CloudPanel::tr("Found %1").arg(to_qt(describe(*result.sampling, frame)));
+    const QString k = CloudPanel::tr("; used about %1").arg(to_qt(counted(result.typical_k(), "neighbour")));
+    sentences << found + (result.options.k == cloud::automatic_k ? k : QString()) + '.';
+  }
+  return sentences.join(' ');
+}
+
 }  // namespace
 
-CloudPanel::CloudPanel(cloud::NormalsOptions& options, BackendChoice& backend, CloudStyle& style)
+CloudPanel::CloudPanel(CloudStyle& style)
     : column_(new QVBoxLayout),
+      form_(new NormalsForm),
+      choices_(plain_label({}, "choices")),
       title_(plain_label({}, "title")),
       contents_(plain_label({}, "muted")),
       notes_(plain_label({}, "notes")),
@@ -77,7 +53,7 @@ CloudPanel::CloudPanel(cloud::NormalsOptions& options, BackendChoice& backend, C
   column_->setContentsMargins(panel_margin, 16, panel_margin, 16);
   column_->setSpacing(8);
 
-  for (QLabel* const label : {title_, contents_, notes_})
+  for (QLabel* const label : {title_, contents_, choices_, notes_})
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   notes_->setWordWrap(true);
   column_->addWidget(title_);
@@ -90,13 +66,15 @@ CloudPanel::CloudPanel(cloud::NormalsOptions& options, BackendChoice& backend, C
   column_->addLayout(contents_row);
 
   add_heading(tr("NORMALS"));
-  std::vector<Parameter> parameters = parameters_of(options);
-  parameters.push_back(backend_parameter(backend));
-  column_->addWidget(parameter_form(parameters));
+  column_->addWidget(form_);
+  connect(form_, &NormalsForm::submitted, this, [this] { compute_->click(); });
   add_buttons();
 
   add_heading(tr("RESULT"));
+  choices_->setWordWrap(true);
+  column_->addWidget(choices_);
   components_ = add_figure(tr("Components"), "components");
+  doubts_ = add_figure(tr("Doubtful links"), "doubts");
   invalid_ = add_figure(tr("Points without a normal"), "invalid");
   time_ = add_figure(tr("Time"), "time");
 
@@ -109,10 +87,20 @@ CloudPanel::CloudPanel(cloud::NormalsOptions& options, BackendChoice& backend, C
   component_colours_ =
       add_layer(tr("Component colours"), "componentColours",
                 swatch({QColor(0xE98AC0), QColor(0x9ED36A), QColor(0x8F9BF5)}), style.component_colours);
+  confidence_colours_ =
+      add_layer(tr("Confidence colours"), "confidenceColours",
+                swatch({cloud_colours::sure, cloud_colours::unsure, cloud_colours::doubtful}),
+                style.confidence_colours);
+  doubtful_links_ = add_layer(tr("Doubtful links"), "doubtfulLinks", swatch({cloud_colours::doubtful}),
+                              style.doubtful_links);
+  auto* colourings = new QActionGroup(this);
+  colourings->setExclusionPolicy(QActionGroup::ExclusionPolicy::ExclusiveOptional);
+  for (const LayerRow& row : {component_colours_, confidence_colours_}) colourings->addAction(row.action);
   add_point_size(style);
-  legend_ = side_legend();
-  column_->addSpacing(4);
-  column_->addWidget(legend_);
+  side_legend_ = side_legend();
+  confidence_legend_ = confidence_legend();
+  column_->addWidget(side_legend_);
+  column_->addWidget(confidence_legend_);
   column_->addSpacing(4);
   column_->addWidget(notes_);
   column_->addStretch();
@@ -120,8 +108,12 @@ CloudPanel::CloudPanel(cloud::NormalsOptions& options, BackendChoice& backend, C
       plain_label(tr("Drag to turn, Shift-drag to move, scroll to zoom, F to fit."), "muted");
   hint->setWordWrap(true);
   column_->addWidget(hint);
-  connect(this, &CloudPanel::style_changed, this,
-          [this, &style] { legend_->setVisible(has_result_ && !style.component_colours); });
+  connect(this, &CloudPanel::style_changed, this, [this, &style] {
+    const bool oriented = tree_.action->isEnabled();
+    side_legend_->setVisible(has_result_ &&
+                             !(oriented && (style.component_colours || style.confidence_colours)));
+    confidence_legend_->setVisible(oriented && style.confidence_colours);
+  });
 }
 
 void CloudPanel::add_heading(const QString& text) {
@@ -143,6 +135,10 @@ void CloudPanel::add_buttons() {
   row->addWidget(export_);
   column_->addSpacing(4);
   column_->addLayout(row);
+  extras_ = new QCheckBox(tr("Export extra fields"));
+  extras_->setObjectName("extras");
+  extras_->setToolTip(tr("Write each point's component, confidence and curvature too"));
+  column_->addWidget(extras_);
 }
 
 QLabel* CloudPanel::add_figure(const QString& name, const char* id) {
@@ -218,11 +214,14 @@ void CloudPanel::describe(const CloudDocument& document, const CloudResult* resu
   has_result_ = result != nullptr;
   const bool has_forest = has_result_ && result->normals.forest.has_value();
   for (const LayerRow& row : {normals_, links_}) row.action->setEnabled(has_result_);
-  for (const LayerRow& row : {tree_, component_colours_}) row.action->setEnabled(has_forest);
-  for (const LayerRow& row : {normals_, links_, tree_}) row.thinning->clear();
-  for (QLabel* const figure : {components_, invalid_, time_}) figure->setText("–");
+  for (const LayerRow& row : {tree_, component_colours_, confidence_colours_, doubtful_links_})
+    row.action->setEnabled(has_forest);
+  for (const LayerRow& row : {normals_, links_, tree_, doubtful_links_}) row.thinning->clear();
+  for (QLabel* const figure : {components_, doubts_, invalid_, time_}) figure->setText("–");
   time_->setToolTip({});
   points_.thinning->setText(thinning_text(DrawingBudget::current().point_stride(points.rows)));
+  choices_->setText(has_result_ ? choices_text(result->normals, document.frame) : QString());
+  choices_->setVisible(!choices_->text().isEmpty());
   if (has_result_) describe_result(*result);
   update_buttons();
   Q_EMIT style_changed();
@@ -230,7 +229,10 @@ void CloudPanel::describe(const CloudDocument& document, const CloudResult* resu
 
 void CloudPanel::describe_result(const CloudResult& result) {
   const cloud::NormalsResult& normals = result.normals;
-  if (normals.forest) components_->setText(to_qt(grouped(normals.forest->component_count)));
+  if (normals.forest) {
+    components_->setText(to_qt(grouped(normals.forest->component_count)));
+    doubts_->setText(to_qt(grouped(normals.doubtful_links.size())));
+  }
   invalid_->setText(to_qt(grouped(normals.invalid_normals)));
   double total = 0;
   QStringList stages;
@@ -243,6 +245,7 @@ void CloudPanel::describe_result(const CloudResult& result) {
   normals_.thinning->setText(thinning_text(DrawingBudget::current().normal_stride(normals.points.size())));
   links_.thinning->setText(thinning_text(result.links.stride));
   tree_.thinning->setText(thinning_text(result.forest.stride));
+  doubtful_links_.thinning->setText(thinning_text(result.doubts.stride));
   add_notes(result.notes);
 }
 

@@ -9,6 +9,7 @@
 
 #include "ui/cloud/cloud_jobs.hpp"
 #include "ui/cloud/cloud_style.hpp"
+#include "ui/cloud/normals_form.hpp"
 
 namespace urchin::ui {
 
@@ -17,8 +18,11 @@ class CloudPanel : public QScrollArea {
   Q_OBJECT
 
  public:
-  /// Edits these three in place.
-  CloudPanel(cloud::NormalsOptions& options, BackendChoice& backend, CloudStyle& style);
+  /// Edits `style` in place.
+  explicit CloudPanel(CloudStyle& style);
+
+  [[nodiscard]] NormalsForm& form() const { return *form_; }
+  [[nodiscard]] bool exports_extras() const { return extras_->isChecked(); }
 
   /// `result` is null before the first computation.
   void describe(const CloudDocument& document, const CloudResult* result);
@@ -49,6 +53,8 @@ class CloudPanel : public QScrollArea {
   void update_buttons();
 
   QVBoxLayout* column_;
+  NormalsForm* form_;
+  QLabel* choices_;
   QList<QAction*> commands_;
   QLabel* title_;
   QLabel* contents_;
@@ -56,7 +62,9 @@ class CloudPanel : public QScrollArea {
   QPushButton* columns_;
   QPushButton* compute_ = nullptr;
   QPushButton* export_ = nullptr;
+  QCheckBox* extras_ = nullptr;
   QLabel* components_ = nullptr;
+  QLabel* doubts_ = nullptr;
   QLabel* invalid_ = nullptr;
   QLabel* time_ = nullptr;
   LayerRow points_{};
@@ -64,7 +72,10 @@ class CloudPanel : public QScrollArea {
   LayerRow links_{};
   LayerRow tree_{};
   LayerRow component_colours_{};
-  QWidget* legend_ = nullptr;
+  LayerRow confidence_colours_{};
+  LayerRow doubtful_links_{};
+  QWidget* side_legend_ = nullptr;
+  QWidget* confidence_legend_ = nullptr;
   bool has_result_ = false;
   bool busy_ = false;
 };

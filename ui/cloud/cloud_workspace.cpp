@@ -38,7 +38,7 @@ CloudWorkspace::CloudWorkspace(JobRunner& jobs, const Settings& settings)
     : jobs_(jobs),
       settings_(settings),
       view_(new SceneView(settings.interop)),
-      panel_(new CloudPanel(options_, backend_, style_)),
+      panel_(new CloudPanel(style_)),
       fit_(new QAction(tr("&Fit to Window"), this)) {
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(0, 0, 0, 0);
@@ -130,17 +130,25 @@ void CloudWorkspace::show_chooser(const std::filesystem::path& path, const cloud
 }
 
 void CloudWorkspace::compute() {
+  cloud::NormalsOptions options;
+  try {
+    options = panel_->form().options();
+  } catch (const Error& error) {
+    Q_EMIT failed(to_qt(error.what()));
+    return;
+  }
   const std::size_t most_edges = DrawingBudget::current().edges;
-  jobs_.start(
-      tr("Computing normals"), JobRunner::Kind::replaceable,
-      [this, document = document_, options = options_, backend = backend_, most_edges](Progress& progress) {
-        return [this, result = compute_result(*document, options, backend, most_edges, progress)] {
-          show_result(result);
-        };
-      });
+  jobs_.start(tr("Computing normals"), JobRunner::Kind::replaceable,
+              [this, document = document_, options, backend = panel_->form().backend(),
+               most_edges](Progress& progress) {
+                return [this, result = compute_result(*document, options, backend, most_edges, progress)] {
+                  show_result(result);
+                };
+              });
 }
 
 void CloudWorkspace::show_document(Document document) {
+  panel_->form().clear_pins();
   document_ = std::move(document);
   result_.reset();
   view_->show_scene(preview_scene(document_, style_));
@@ -190,8 +198,10 @@ std::filesystem::path CloudWorkspace::suggested_export() const {
 void CloudWorkspace::export_to(const std::filesystem::path& path, std::size_t format) {
   const Encoding encoding = cloud_exports().at(format).encoding;
   jobs_.start(tr("Exporting %1").arg(to_qt(path.filename().string())), JobRunner::Kind::must_finish,
-              [this, document = document_, result = result_, path, encoding](Progress& progress) {
-                return [this, path, notes = export_cloud(*document, result.get(), path, encoding, progress)] {
+              [this, document = document_, result = result_, extras = panel_->exports_extras(), path,
+               encoding](Progress& progress) {
+                return [this, path,
+                        notes = export_cloud(*document, result.get(), extras, path, encoding, progress)] {
                   panel_->add_notes(notes);
                   Q_EMIT said(tr("Exported %1").arg(to_qt(path.string())));
                 };

@@ -46,8 +46,6 @@ class CloudWorkspace : public Workspace {
 
   JobRunner& jobs_;
   Settings settings_;
-  cloud::NormalsOptions options_;
-  BackendChoice backend_ = BackendChoice::automatic;
   CloudStyle style_;
   Document document_;
   std::shared_ptr<const CloudResult> result_;

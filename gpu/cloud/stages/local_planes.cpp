@@ -1,7 +1,4 @@
-#include <cmath>
-
-#include <Eigen/Eigenvalues>
-
+#include "gpu/cloud/stages/principal_plane.hpp"
 #include "gpu/cloud/stages/stages.hpp"
 #include "gpu/runtime/portable.hpp"
 
@@ -9,13 +6,6 @@ namespace urchin::cloud {
 namespace {
 
 using std::uint32_t;
-
-/// Eigenvalues closer than this share of the largest cannot be told apart in floats. For points
-/// near a line, it means a width of under 0.3% of the length.
-constexpr float least_gap = 1e-5F;
-
-/// Rounding moves a coordinate by up to 2^-24 of itself. Twice that is what a line may wobble by.
-constexpr float rounding = 0x1p-23F;
 
 struct FitPlane {
   const Point* points;
@@ -40,23 +30,9 @@ struct FitPlane {
     return products * share - mean.lazyProduct(mean.transpose());
   }
 
-  [[nodiscard]] URCHIN_PORTABLE Plane fit(uint32_t slot) const {
-    // The iterative solver needs only arithmetic and square roots, which round alike everywhere.
-    // The closed form uses trigonometry, and loses half the digits on long, thin neighbourhoods.
-    const Eigen::SelfAdjointEigenSolver<Eigen::Matrix3f> solver(covariance(slot));
-    if (solver.info() != Eigen::Success) return {};
-    const Eigen::Vector3f& values = solver.eigenvalues();
-    const Vec3 wobble = points[slot].position * rounding;
-    const bool separate = values[1] - values[0] > std::max(least_gap * values[2], dot(wobble, wobble));
-    if (!separate) return {};
-
-    const Vec3 axis{solver.eigenvectors()(0, 0), solver.eigenvectors()(1, 0), solver.eigenvectors()(2, 0)};
-    const float norm = std::sqrt(dot(axis, axis));
-    const float least = std::max(values[0], 0.0F);
-    return {{axis.x / norm, axis.y / norm, axis.z / norm}, least / (least + values[1] + values[2])};
+  URCHIN_PORTABLE void operator()(uint32_t slot) const {
+    planes[slot] = principal_plane(covariance(slot), points[slot].position).plane;
   }
-
-  URCHIN_PORTABLE void operator()(uint32_t slot) const { planes[slot] = fit(slot); }
 };
 
 struct HasPlane {

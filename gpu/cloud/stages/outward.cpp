@@ -131,10 +131,10 @@ auto sum_by_component(Device& device, const Buffer<uint32_t>& components, std::s
   return sums;
 }
 
-Buffer<Moments> measure_components(Device& device, const Buffer<Point>& points, const Neighbours& neighbours,
-                                   const Forest& forest, const Buffer<Plane>& planes,
+Buffer<Moments> measure_components(Device& device, const Buffer<Point>& points, const Buffer<float>& areas,
+                                   const Grouping& groups, const Buffer<Plane>& planes,
                                    const Progress& progress) {
-  const uint32_t* component_of = forest.components.data();
+  const uint32_t* component_of = groups.components.data();
   Buffer<uint32_t> slot_buffer =
       gpu::indices_where(device, points.size(),
                          [=] URCHIN_PORTABLE(uint32_t slot) { return component_of[slot] != no_component; });
@@ -144,19 +144,19 @@ Buffer<Moments> measure_components(Device& device, const Buffer<Point>& points, 
   gpu::for_each_index(device, sorted.size(), [=] URCHIN_PORTABLE(uint32_t member) {
     components[member] = component_of[slots[member]];
   });
-  if (forest.component_count > 1)
+  if (groups.component_count > 1)
     thrust::stable_sort_by_key(gpu::on(device), components, sorted.end(), slots);
   progress.advance(1, 2);
 
-  Members members{slots, components, points.data(), planes.data(), neighbours.squared_reach.data()};
-  const auto typical_areas = sum_by_component(device, sorted, forest.component_count, AreaOf{members});
+  Members members{slots, components, points.data(), planes.data(), areas.data()};
+  const auto typical_areas = sum_by_component(device, sorted, groups.component_count, AreaOf{members});
   members.typical_areas = typical_areas.data();
-  const auto extents = sum_by_component(device, sorted, forest.component_count, ExtentOf{members});
+  const auto extents = sum_by_component(device, sorted, groups.component_count, ExtentOf{members});
   members.extents = extents.data();
-  return sum_by_component(device, sorted, forest.component_count, MomentsOf{members});
+  return sum_by_component(device, sorted, groups.component_count, MomentsOf{members});
 }
 
-void flip_inward(Device& device, const Forest& forest, const Buffer<Moments>& moment_buffer,
+void flip_inward(Device& device, const Grouping& groups, const Buffer<Moments>& moment_buffer,
                  Buffer<Plane>& plane_buffer) {
   Buffer<bool> inward_buffer(device, moment_buffer.size());
   bool* inward = inward_buffer.data();
@@ -165,7 +165,7 @@ void flip_inward(Device& device, const Forest& forest, const Buffer<Moments>& mo
     inward[component] = moments[component].faces_inward();
   });
 
-  const uint32_t* components = forest.components.data();
+  const uint32_t* components = groups.components.data();
   Plane* planes = plane_buffer.data();
   gpu::for_each_index(device, plane_buffer.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
     if (components[slot] != no_component && inward[components[slot]])
@@ -176,12 +176,11 @@ void flip_inward(Device& device, const Forest& forest, const Buffer<Moments>& mo
 }  // namespace
 
 template <>
-void turn_outward<gpu::this_backend>(Device& device, const Buffer<Point>& points,
-                                     const Neighbours& neighbours, const Forest& forest,
-                                     Buffer<Plane>& planes, const Progress& progress) {
-  if (forest.component_count == 0) return;
-  flip_inward(device, forest, measure_components(device, points, neighbours, forest, planes, progress),
-              planes);
+void turn_outward<gpu::this_backend>(Device& device, const Buffer<Point>& points, const Buffer<float>& areas,
+                                     const Grouping& groups, Buffer<Plane>& planes,
+                                     const Progress& progress) {
+  if (groups.component_count == 0) return;
+  flip_inward(device, groups, measure_components(device, points, areas, groups, planes, progress), planes);
 }
 
 }  // namespace urchin::cloud

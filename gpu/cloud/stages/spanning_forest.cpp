@@ -6,6 +6,7 @@
 
 #include <thrust/fill.h>
 
+#include "gpu/cloud/stages/signed_links.hpp"
 #include "gpu/cloud/stages/stages.hpp"
 #include "gpu/runtime/portable.hpp"
 
@@ -15,13 +16,6 @@ namespace {
 using gpu::for_each_index;
 using std::uint32_t;
 using std::uint64_t;
-
-/// An ancestor's slot, above one bit that says whether to flip a normal to agree with that ancestor's.
-using Link = uint32_t;
-
-constexpr Link link_to(uint32_t slot) { return slot << 1U; }
-constexpr uint32_t target_of(Link link) { return link >> 1U; }
-constexpr Link chained(Link first, Link second) { return second ^ (first & 1U); }
 
 /// The weight 1 - |a.b| in units of 2^-24, above the edge's slot and rank. No two edges share
 /// one, so the forest is unique and hooks cannot form cycles longer than two.
@@ -113,19 +107,9 @@ struct Boruvka {
     if (gpu::load_shared(*last_hooking_round) != round) gpu::store_shared(*last_hooking_round, round);
   }
 
-  /// Follows hooks to the new root, halving the path on the way. Threads race here, but every hook
-  /// that any of them writes is a true one, so the labels come out the same.
   URCHIN_PORTABLE void relabel(uint32_t slot) const {
     const Link old_label = labels[slot];
-    Link label = old_label;
-    while (true) {
-      const uint32_t node = target_of(label);
-      const Link up = gpu::load_shared(hooks[node]);
-      if (target_of(up) == node) break;
-      const Link further = chained(up, gpu::load_shared(hooks[target_of(up)]));
-      if (further != up) gpu::store_shared(hooks[node], further);
-      label = chained(label, further);
-    }
+    const Link label = follow_to_root(hooks, old_label);
     if (label != old_label) labels[slot] = label;
     if (label == link_to(slot)) lightest[slot] = no_edge;
   }
@@ -173,7 +157,7 @@ Forest read_off(Device& device, Buffer<Plane>& plane_buffer, const Buffer<Link>&
     return labels[slot] == link_to(slot) && planes[slot].defined();
   });
   const auto has_edge = [=] URCHIN_PORTABLE(uint32_t slot) { return labels[slot] != link_to(slot); };
-  Forest forest{{device, gpu::count_where(device, count, has_edge)}, {device, count}, root_buffer.size()};
+  Forest forest{{{device, count}, root_buffer.size()}, {device, gpu::count_where(device, count, has_edge)}};
   thrust::copy_if(gpu::on(device), taken, taken + count, gpu::Counter(0), forest.edges.data(), has_edge);
 
   const uint32_t* roots = root_buffer.data();

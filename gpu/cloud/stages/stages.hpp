@@ -61,14 +61,25 @@ template <Backend B>
 Forest span_and_align(Device& device, const Buffer<Point>& points, const Neighbours& neighbours,
                       Buffer<Plane>& planes, const Progress& progress);
 
-/// Flips whole components so that they face outward.
+/// Flips whole components so that they face outward. `areas` need only be in proportion.
 template <Backend B>
-void turn_outward(Device& device, const Buffer<Point>& points, const Neighbours& neighbours,
-                  const Forest& forest, Buffer<Plane>& planes, const Progress& progress);
+void turn_outward(Device& device, const Buffer<Point>& points, const Buffer<float>& areas,
+                  const Grouping& groups, Buffer<Plane>& planes, const Progress& progress);
 
 template <Backend B>
 std::array<Buffer<float>, 3> normals_by_row(Device& device, const Buffer<Point>& points,
                                             const Buffer<Plane>& planes, std::size_t rows);
+
+/// One field by row: int32 with -1, or float32 with 0, for rows that have no plane.
+template <Backend B>
+Buffer<std::int32_t> components_by_row(Device& device, const Buffer<Point>& points, const Forest& forest,
+                                       std::size_t rows);
+template <Backend B>
+Buffer<float> curvatures_by_row(Device& device, const Buffer<Point>& points, const Buffer<Plane>& planes,
+                                std::size_t rows);
+template <Backend B>
+Buffer<float> values_by_row(Device& device, const Buffer<Point>& points, const Buffer<float>& values,
+                            std::size_t rows);
 
 template <Backend B>
 Buffer<Edge> strided_links(Device& device, const Neighbours& neighbours, std::size_t stride);

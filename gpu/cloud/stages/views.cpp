@@ -2,6 +2,7 @@
 
 #include <thrust/fill.h>
 #include <thrust/reduce.h>
+#include <thrust/scatter.h>
 
 #include "gpu/cloud/stages/log_mean.hpp"
 #include "gpu/cloud/stages/stages.hpp"
@@ -55,6 +56,24 @@ struct LogOf {
   URCHIN_PORTABLE LogMean operator()(uint32_t index) const { return LogMean::of(values[index]); }
 };
 
+struct RowOf {
+  const Point* points;
+  constexpr uint32_t operator()(uint32_t slot) const { return points[slot].row; }
+};
+
+struct CurvatureOf {
+  const Plane* planes;
+  constexpr float operator()(uint32_t slot) const { return planes[slot].curvature; }
+};
+
+template <class T, class Values>
+Buffer<T> by_row(Device& device, const Buffer<Point>& points, Values values, std::size_t rows, T absent) {
+  Buffer<T> column = gpu::filled(device, rows, absent);
+  thrust::scatter(gpu::on(device), values, values + std::ssize(points), gpu::tabulated(RowOf{points.data()}),
+                  column.data());
+  return column;
+}
+
 constexpr std::size_t strided_count(std::size_t count, std::size_t stride) {
   return (count + stride - 1) / stride;
 }
@@ -74,6 +93,25 @@ std::array<Buffer<float>, 3> normals_by_row<gpu::this_backend>(Device& device, c
       device, points.size(),
       ScatterNormal{points.data(), planes.data(), columns[0].data(), columns[1].data(), columns[2].data()});
   return columns;
+}
+
+template <>
+Buffer<std::int32_t> components_by_row<gpu::this_backend>(Device& device, const Buffer<Point>& points,
+                                                          const Forest& forest, std::size_t rows) {
+  static_assert(static_cast<std::int32_t>(no_component) == -1);
+  return by_row(device, points, reinterpret_cast<const std::int32_t*>(forest.components.data()), rows, -1);
+}
+
+template <>
+Buffer<float> curvatures_by_row<gpu::this_backend>(Device& device, const Buffer<Point>& points,
+                                                   const Buffer<Plane>& planes, std::size_t rows) {
+  return by_row(device, points, gpu::tabulated(CurvatureOf{planes.data()}), rows, 0.0F);
+}
+
+template <>
+Buffer<float> values_by_row<gpu::this_backend>(Device& device, const Buffer<Point>& points,
+                                               const Buffer<float>& values, std::size_t rows) {
+  return by_row(device, points, values.data(), rows, 0.0F);
 }
 
 template <>

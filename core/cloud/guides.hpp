@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/cloud/local_positions.hpp"
+#include "core/cloud/normals_options.hpp"
+
+namespace urchin::cloud {
+
+/// The local position from which a run of rows was seen.
+struct Eye {
+  std::uint32_t first_row = 0;
+  std::uint32_t rows = 0;
+  Vec3 position{};
+};
+
+/// What is known of a cloud's sides before any are computed.
+struct Guides {
+  std::vector<Eye> eyes{};    ///< In row order: the viewpoint, or the file's sensors.
+  RawVector<Vec3> normals{};  ///< By row, for `Orientation::existing`: of unit length, or zero.
+};
+
+/// Those that `options` has a use for. Throws when it needs normals that the cloud lacks.
+[[nodiscard]] Guides guides_for(const PointCloud& cloud, const LocalFrame& frame,
+                                const NormalsOptions& options);
+
+}  // namespace urchin::cloud

@@ -1,0 +1,94 @@
+// What is read from a result: its fields and its notes.
+
+#include <utility>
+
+#include "core/text.hpp"
+#include "gpu/cloud/drawing.hpp"
+#include "gpu/cloud/normals.hpp"
+#include "gpu/cloud/stages/stages.hpp"
+
+namespace urchin::cloud {
+namespace {
+
+template <class T>
+Field download_field(Extra extra, ScalarType type, const gpu::Buffer<T>& column, const Progress& progress) {
+  Field field =
+      Field::unwritten(std::string(extra_names.at(static_cast<std::size_t>(extra))), type, column.size());
+  column.download_to(field.bytes.data(), progress);
+  return field;
+}
+
+template <gpu::Backend B>
+Field download_extra(const NormalsResult& result, Extra extra, const Progress& progress) {
+  gpu::Device& device = *result.device;
+  if (extra == Extra::component && result.forest)
+    return download_field(extra, ScalarType::int32,
+                          components_by_row<B>(device, result.points, *result.forest, result.rows), progress);
+  return download_field(extra, ScalarType::float32,
+                        extra == Extra::confidence
+                            ? values_by_row<B>(device, result.points, result.confidence, result.rows)
+                            : curvatures_by_row<B>(device, result.points, result.planes, result.rows),
+                        progress);
+}
+
+}  // namespace
+
+std::vector<Field> download_extras(const NormalsResult& result, const std::vector<Extra>& extras,
+                                   const Progress& progress) {
+  validate(result.options, extras);
+  std::vector<Field> fields;
+  for (auto extra = extras.begin(); extra != extras.end(); ++extra) {
+    if (std::find(extras.begin(), extra, *extra) != extra) continue;
+    fields.push_back(gpu::dispatch(
+        *result.device, [&]<gpu::Backend B> { return download_extra<B>(result, *extra, progress); }));
+  }
+  return fields;
+}
+
+std::array<Field, 3> download_normals(const NormalsResult& result, const Progress& progress) {
+  const auto columns = gpu::dispatch(*result.device, [&]<gpu::Backend B> {
+    return normals_by_row<B>(*result.device, result.points, result.planes, result.rows);
+  });
+  std::array<Field, 3> fields;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    fields[axis] = Field::unwritten(std::string(normal_names[axis]), ScalarType::float32, result.rows);
+    columns[axis].download_to(fields[axis].bytes.data(), progress);
+    progress.advance(axis + 1, 3);
+  }
+  return fields;
+}
+
+Notes notes_on(const NormalsResult& result, double rounding) {
+  Notes notes;
+  const std::size_t unplaced = result.rows - result.points.size();
+  if (unplaced > 0) {
+    notes.push_back("No normal for " + counted(unplaced, "row") +
+                    " with a NaN, infinite or absurdly large coordinate.");
+  }
+  if (result.invalid_normals > unplaced) {
+    notes.push_back("No normal for " + counted(result.invalid_normals - unplaced, "point") +
+                    " whose neighbours coincide or lie on a line; more neighbours may help.");
+  }
+  if (!result.points.empty() && std::cmp_less(result.neighbours.layout.k, result.options.k)) {
+    notes.push_back("The cloud is so small that each point has " +
+                    counted(result.neighbours.layout.k, "neighbour") + ".");
+  }
+  if (result.unguided > 0) {
+    const bool from_file = result.options.orientation == Orientation::existing;
+    notes.push_back(std::string("The neighbours chose the sign of ") + counted(result.unguided, "point") +
+                    (from_file ? " whose own normal is zero, NaN or at right angles to the new one."
+                               : " whose normal is exactly side-on."));
+  }
+  if (result.planeless_pins > 0) {
+    notes.push_back("Nothing follows " + counted(result.planeless_pins, "pin") +
+                    " on a point whose neighbours define no plane.");
+  }
+  if (rounding > 0 && rounding > 0.01 * typical_reach(result)) {
+    notes.emplace_back(
+        "The cloud is so wide for its detail that single precision blurs the normals; split it into parts. "
+        "Its coordinates are kept exactly.");
+  }
+  return notes;
+}
+
+}  // namespace urchin::cloud

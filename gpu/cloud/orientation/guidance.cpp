@@ -1,0 +1,178 @@
+#include "gpu/cloud/orientation/guidance.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "gpu/cloud/orientation/winding_iteration.hpp"
+
+namespace urchin::cloud {
+namespace {
+
+using std::uint32_t;
+
+/// The last of `count` sorted items whose key is at most `row`, or null.
+template <class Item, class Key>
+constexpr const Item* last_up_to(const Item* items, std::size_t count, uint32_t row, Key key) {
+  std::size_t low = 0;
+  for (std::size_t high = count; low < high;) {
+    const std::size_t middle = (low + high) / 2;
+    if (key(items[middle]) <= row) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low == 0 ? nullptr : items + low - 1;
+}
+
+struct FaceEye {
+  SurfaceView view;
+  const Eye* eyes;
+  std::size_t count;
+
+  URCHIN_PORTABLE float operator()(uint32_t slot) const {
+    const Point point = view.points[slot];
+    const Eye* eye = last_up_to(eyes, count, point.row, [](const Eye& item) { return item.first_row; });
+    if (eye == nullptr || point.row - eye->first_row >= eye->rows) return 0;
+    return dot(view.planes[slot].normal, direction_of(eye->position - point.position));
+  }
+};
+
+struct PinFinder {
+  const Point* points;
+  const Pin* pins;
+  std::size_t count;
+
+  /// Null for a point that has none.
+  constexpr const Pin* operator()(uint32_t slot) const {
+    const Pin* pin = last_up_to(pins, count, points[slot].row, [](const Pin& item) { return item.row; });
+    return pin != nullptr && pin->row == points[slot].row ? pin : nullptr;
+  }
+};
+
+Buffer<Pin> upload_sorted(Device& device, std::span<const Pin> pins) {
+  std::vector<Pin> sorted(pins.begin(), pins.end());
+  std::sort(sorted.begin(), sorted.end(), [](const Pin& a, const Pin& b) { return a.row < b.row; });
+  return Buffer<Pin>::upload(device, sorted);
+}
+
+}  // namespace
+
+template <>
+Buffer<float> facing_eyes<gpu::this_backend>(const Surface& surface, std::span<const Eye> eyes) {
+  const auto resident = Buffer<Eye>::upload(surface.device(), eyes);
+  return gpu::tabulate<float>(surface.device(), surface.size(),
+                              FaceEye{surface.view(), resident.data(), resident.size()});
+}
+
+template <>
+Buffer<float> facing_up<gpu::this_backend>(const Surface& surface, const Buffer<bool>& exempt) {
+  const bool* is_exempt = exempt.data();
+  const Plane* planes = surface.planes.data();
+  return gpu::tabulate<float>(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    return is_exempt != nullptr && is_exempt[slot] ? 0 : planes[slot].normal.z;
+  });
+}
+
+template <>
+Buffer<float> facing_normals<gpu::this_backend>(const Surface& surface, std::span<const Vec3> by_row,
+                                                const Progress& progress) {
+  const auto resident = Buffer<Vec3>::upload(surface.device(), by_row, progress);
+  const Vec3* normals = resident.data();
+  const SurfaceView view = surface.view();
+  return gpu::tabulate<float>(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    return dot(view.planes[slot].normal, normals[view.points[slot].row]);
+  });
+}
+
+template <>
+std::size_t count_unguided<gpu::this_backend>(const Surface& surface, const Buffer<float>& cosines) {
+  const Plane* planes = surface.planes.data();
+  const float* cosine = cosines.data();
+  return gpu::count_where(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    return cosine[slot] == 0 && planes[slot].defined();
+  });
+}
+
+template <>
+Verdict obey<gpu::this_backend>(const Surface& surface, const Votes& votes, Buffer<float> cosines,
+                                const Verdict* otherwise, const Progress& progress) {
+  const Plane* planes = surface.planes.data();
+  const Plane* others = otherwise == nullptr ? nullptr : otherwise->planes.data();
+  const float* cosine = cosines.data();
+  const auto leanings =
+      gpu::tabulate<float>(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+        constexpr float binding = 1000;  // more than any one border
+        if (cosine[slot] != 0) return cosine[slot] < 0 ? -binding : binding;
+        return others == nullptr ? 0 : 0.01F * dot(planes[slot].normal, others[slot].normal);
+      });
+  const Settlement settlement =
+      settle_signs<gpu::this_backend>(surface, votes, leanings, Leanings::summed, progress);
+  return {.planes = settled_planes<gpu::this_backend>(surface, settlement, progress),
+          .given = std::move(cosines)};
+}
+
+template <>
+Verdict heed<gpu::this_backend>(const Surface& surface, const Votes& votes, const Buffer<float>& cosines,
+                                float weight, const Progress& progress) {
+  Device& device = surface.device();
+  const float* cosine = cosines.data();
+  const auto leanings = gpu::tabulate<float>(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    return weight * cosine[slot] * std::abs(cosine[slot]);
+  });
+  const Settlement settlement =
+      settle_signs<gpu::this_backend>(surface, votes, leanings, Leanings::summed, progress);
+  const std::int8_t* signs = settlement.signs.data();
+  return {settled_planes<gpu::this_backend>(surface, settlement, progress),
+          gpu::tabulate<float>(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+            return std::max(0.0F, std::min(0.6F + cosine[slot] * signs[slot], 1.0F));
+          })};
+}
+
+template <>
+void follow_pins<gpu::this_backend>(const Surface& surface, const Votes& votes, std::span<const Pin> pins,
+                                    Verdict& verdict, const Progress& progress) {
+  constexpr Backend backend = gpu::this_backend;
+  Device& device = surface.device();
+  const Buffer<Pin> resident = upload_sorted(device, pins);
+  const PinFinder pin_at{surface.points->data(), resident.data(), resident.size()};
+  const Signs before_buffer = signs_of<backend>(surface, verdict.planes);
+  const std::int8_t* before = before_buffer.data();
+  Plane* planes = verdict.planes.data();
+  const auto leanings = gpu::tabulate<float>(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    const Pin* pin = pin_at(slot);
+    if (pin == nullptr) return 0.0F;
+    return (dot(pin->normal, planes[slot].normal) < 0 ? -1.0F : 1.0F) * before[slot];
+  });
+  const Settlement settlement = settle_signs<backend>(
+      surface, votes_for<backend>(surface, votes, before_buffer), leanings, Leanings::pinned, progress);
+  const std::int8_t* after = settlement.signs.data();
+  const uint32_t* loose = settlement.loose.components.data();
+  gpu::for_each_index(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    if (loose[slot] == no_component && after[slot] != before[slot])
+      planes[slot].normal = planes[slot].normal * -1;
+  });
+}
+
+template <>
+std::size_t place_pins<gpu::this_backend>(const Buffer<Point>& points, std::span<const Pin> pins,
+                                          Buffer<Plane>& planes, Buffer<float>& confidence) {
+  Device& device = *points.device();
+  const Buffer<Pin> resident = upload_sorted(device, pins);
+  const PinFinder pin_at{points.data(), resident.data(), resident.size()};
+  Plane* plane = planes.data();
+  float* sureness = confidence.data();
+  const std::size_t planeless = gpu::count_where(device, points.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    return pin_at(slot) != nullptr && !plane[slot].defined();
+  });
+  gpu::for_each_index(device, points.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    const Pin* pin = pin_at(slot);
+    if (pin == nullptr) return;
+    plane[slot].normal = pin->normal;
+    sureness[slot] = 1;
+  });
+  return planeless;
+}
+
+}  // namespace urchin::cloud

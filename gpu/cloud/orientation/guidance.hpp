@@ -1,0 +1,51 @@
+#pragma once
+
+#include <span>
+
+#include "core/cloud/guides.hpp"
+#include "gpu/cloud/orientation/solids.hpp"
+#include "gpu/cloud/orientation/vantage.hpp"
+
+// Signs from outside the surface: eyes, the vertical, a file's normals and the user's pins.
+
+namespace urchin::cloud {
+
+// By slot, the cosine between the surface's normal and a guide; zero where there is none.
+
+template <Backend B>
+Buffer<float> facing_eyes(const Surface& surface, std::span<const Eye> eyes);
+template <Backend B>
+Buffer<float> facing_up(const Surface& surface, const Buffer<bool>& exempt = {});
+template <Backend B>
+Buffer<float> facing_normals(const Surface& surface, std::span<const Vec3> by_row, const Progress& progress);
+
+/// The points with a plane for which `cosines` has nothing to say.
+template <Backend B>
+std::size_t count_unguided(const Surface& surface, const Buffer<float>& cosines);
+
+/// Every point takes the sign of its cosine. Those without one follow their neighbours, and
+/// `otherwise`, unless that is null.
+template <Backend B>
+Verdict obey(const Surface& surface, const Votes& votes, Buffer<float> cosines, const Verdict* otherwise,
+             const Progress& progress);
+
+/// Patches follow their cosines, which are only likely, and their neighbours.
+template <Backend B>
+Verdict heed(const Surface& surface, const Votes& votes, const Buffer<float>& cosines, float weight,
+             const Progress& progress);
+
+/// Flips what is connected to each pin to agree with it, as one; two pins that disagree share it.
+template <Backend B>
+void follow_pins(const Surface& surface, const Votes& votes, std::span<const Pin> pins, Verdict& verdict,
+                 const Progress& progress);
+
+/// Gives the pinned rows exactly their normals, and full confidence. Returns how many had no plane.
+template <Backend B>
+std::size_t place_pins(const Buffer<Point>& points, std::span<const Pin> pins, Buffer<Plane>& planes,
+                       Buffer<float>& confidence);
+
+/// An even sample of the surface, on the host.
+template <Backend B>
+RawVector<Disc> sample_discs(const Surface& surface, const Solids& solids);
+
+}  // namespace urchin::cloud

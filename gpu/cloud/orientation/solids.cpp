@@ -1,0 +1,235 @@
+#include "gpu/cloud/orientation/solids.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "gpu/cloud/orientation/pieces.hpp"
+#include "gpu/cloud/orientation/surface_field.hpp"
+
+namespace urchin::cloud {
+namespace {
+
+using std::int8_t;
+using std::uint32_t;
+
+constexpr Smoothing refining{0.2F, 1.5F};
+/// A piece that is more open than this encloses no others. A sphere is, with a sixth of it missing.
+constexpr float most_openness = 0.17F;
+/// A piece that is more open than this is a mere fragment, perhaps of a solid.
+constexpr float fragment_openness = 0.6F;
+constexpr float most_watertight_openness = 0.05F;
+
+Buffer<Vec3> unit_strengths(const Surface& surface, const Signs& sign_buffer) {
+  const Plane* planes = surface.planes.data();
+  const std::int8_t* signs = sign_buffer.data();
+  return gpu::tabulate<Vec3>(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    return planes[slot].normal * signs[slot];
+  });
+}
+
+/// What the field of unit dipoles makes of some signs.
+struct Enclosure {
+  Signs signs;  ///< Zero for a point that is left out.
+  Buffer<float> windings;
+};
+
+/// Each is carried from the point to its sheet, or its noise would put it inside or outside.
+Buffer<float> read_windings(const Surface& surface, const DipoleField& field, const Signs& signs,
+                            const Progress& progress) {
+  const Buffer<Reading> reading_buffer = field.read(unit_strengths(surface, signs), 1, progress);
+  const Reading* readings = reading_buffer.data();
+  const Ball* targets = field.targets().data();
+  const Sheet* sheets = surface.sheets.data();
+  return gpu::tabulate<float>(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    return readings[slot].winding + dot(readings[slot].outward, targets[slot].centre - sheets[slot].position);
+  });
+}
+
+/// Each surface that encloses a point adds 1 to its winding number if outward, and takes 1 if
+/// inward. So at 3/2 or -1/2 it is the point's own surface that is the wrong way round.
+constexpr bool is_inside_out(float winding) {
+  return (winding > 1.1F && winding < 1.9F) || (winding > -0.8F && winding < -0.2F);
+}
+
+/// Reads the field, and turns the patches that it shows to be inside out.
+Enclosure enclose(const Surface& surface, const Votes& votes, const DipoleField& field, Signs sign_buffer,
+                  const Progress& progress) {
+  Device& device = surface.device();
+  Buffer<float> winding_buffer = read_windings(surface, field, sign_buffer, progress);
+  const float* windings = winding_buffer.data();
+  int8_t* signs = sign_buffer.data();
+  const std::size_t wrong = gpu::count_where(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    return signs[slot] != 0 && is_inside_out(windings[slot]);
+  });
+  const std::size_t present = gpu::count_where(
+      device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) { return signs[slot] != 0; });
+  if (100 * wrong > present) {
+    const auto leanings = gpu::tabulate<float>(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+      return (is_inside_out(windings[slot]) ? -0.02F : 0.02F) * signs[slot];
+    });
+    const Signs settled_buffer =
+        settle_signs<gpu::this_backend>(surface, votes, leanings, Leanings::summed, progress).signs;
+    const int8_t* settled = settled_buffer.data();
+    gpu::for_each_index(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+      if (signs[slot] != 0) signs[slot] = settled[slot];
+    });
+    winding_buffer = read_windings(surface, field, sign_buffer, progress);
+  }
+  return {std::move(sign_buffer), std::move(winding_buffer)};
+}
+
+/// The winding number falls short of 1/2 where noise was smoothed over, and where the far side of a
+/// thin part has crowded the voters and so shrunk the areas.
+Buffer<bool> lie_on_solids(const Surface& surface, const Enclosure& enclosure) {
+  const SurfaceView view = surface.view();
+  const float* windings = enclosure.windings.data();
+  const std::int8_t* signs = enclosure.signs.data();
+  return gpu::tabulate<bool>(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    const float winding = windings[slot];
+    if (view.sheets[slot].area == 0 || !(winding > 0.15F && winding < 0.7F)) return false;
+    if (winding > 0.3F || view.sheets[slot].radius > 0) return true;
+    for (uint32_t rank = 0; rank < view.ranks; ++rank) {
+      const uint32_t other = view.neighbour(slot, rank);
+      if (dot(view.planes[slot].normal, view.planes[other].normal) * signs[slot] * signs[other] < 0)
+        return true;
+    }
+    return false;
+  });
+}
+
+/// Ground, walls and bowls add to the winding numbers around them, and would make a solid beside
+/// them look like a cavity. So the pieces that may be whole are judged again without them.
+/// Returns their signs, with zero for the others; nothing if the cloud is all of one kind.
+Signs enclose_apart_from_open(const Surface& surface, const Votes& votes, const DipoleField& field,
+                              const Settlement& local, Enclosure& enclosure, const Progress& progress) {
+  constexpr Backend backend = gpu::this_backend;
+  Device& device = surface.device();
+  const Buffer<bool> closed_buffer = mostly<backend>(surface, local.loose, lie_on_solids(surface, enclosure));
+  const Buffer<float> by_field_buffer = openness<backend>(surface, local.loose, enclosure.signs);
+  const Buffer<float> by_votes_buffer = openness<backend>(surface, local.loose, local.signs);
+  const bool* closed = closed_buffer.data();
+  const float* by_field = by_field_buffer.data();
+  const float* by_votes = by_votes_buffer.data();
+  const int8_t* voted = local.signs.data();
+  int8_t* signs = enclosure.signs.data();
+  Signs whole_buffer = gpu::tabulate<int8_t>(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    if (closed[slot] && by_field[slot] < most_openness) return signs[slot];
+    return by_votes[slot] < most_openness ? voted[slot] : int8_t{0};
+  });
+  const int8_t* whole = whole_buffer.data();
+  const Sheet* sheets = surface.sheets.data();
+  const std::size_t open = gpu::count_where(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    return whole[slot] == 0 && sheets[slot].area > 0;
+  });
+  const std::size_t others = gpu::count_where(
+      device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) { return whole[slot] != 0; });
+  if (100 * open < surface.size() || others == 0) return {};
+
+  Enclosure apart = enclose(surface, votes, field, std::move(whole_buffer), progress);
+  const int8_t* signs_apart = apart.signs.data();
+  const float* windings_apart = apart.windings.data();
+  float* windings = enclosure.windings.data();
+  gpu::for_each_index(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    if (signs_apart[slot] == 0) return;
+    signs[slot] = signs_apart[slot];
+    windings[slot] = windings_apart[slot];
+  });
+  return std::move(apart.signs);
+}
+
+/// Which pieces are closed, and how sure that is.
+Solids judge_pieces(const Surface& surface, const Grouping& pieces, const Enclosure& enclosure,
+                    const Buffer<float>& openness_buffer) {
+  Device& device = surface.device();
+  Solids solids;
+  solids.on_solid = lie_on_solids(surface, enclosure);
+  solids.closed = mostly<gpu::this_backend>(surface, pieces, solids.on_solid);
+  const Sheet* sheets = surface.sheets.data();
+  const bool* on_solid = solids.on_solid.data();
+  const bool* closed = solids.closed.data();
+  const float* open = openness_buffer.data();
+  const float* windings = enclosure.windings.data();
+  solids.points =
+      gpu::count_where(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) { return closed[slot]; });
+  const std::size_t voting = gpu::count_where(
+      device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) { return sheets[slot].area > 0; });
+  const std::size_t watertight = gpu::count_where(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    return on_solid[slot] && open[slot] < most_watertight_openness;
+  });
+  solids.watertight_share =
+      static_cast<float>(watertight) / static_cast<float>(std::max<std::size_t>(voting, 1));
+  solids.verdict.support = gpu::tabulate<float>(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    const float misfit = (windings[slot] - 0.5F) / 0.3F;
+    return sheets[slot].unresolved() || !(std::abs(misfit) < infinity) ? 1 : 1 / (1 + misfit * misfit);
+  });
+  return solids;
+}
+
+/// Applies refined `strengths` to a verdict that has the unrefined signs.
+void refine(const Surface& surface, const Buffer<Vec3>& strength_buffer, Verdict& verdict) {
+  const Sheet* sheets = surface.sheets.data();
+  const Vec3* strengths = strength_buffer.data();
+  Plane* planes = verdict.planes.data();
+  float* support = verdict.support.data();
+  gpu::for_each_index(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    const Vec3 field = direction_of(strengths[slot]);
+    if (sheets[slot].unresolved() || field == Vec3{0, 0, 0}) return;
+    support[slot] *= std::min(std::abs(dot(planes[slot].normal, field)), 1.0F);
+    planes[slot] = follow_field(planes[slot], sheets[slot], field);
+  });
+}
+
+/// A piece with a wide opening is no other's cavity, whatever surrounds it.
+void turn_gaping_outward(const Surface& surface, const Grouping& pieces, const Buffer<float>& openness_buffer,
+                         Buffer<Plane>& plane_buffer, const Progress& progress) {
+  Buffer<Plane> turned_buffer = gpu::copy_of(surface.device(), plane_buffer);
+  turn_outward<gpu::this_backend>(surface.device(), *surface.points, areas_of<gpu::this_backend>(surface),
+                                  pieces, turned_buffer, progress);
+  const Plane* turned = turned_buffer.data();
+  const float* open = openness_buffer.data();
+  Plane* planes = plane_buffer.data();
+  gpu::for_each_index(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    if (open[slot] >= most_openness && open[slot] < fragment_openness) planes[slot] = turned[slot];
+  });
+}
+
+}  // namespace
+
+template <>
+Solids find_solids<gpu::this_backend>(const Surface& surface, const Votes& votes, Buffer<float> leanings,
+                                      const Settlement& local, const Progress& progress) {
+  constexpr Backend backend = gpu::this_backend;
+  Signs signs =
+      settle_signs<backend>(surface, votes, std::exchange(leanings, {}), Leanings::summed, progress).signs;
+  const DipoleField field = field_of(surface.device(), sampler_of(surface, 1), 1, refining, progress);
+  Enclosure enclosure = enclose(surface, votes, field, std::move(signs), progress);
+  const Signs whole = enclose_apart_from_open(surface, votes, field, local, enclosure, progress);
+  const Buffer<float> open = openness<backend>(surface, local.loose, enclosure.signs);
+  Solids solids = judge_pieces(surface, local.loose, enclosure, open);
+  enclosure.windings = {};
+
+  Buffer<Vec3> strengths = unit_strengths(surface, whole.empty() ? enclosure.signs : whole);
+  const Schedule schedule{.rounds = 2, .first_widening = 1, .own_field = false, .descends = whole.empty()};
+  if (solids.points > 0) iterate_winding<backend>(field, strengths, schedule, progress);
+  solids.verdict.planes = signed_planes<backend>(surface, enclosure.signs);
+  refine(surface, strengths, solids.verdict);
+  turn_gaping_outward(surface, local.loose, open, solids.verdict.planes, progress);
+  return solids;
+}
+
+template <>
+Verdict fill_in_open<gpu::this_backend>(Solids solids, const Verdict& open) {
+  const bool* closed = solids.closed.data();
+  const Plane* open_planes = open.planes.data();
+  const float* open_support = open.support.data();
+  Plane* planes = solids.verdict.planes.data();
+  float* support = solids.verdict.support.data();
+  gpu::for_each_index(*solids.closed.device(), solids.closed.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    if (closed[slot]) return;
+    planes[slot] = open_planes[slot];
+    support[slot] = open_support == nullptr ? 1 : open_support[slot];
+  });
+  return std::move(solids.verdict);
+}
+
+}  // namespace urchin::cloud

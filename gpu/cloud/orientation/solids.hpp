@@ -1,0 +1,36 @@
+#pragma once
+
+#include "gpu/cloud/orientation/verdict.hpp"
+
+// Signs from the winding number, which knows inside from outside wherever a surface is closed.
+
+namespace urchin::cloud {
+
+/// The iteration alone, on every point and from nothing.
+template <Backend B>
+Verdict wind_surface(const Surface& surface, const Progress& progress);
+
+/// Runs the iteration on a sample of the points. Each point leans with the field that results, the
+/// more firmly the nearer the iteration came to a solid there.
+template <Backend B>
+Buffer<float> lean_with_field(const Surface& surface, const Progress& progress);
+
+struct Solids {
+  Verdict verdict;             ///< Counts only where `closed`.
+  Buffer<bool> closed;         ///< By slot: whether the point's piece encloses a volume.
+  Buffer<bool> on_solid;       ///< By slot: whether the point's own winding number is about 1/2.
+  std::size_t points = 0;      ///< How many are closed.
+  float watertight_share = 0;  ///< Of the points that vote, those on a solid with no opening.
+};
+
+/// Settles the signs with those leanings, sees which of the connected pieces of `local` then enclose a
+/// volume, and lets the field of all the points refine their normals.
+template <Backend B>
+Solids find_solids(const Surface& surface, const Votes& votes, Buffer<float> leanings,
+                   const Settlement& local, const Progress& progress);
+
+/// The solids' verdict, with `open` for all other points.
+template <Backend B>
+Verdict fill_in_open(Solids solids, const Verdict& open);
+
+}  // namespace urchin::cloud

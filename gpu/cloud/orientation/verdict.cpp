@@ -1,0 +1,152 @@
+#include "gpu/cloud/orientation/verdict.hpp"
+
+#include "gpu/cloud/orientation/ball_fit.hpp"
+
+namespace urchin::cloud {
+namespace {
+
+using std::int8_t;
+using std::uint32_t;
+
+/// A point's votes, turned so that above zero is for the signs as they stand.
+struct Ballot {
+  SurfaceView view;
+  const Vote* votes;
+  const int8_t* signs;
+
+  [[nodiscard]] constexpr int in_favour(uint32_t slot, uint32_t rank) const {
+    return votes[TiledLayout{view.ranks}.at(slot, rank)].weight() * signs[slot] *
+           signs[view.neighbour(slot, rank)];
+  }
+
+  /// The majority in favour, as a share of all the votes; 0 if there is none.
+  [[nodiscard]] URCHIN_PORTABLE float majority(uint32_t slot) const {
+    int balance = 0;
+    int all = 0;
+    for (uint32_t rank = 0; rank < view.ranks; ++rank) {
+      balance += in_favour(slot, rank);
+      all += std::abs(in_favour(slot, rank));
+    }
+    return balance > 0 ? static_cast<float>(balance) / static_cast<float>(all) : 0;
+  }
+
+  /// The neighbour that is most against, if it is at least half as firm as any other; else `slot`.
+  [[nodiscard]] constexpr uint32_t objector(uint32_t slot) const {
+    int lowest = 0;
+    int highest = 0;
+    uint32_t found = slot;
+    for (uint32_t rank = 0; rank < view.ranks; ++rank) {
+      const int vote = in_favour(slot, rank);
+      if (vote < lowest) found = view.neighbour(slot, rank);
+      lowest = std::min(lowest, vote);
+      highest = std::max(highest, vote);
+    }
+    return view.sheets[slot].area > 0 && -2 * lowest > highest ? found : slot;
+  }
+};
+
+Buffer<float> own_ratings(const Surface& surface, Ballot ballot, const float* support) {
+  return gpu::tabulate<float>(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    const Sheet sheet = ballot.view.sheets[slot];
+    if (sheet.area == 0) return 0.0F;
+    const float flatness = 1 - 0.5F * sheet.roughness * sheet.roughness;
+    return ballot.majority(slot) * flatness * (sheet.in_wall() ? sheet.side : 1) *
+           (support == nullptr ? 1 : support[slot]);
+  });
+}
+
+/// A leaf of the spatial tree, as one mass: the number of its points that lie on a seam.
+struct SeamMass {
+  Ballot ballot;
+  uint32_t count;
+
+  constexpr Mass operator()(uint32_t leaf) const {
+    Mass seam{{0, 0, 0}, 0};
+    for (uint32_t slot = leaf * leaf_size; slot < std::min((leaf + 1) * leaf_size, count); ++slot) {
+      if (ballot.objector(slot) != slot) seam = {ballot.view.points[slot].position, seam.mass + 1};
+    }
+    return seam;
+  }
+};
+
+/// A patch that is the wrong way round agrees with itself, and only its edge shows. So doubt spreads
+/// from seams over about 1% of the surface. By slot: 1 where a whole seam passes near, 0 far from any.
+Buffer<float> nearness_to_seams(const Surface& surface, Ballot ballot) {
+  const auto count = static_cast<uint32_t>(surface.size());
+  const ClusterTree seams(surface.device(), (count + leaf_size - 1) / leaf_size, SeamMass{ballot, count});
+  const ClusterView tree = seams.view();
+  const float area =
+      geometric_mean<gpu::this_backend>(surface.device(), areas_of<gpu::this_backend>(surface));
+  const float points_across = std::sqrt(0.01F * static_cast<float>(count) / pi_f);
+  const float radius = std::max(points_across * std::sqrt(area), 1e-18F);
+  return gpu::tabulate<float>(surface.device(), count, [=] URCHIN_PORTABLE(uint32_t slot) {
+    const Vec3 position = ballot.view.points[slot].position;
+    float near = 0;
+    tree.walk([&](const Ball& ball) { return BallSearch::judge(ball, position, radius); },
+              [&](uint32_t entry) {
+                near += tree.masses[entry] *
+                        BallSums::falloff(tree.balls[entry].centre - position, 1 / (radius * radius));
+              });
+    return std::min(near / points_across, 1.0F);
+  });
+}
+
+}  // namespace
+
+template <>
+Buffer<float> rate_signs<gpu::this_backend>(const Surface& surface, const Votes& votes,
+                                            const Verdict& verdict) {
+  const SurfaceView view = surface.view();
+  const Signs signs = signs_of<gpu::this_backend>(surface, verdict.planes);
+  const Ballot ballot{view, votes.data(), signs.data()};
+  const Buffer<float> own_buffer = own_ratings(surface, ballot, verdict.support.data());
+  const Buffer<float> seam_buffer = nearness_to_seams(surface, ballot);
+  const float* near_seam = seam_buffer.data();
+  const float* own = own_buffer.data();
+  const float* given = verdict.given.data();
+  return gpu::tabulate<float>(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    // A given sign is in doubt only where the normal's own error could cross it, within about 17 degrees.
+    if (given != nullptr && given[slot] != 0) return std::min(std::abs(given[slot]) / 0.3F, 1.0F);
+    // A sign is no surer than those that it was inferred from.
+    float around = own[slot];
+    for (uint32_t rank = 0; rank < view.ranks; ++rank) around += own[view.neighbour(slot, rank)];
+    return std::min(own[slot], around / static_cast<float>(view.ranks + 1)) * (1 - 0.4F * near_seam[slot]);
+  });
+}
+
+template <>
+Buffer<Edge> find_doubtful_links<gpu::this_backend>(const Surface& surface, const Votes& votes,
+                                                    const Verdict& verdict, const Forest& forest) {
+  Device& device = surface.device();
+  const Signs signs = signs_of<gpu::this_backend>(surface, verdict.planes);
+  const Ballot ballot{surface.view(), votes.data(), signs.data()};
+  const auto objector_buffer = gpu::tabulate<uint32_t>(
+      device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) { return ballot.objector(slot); });
+  const uint32_t* objectors = objector_buffer.data();
+  const Buffer<uint32_t> seam_buffer =
+      gpu::indices_where(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+        return objectors[slot] > slot ||
+               objectors[objectors[slot]] != slot;  // a mutual objection counts once
+      });
+
+  const Edge* edges = forest.edges.data();
+  const Buffer<uint32_t> bend_buffer =
+      gpu::indices_where(device, forest.edges.size(), [=] URCHIN_PORTABLE(uint32_t index) {
+        const SurfaceView& view = ballot.view;
+        const auto [from, to] = edges[index];
+        const bool on_seam = objectors[from] == to || objectors[to] == from;
+        const bool on_surface = view.sheets[from].area > 0 && view.sheets[to].area > 0;
+        return on_surface && !on_seam &&
+               std::abs(dot(view.planes[from].normal, view.planes[to].normal)) < 0.5F;
+      });
+
+  const uint32_t* seams = seam_buffer.data();
+  const uint32_t* bends = bend_buffer.data();
+  const std::size_t seam_count = seam_buffer.size();
+  return gpu::tabulate<Edge>(device, seam_count + bend_buffer.size(), [=] URCHIN_PORTABLE(uint32_t index) {
+    return index < seam_count ? Edge{seams[index], objectors[seams[index]]}
+                              : edges[bends[index - seam_count]];
+  });
+}
+
+}  // namespace urchin::cloud

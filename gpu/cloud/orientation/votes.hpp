@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+
+#include "gpu/cloud/orientation/surface.hpp"
+
+// Neighbours vote on whether their normals point to the same side, and the votes settle the signs.
+
+namespace urchin::cloud {
+
+/// By slot, +1 or -1: what a surface's normal is to be multiplied by.
+using Signs = Buffer<std::int8_t>;
+
+/// Above zero if two planes agree as the surface has them, below if one should flip.
+struct Vote {
+  /// What one end's vote is worth on a perfect plane, in fixed point.
+  static constexpr float full = 8000;
+
+  std::int16_t bits;
+
+  [[nodiscard]] static constexpr Vote of(int weight, bool repeated) {
+    return {static_cast<std::int16_t>(2 * weight + (repeated ? 1 : 0))};
+  }
+  [[nodiscard]] constexpr int weight() const { return bits >> 1; }
+  /// The other point lists this vote too, and it is counted there.
+  [[nodiscard]] constexpr bool repeated() const { return (bits & 1) != 0; }
+};
+
+/// A surface's votes, for each slot and rank, indexed through `TiledLayout{ranks}`.
+using Votes = Buffer<Vote>;
+
+enum class Walls : std::uint8_t {
+  two_sided,
+  one_sided  ///< A scene that was seen from one side has none; its double layers are measuring errors.
+};
+
+template <Backend B>
+Votes cast_votes(const Surface& surface, Walls walls, const Progress& progress);
+
+/// Votes that all hold to `signs`, and barely so where the given ones did not.
+template <Backend B>
+Votes votes_for(const Surface& surface, const Votes& votes, const Signs& signs);
+
+struct Settlement {
+  Signs signs;
+  Grouping loose;  ///< The connected pieces that no leaning reached. Each is consistent only in itself.
+};
+
+/// How a point's own leaning, towards +1 or -1 and in units of a full vote, takes part.
+enum class Leanings : std::uint8_t {
+  summed,  ///< A patch follows their sum as soon as that outweighs its strongest border.
+  pinned   ///< Any that is not zero is final, and its patch keeps growing.
+};
+
+/// Merges points into ever larger patches along the strongest summed votes. `leanings` may be empty.
+template <Backend B>
+Settlement settle_signs(const Surface& surface, const Votes& votes, const Buffer<float>& leanings,
+                        Leanings rule, const Progress& progress);
+
+/// The surface's planes with these signs, and the reverse.
+template <Backend B>
+Buffer<Plane> signed_planes(const Surface& surface, const Signs& signs);
+template <Backend B>
+Signs signs_of(const Surface& surface, const Buffer<Plane>& planes);
+
+/// Flips each of `planes` to the side of its counterpart in `models`.
+template <Backend B>
+void match_sides(Buffer<Plane>& planes, const Buffer<Plane>& models);
+
+/// The settled planes, with each loose piece turned up or outward.
+template <Backend B>
+Buffer<Plane> settled_planes(const Surface& surface, const Settlement& settlement, const Progress& progress);
+
+}  // namespace urchin::cloud
