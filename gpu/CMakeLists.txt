@@ -16,6 +16,7 @@ urchin_portable_sources(urchin_gpu cloud_stages
   cloud/stages/outward.cpp
   cloud/stages/spanning_forest.cpp
   cloud/stages/spatial_tree.cpp
+  cloud/stages/twins.cpp
   cloud/stages/views.cpp
   CUDA_ONLY
   cloud/stages/packet_search.cu)

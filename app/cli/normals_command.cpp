@@ -107,7 +107,7 @@ Json summary_of(Request request, const Task& task, const Outcome& outcome) {
   Json summary{{"input", task.input},
                {"output", task.output},
                {"points", result.rows},
-               {"finite_points", result.points.size()},
+               {"finite_points", result.placed_rows()},
                {"components", result.forest ? Json(result.forest->component_count) : Json()},
                {"invalid_normals", result.invalid_normals}};
   for (const Parameter& parameter : parameters_of(request.options))

@@ -58,6 +58,7 @@ std::string describe(const Reasoning& reasoning, const LocalFrame& frame) {
     text += "; out of solids for " + counted(reasoning.solid_points, "point");
   if (reasoning.basis != Basis::sensors && reasoning.sensor_points > 0)
     text += "; towards the file's sensors for " + counted(reasoning.sensor_points, "point");
+  if (reasoning.pinned) text += ", unless connected to a pin";
   return text;
 }
 

@@ -27,6 +27,7 @@ struct Reasoning {
   Basis basis = Basis::solids;
   std::size_t solid_points = 0;   ///< Those on surfaces that enclose a volume.
   std::size_t sensor_points = 0;  ///< Those whose sensor's position is in the file.
+  bool pinned = false;
   std::optional<Vec3> scanner{};  ///< For `Basis::scanner`: where the point density puts it.
 };
 

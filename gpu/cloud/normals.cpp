@@ -26,7 +26,9 @@ class NormalsJob {
     find_graph();
     stage("normals", [&] { fit_surface(); });
     if (options_.orientation != Orientation::none) orient();
-    result_.invalid_normals = result_.rows - count_defined<B>(device_, result_.planes);
+    result_.invalid_normals = result_.rows - count_defined<B>(device_, result_.planes) -
+                              count_defined_twins<B>(device_, result_.twins, result_.planes);
+    if (result_.reasoning) result_.reasoning->pinned = !options_.pins.empty();
     return std::move(result_);
   }
 
@@ -38,6 +40,12 @@ class NormalsJob {
 
   [[nodiscard]] bool chooses_k() const { return options_.k == automatic_k; }
 
+  /// Whether rows in one place may have been seen from different sides.
+  [[nodiscard]] bool guides_by_row() const {
+    const bool one_eye_for_all = guides_.eyes.size() == 1 && rows_seen(guides_.eyes) == result_.rows;
+    return !guides_.normals.empty() || (!guides_.eyes.empty() && !one_eye_for_all);
+  }
+
   /// Votes and fields need the noise taken into account, whatever k the normals are to have.
   [[nodiscard]] bool models_surface() const {
     const Orientation mode = options_.orientation;
@@ -47,7 +55,17 @@ class NormalsJob {
 
   void find_graph() {
     SpatialTree tree;
-    stage("tree", [&] { tree = build_tree<B>(device_, positions_, progress_); });
+    stage("tree", [&] {
+      Buffer<Point> ordered = order_along_curve<B>(device_, positions_, progress_);
+      // Repeated points would take the places of true neighbours.
+      if (chooses_k() && !guides_by_row()) {
+        std::vector<std::uint32_t> pinned;
+        pinned.reserve(options_.pins.size());
+        for (const Pin& pin : options_.pins) pinned.push_back(static_cast<std::uint32_t>(pin.row));
+        result_.twins = remove_twins<B>(device_, ordered, std::move(pinned));
+      }
+      tree = build_tree<B>(device_, std::move(ordered), positions_.size());
+    });
     stage("neighbours", [&] {
       const std::uint32_t k = chooses_k() ? voters : static_cast<std::uint32_t>(options_.k);
       result_.neighbours = find_neighbours<B>(device_, tree, k, Search::tuned, progress_);
@@ -86,8 +104,7 @@ class NormalsJob {
         match_sides<B>(result_.planes, verdict.planes);
       }
       if (!options_.pins.empty())
-        result_.planeless_pins =
-            place_pins<B>(result_.points, options_.pins, result_.planes, result_.confidence);
+        result_.idle_pins = place_pins<B>(surface_, options_.pins, result_.planes, result_.confidence);
     });
   }
 

@@ -20,6 +20,7 @@ struct NormalsResult {
   std::size_t rows = 0;
   std::size_t invalid_normals = 0;  ///< Rows without a position, and points without a plane.
   gpu::Buffer<Point> points{};
+  gpu::Buffer<Twin> twins{};  ///< Only for an automatic k, and where no guide tells rows apart.
   Neighbours neighbours{};
   gpu::Buffer<Plane> planes{};
   std::optional<Sampling> sampling{};    ///< Present when the job measured it.
@@ -29,8 +30,10 @@ struct NormalsResult {
   std::optional<Forest> forest{};
   gpu::Buffer<float> confidence{};  ///< In each sign, by slot: from 0 to 1.
   gpu::Buffer<Edge> doubtful_links{};
-  std::size_t unguided = 0;        ///< Points on which the viewpoint, the vertical or the file was silent.
-  std::size_t planeless_pins = 0;  ///< Pins on points that had no plane.
+  std::size_t unguided = 0;   ///< Points on which the viewpoint, the vertical or the file was silent.
+  std::size_t idle_pins = 0;  ///< Pins on strays, and on points that had no plane.
+
+  [[nodiscard]] std::size_t placed_rows() const { return points.size() + twins.size(); }
 
   /// The k that was asked for, or the typical one that was chosen.
   [[nodiscard]] std::size_t typical_k() const {

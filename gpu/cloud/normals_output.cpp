@@ -10,6 +10,8 @@
 namespace urchin::cloud {
 namespace {
 
+Rows rows_of(const NormalsResult& result) { return {&result.points, &result.twins, result.rows}; }
+
 template <class T>
 Field download_field(Extra extra, ScalarType type, const gpu::Buffer<T>& column, const Progress& progress) {
   Field field =
@@ -23,11 +25,11 @@ Field download_extra(const NormalsResult& result, Extra extra, const Progress& p
   gpu::Device& device = *result.device;
   if (extra == Extra::component && result.forest)
     return download_field(extra, ScalarType::int32,
-                          components_by_row<B>(device, result.points, *result.forest, result.rows), progress);
+                          components_by_row<B>(device, rows_of(result), *result.forest), progress);
   return download_field(extra, ScalarType::float32,
                         extra == Extra::confidence
-                            ? values_by_row<B>(device, result.points, result.confidence, result.rows)
-                            : curvatures_by_row<B>(device, result.points, result.planes, result.rows),
+                            ? values_by_row<B>(device, rows_of(result), result.confidence)
+                            : curvatures_by_row<B>(device, rows_of(result), result.planes),
                         progress);
 }
 
@@ -47,7 +49,7 @@ std::vector<Field> download_extras(const NormalsResult& result, const std::vecto
 
 std::array<Field, 3> download_normals(const NormalsResult& result, const Progress& progress) {
   const auto columns = gpu::dispatch(*result.device, [&]<gpu::Backend B> {
-    return normals_by_row<B>(*result.device, result.points, result.planes, result.rows);
+    return normals_by_row<B>(*result.device, rows_of(result), result.planes);
   });
   std::array<Field, 3> fields;
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -60,7 +62,7 @@ std::array<Field, 3> download_normals(const NormalsResult& result, const Progres
 
 Notes notes_on(const NormalsResult& result, double rounding) {
   Notes notes;
-  const std::size_t unplaced = result.rows - result.points.size();
+  const std::size_t unplaced = result.rows - result.placed_rows();
   if (unplaced > 0) {
     notes.push_back("No normal for " + counted(unplaced, "row") +
                     " with a NaN, infinite or absurdly large coordinate.");
@@ -79,9 +81,9 @@ Notes notes_on(const NormalsResult& result, double rounding) {
                     (from_file ? " whose own normal is zero, NaN or at right angles to the new one."
                                : " whose normal is exactly side-on."));
   }
-  if (result.planeless_pins > 0) {
-    notes.push_back("Nothing follows " + counted(result.planeless_pins, "pin") +
-                    " on a point whose neighbours define no plane.");
+  if (result.idle_pins > 0) {
+    notes.push_back("Nothing follows " + counted(result.idle_pins, "pin") +
+                    " on a stray, or on a point whose neighbours define no plane.");
   }
   if (rounding > 0 && rounding > 0.01 * typical_reach(result)) {
     notes.emplace_back(

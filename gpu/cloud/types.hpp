@@ -20,6 +20,12 @@ struct alignas(16) Point {
   friend constexpr bool operator==(const Point&, const Point&) = default;
 };
 
+/// A row that has no slot of its own, because it lies exactly where the point in `slot` does.
+struct alignas(8) Twin {
+  std::uint32_t row;
+  std::uint32_t slot;
+};
+
 /// The plane that fits a point and its neighbours; all zero where there is no such plane.
 struct alignas(16) Plane {
   Vec3 normal;

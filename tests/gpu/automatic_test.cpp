@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include "tests/gpu/helpers.hpp"
 #include "tests/support/accuracy.hpp"
 #include "tests/support/scenes.hpp"
@@ -11,19 +13,19 @@ SampledSurface hollow_ball(std::size_t count, float wall) {
   return joined(sphere(count / 2, zero, 1, 1), inside_out(sphere(count / 2, zero, 1 - wall, 2)));
 }
 
-/// Of a unit sphere, from the lower pole. There the rings are far apart for their points.
-SampledSurface grid_of_angles(int rings) {
-  SampledSurface dome;
-  for (int ring = 1; ring < rings; ++ring) {
-    for (int spoke = 0; spoke < 157; ++spoke) {
-      const float down = 0.04F * static_cast<float>(ring);
-      const float around = 0.04F * static_cast<float>(spoke);
-      dome.positions.push_back(
-          {std::sin(down) * std::cos(around), std::sin(down) * std::sin(around), -std::cos(down)});
+/// Of a unit sphere, from the lower pole, where `spokes` points coincide. It is whole with `rings` + 1.
+SampledSurface grid_of_angles(int spokes, int rings, int used_rings) {
+  constexpr float pi = std::numbers::pi_v<float>;
+  Positions points;
+  for (int ring = 0; ring < used_rings; ++ring) {
+    for (int spoke = 0; spoke < spokes; ++spoke) {
+      const float down = pi * static_cast<float>(ring) / static_cast<float>(rings);
+      const float around = 2 * pi * static_cast<float>(spoke) / static_cast<float>(spokes);
+      const float width = ring == rings ? 0 : std::sin(down);
+      points.push_back({width * std::cos(around), width * std::sin(around), -std::cos(down)});
     }
   }
-  dome.normals = dome.positions;
-  return dome;
+  return {points, points};
 }
 
 cloud::Reasoning reasoning_of(const cloud::NormalsResult& result) {
@@ -147,11 +149,46 @@ class AutomaticTest : public BackendSuite {
     QCOMPARE(percent_right(joined(bowl, sphere(2000, {0, 0, -0.3F}, 0.4F, 2))), 100.0);
   }
 
-  void a_ball_on_a_grid_of_angles_faces_out_at_both_poles() {
-    QCOMPARE(percent_right(grid_of_angles(78)), 100.0);
+  void a_ball_or_a_dome_on_a_grid_of_angles_is_no_scan() {
+    for (const auto& [spokes, rings] :
+         {std::pair{156, 78}, std::pair{128, 32}, std::pair{100, 20}, std::pair{24, 12}}) {
+      QCOMPARE(percent_right(grid_of_angles(spokes, rings, rings + 1)), 100.0);
+      QCOMPARE(percent_right(grid_of_angles(spokes, rings, 2 * rings / 3)), 100.0);
+    }
   }
 
-  void a_dome_on_a_grid_of_angles_is_no_scan() { QCOMPARE(percent_right(grid_of_angles(50)), 100.0); }
+  void a_small_torus_is_no_layer_of_noise() {
+    SampledSurface torus;
+    for (int around = 0; around < 24; ++around) {
+      for (int across = 0; across < 12; ++across) {
+        const float u = 0.2618F * static_cast<float>(around);
+        const float v = 0.5236F * static_cast<float>(across);
+        torus.normals.push_back({std::cos(u) * std::cos(v), std::sin(u) * std::cos(v), std::sin(v)});
+        torus.positions.push_back(Vec3{std::cos(u), std::sin(u), 0} + torus.normals.back() * 0.3F);
+      }
+    }
+    QCOMPARE(percent_right(torus), 100.0);
+  }
+
+  void repeated_rows_get_the_normal_of_one() {
+    const SampledSurface ball = sphere(1000, zero, 1, 1);
+    SampledSurface repeated;
+    for (int copy = 0; copy < 20; ++copy) repeated = joined(repeated, ball);
+    const Positions expected = normals_of(compute(ball.positions));
+    const auto result = compute(repeated.positions);
+    QCOMPARE(result.placed_rows(), 20'000U);
+    QCOMPARE(result.invalid_normals, 0U);
+    const Positions normals = normals_of(result);
+    for (std::size_t row = 0; row < normals.size(); ++row) QVERIFY(normals[row] == expected[row % 1000]);
+    QCOMPARE(percent_right(repeated, {.pins = {{7005, ball.normals[5] * -1}}}), 0.0);
+  }
+
+  void a_roof_within_reach_of_sparse_ground_faces_up() {
+    const SampledSurface ground =
+        part_of(rectangle(400, {-20, -20, 0}, {40, 0, 0}, {0, 40, 0}, 1),
+                [](Vec3 point) { return std::max(std::abs(point.x), std::abs(point.y)) > 5; });
+    QCOMPARE(percent_right(joined(ground, rectangle(25, {-5, -5, 5}, {10, 0, 0}, {0, 10, 0}, 2))), 100.0);
+  }
 
   void a_scanner_is_found_from_the_density_alone() {
     constexpr Vec3 eye{2.5F, 2.8F, 1.5F};

@@ -164,7 +164,7 @@ class ModesTest : public BackendSuite {
     VERIFY_CONTAINS(error_from([&] { compute(line, {.pins = {{3, {0, 0, 1}}}}); }), "no finite position");
     const auto result = compute(line, {.pins = {{1, {0, 0, 1}}}});
     QVERIFY(normals_of(result) == (Positions{zero, {0, 0, 1}, zero, zero}));
-    QCOMPARE(result.planeless_pins, 1U);
+    QCOMPARE(result.idle_pins, 1U);
   }
 
   void every_mode_has_a_forest_and_extra_fields() {

@@ -48,8 +48,9 @@ template <class Work>
 auto with_tree(const Positions& positions, const Work& work) {
   const auto device = open_chosen_device();
   return gpu::dispatch(*device, [&]<gpu::Backend B> {
-    const auto tree =
-        cloud::build_tree<B>(*device, gpu::Buffer<Vec3>::upload(*device, positions), Progress());
+    const auto resident = gpu::Buffer<Vec3>::upload(*device, positions);
+    const auto tree = cloud::build_tree<B>(
+        *device, cloud::order_along_curve<B>(*device, resident, Progress()), positions.size());
     return work(tree, [&](std::uint32_t k, cloud::Search search) {
       return flat_table(cloud::find_neighbours<B>(*device, tree, k, search, Progress()));
     });

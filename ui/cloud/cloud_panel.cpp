@@ -77,6 +77,7 @@ CloudPanel::CloudPanel(CloudStyle& style)
   doubts_ = add_figure(tr("Doubtful links"), "doubts");
   invalid_ = add_figure(tr("Points without a normal"), "invalid");
   time_ = add_figure(tr("Time"), "time");
+  column_->addWidget(notes_);
 
   add_heading(tr("LAYERS"));
   points_ =
@@ -101,8 +102,6 @@ CloudPanel::CloudPanel(CloudStyle& style)
   confidence_legend_ = confidence_legend();
   column_->addWidget(side_legend_);
   column_->addWidget(confidence_legend_);
-  column_->addSpacing(4);
-  column_->addWidget(notes_);
   column_->addStretch();
   QLabel* const hint =
       plain_label(tr("Drag to turn, Shift-drag to move, scroll to zoom, F to fit."), "muted");

@@ -52,8 +52,6 @@ Verdict orient_open_scene(const Surface& surface, Votes& votes, const Settlement
 /// For positions alone.
 template <Backend B>
 Verdict orient_unaided(const Surface& surface, Votes& votes, Reasoning& reasoning, Progress& progress) {
-  // Densities that happen to suit a scanner must not turn a closed object inside out.
-  constexpr float watertight = 0.9F;
   Device& device = surface.device();
   Settlement local;
   Buffer<float> leanings;
@@ -67,7 +65,8 @@ Verdict orient_unaided(const Surface& surface, Votes& votes, Reasoning& reasonin
   run_stage(device, progress, "outward", [&] {
     reasoning.basis = Basis::solids;
     reasoning.solid_points = solids.points;
-    verdict = solids.watertight_share > watertight
+    // Densities that happen to suit a scanner must not turn a closed object inside out.
+    verdict = solids.watertight
                   ? fill_in_open<B>(std::move(solids), {settled_planes<B>(surface, local, progress)})
                   : orient_open_scene<B>(surface, votes, local, std::move(solids), reasoning, progress);
   });

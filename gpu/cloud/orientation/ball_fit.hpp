@@ -71,7 +71,7 @@ struct BallSearch {
 
   /// Also calls `visit(entry, weight)` for each term.
   template <class Visitor>
-  URCHIN_PORTABLE BallSums gather(Vec3 centre, float radius, const Visitor& visit) const {
+  [[nodiscard]] URCHIN_PORTABLE BallSums gather(Vec3 centre, float radius, const Visitor& visit) const {
     const float over_squared_radius = 1 / (radius * radius);
     BallSums sums;
     tree.walk([&](const Ball& ball) { return judge(ball, centre, radius); },

@@ -21,7 +21,11 @@ constexpr uint32_t packet_size = 32;
 using Reals = float;
 using Words = uint32_t;
 #else
+#ifdef __clang__  // which cannot flatten a clone
+#define URCHIN_VECTORISED
+#else
 #define URCHIN_VECTORISED [[gnu::target_clones("avx2", "default"), gnu::flatten]]
+#endif
 using Reals [[gnu::vector_size(32)]] = float;
 using Words [[gnu::vector_size(32)]] = uint32_t;
 #endif

@@ -53,7 +53,7 @@ struct PinFinder {
 
 Buffer<Pin> upload_sorted(Device& device, std::span<const Pin> pins) {
   std::vector<Pin> sorted(pins.begin(), pins.end());
-  std::sort(sorted.begin(), sorted.end(), [](const Pin& a, const Pin& b) { return a.row < b.row; });
+  std::ranges::sort(sorted, {}, &Pin::row);
   return Buffer<Pin>::upload(device, sorted);
 }
 
@@ -126,7 +126,7 @@ Verdict heed<gpu::this_backend>(const Surface& surface, const Votes& votes, cons
   const std::int8_t* signs = settlement.signs.data();
   return {settled_planes<gpu::this_backend>(surface, settlement, progress),
           gpu::tabulate<float>(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-            return std::max(0.0F, std::min(0.6F + cosine[slot] * signs[slot], 1.0F));
+            return std::max(0.0F, std::min(0.6F + cosine[slot] * static_cast<float>(signs[slot]), 1.0F));
           })};
 }
 
@@ -139,11 +139,12 @@ void follow_pins<gpu::this_backend>(const Surface& surface, const Votes& votes, 
   const PinFinder pin_at{surface.points->data(), resident.data(), resident.size()};
   const Signs before_buffer = signs_of<backend>(surface, verdict.planes);
   const std::int8_t* before = before_buffer.data();
+  const Sheet* sheets = surface.sheets.data();
   Plane* planes = verdict.planes.data();
   const auto leanings = gpu::tabulate<float>(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
     const Pin* pin = pin_at(slot);
-    if (pin == nullptr) return 0.0F;
-    return (dot(pin->normal, planes[slot].normal) < 0 ? -1.0F : 1.0F) * before[slot];
+    if (pin == nullptr || sheets[slot].area == 0) return 0.0F;
+    return (dot(pin->normal, planes[slot].normal) < 0 ? -1.0F : 1.0F) * static_cast<float>(before[slot]);
   });
   const Settlement settlement = settle_signs<backend>(
       surface, votes_for<backend>(surface, votes, before_buffer), leanings, Leanings::pinned, progress);
@@ -156,15 +157,17 @@ void follow_pins<gpu::this_backend>(const Surface& surface, const Votes& votes, 
 }
 
 template <>
-std::size_t place_pins<gpu::this_backend>(const Buffer<Point>& points, std::span<const Pin> pins,
+std::size_t place_pins<gpu::this_backend>(const Surface& surface, std::span<const Pin> pins,
                                           Buffer<Plane>& planes, Buffer<float>& confidence) {
-  Device& device = *points.device();
+  const Buffer<Point>& points = *surface.points;
+  const Sheet* sheets = surface.sheets.data();
+  Device& device = surface.device();
   const Buffer<Pin> resident = upload_sorted(device, pins);
   const PinFinder pin_at{points.data(), resident.data(), resident.size()};
   Plane* plane = planes.data();
   float* sureness = confidence.data();
-  const std::size_t planeless = gpu::count_where(device, points.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-    return pin_at(slot) != nullptr && !plane[slot].defined();
+  const std::size_t idle = gpu::count_where(device, points.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    return pin_at(slot) != nullptr && sheets[slot].area == 0;
   });
   gpu::for_each_index(device, points.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
     const Pin* pin = pin_at(slot);
@@ -172,7 +175,7 @@ std::size_t place_pins<gpu::this_backend>(const Buffer<Point>& points, std::span
     plane[slot].normal = pin->normal;
     sureness[slot] = 1;
   });
-  return planeless;
+  return idle;
 }
 
 }  // namespace urchin::cloud

@@ -39,9 +39,9 @@ template <Backend B>
 void follow_pins(const Surface& surface, const Votes& votes, std::span<const Pin> pins, Verdict& verdict,
                  const Progress& progress);
 
-/// Gives the pinned rows exactly their normals, and full confidence. Returns how many had no plane.
+/// Gives the pinned rows exactly their normals, and full confidence. Returns how many are on no surface.
 template <Backend B>
-std::size_t place_pins(const Buffer<Point>& points, std::span<const Pin> pins, Buffer<Plane>& planes,
+std::size_t place_pins(const Surface& surface, std::span<const Pin> pins, Buffer<Plane>& planes,
                        Buffer<float>& confidence);
 
 /// An even sample of the surface, on the host.

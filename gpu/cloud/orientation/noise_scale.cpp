@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "gpu/cloud/orientation/ball_fit.hpp"
@@ -17,7 +17,7 @@ using std::uint32_t;
 
 constexpr std::size_t region_size = 4096;
 constexpr std::size_t ladder_rungs = 16;
-constexpr float rung_ratio = 1.41421356F;
+constexpr float rung_ratio = std::numbers::sqrt2_v<float>;
 /// Roughness settles a little beyond the radius that gives the truest normals.
 constexpr float settled_share = 0.85F;
 
@@ -128,7 +128,8 @@ std::vector<Region> climb_ladder(Probing probing, const Buffer<Point>& points, c
   for (std::vector<float>& group : probing.by_region(reaches))
     regions.emplace_back(quantile_of(std::move(group), 0.5F));
 
-  for (std::size_t rung = 0; rung < ladder_rungs; ++rung) {
+  // Each rung doubles the points in a ball. With over a tenth of the cloud, it would see the shape as noise.
+  for (std::size_t rung = 0; rung < ladder_rungs && (std::size_t{160} << rung) <= probing.slots; ++rung) {
     progress.throw_if_cancelled();
     std::vector<float> radii;
     radii.reserve(regions.size());
@@ -175,8 +176,7 @@ Buffer<float> spread_over_slots(Device& device, Probing probing, const std::vect
 template <>
 Buffer<float> noise_radii<gpu::this_backend>(const Buffer<Point>& points, const Buffer<float>& squared_reach,
                                              const BallSearch& search, const Progress& progress) {
-  constexpr std::size_t fewest_points = 64;
-  if (points.size() < fewest_points) return {};
+  if (points.empty()) return {};
   const Probing probing{points.size()};
   const std::vector<float> radii =
       radii_of(climb_ladder(probing, points, squared_reach.data(), search, progress));

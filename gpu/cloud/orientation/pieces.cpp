@@ -56,7 +56,7 @@ Buffer<float> openness<gpu::this_backend>(const Surface& surface, const Grouping
   const float typical = std::max(surface.sampling.spacing * surface.sampling.spacing, 0x1p-120F);
   const auto sum_buffer = sum_by_piece(surface.device(), pieces, [=] URCHIN_PORTABLE(uint32_t slot) {
     const float weight = std::min(view.sheets[slot].area / typical, 100.0F) * 0x1p20F;
-    const Vec3 normal = view.planes[slot].normal * (weight * sign[slot]);
+    const Vec3 normal = view.planes[slot].normal * (weight * static_cast<float>(sign[slot]));
     return PieceSums{static_cast<int64_t>(normal.x), static_cast<int64_t>(normal.y),
                      static_cast<int64_t>(normal.z), static_cast<int64_t>(weight)};
   });

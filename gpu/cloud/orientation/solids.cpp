@@ -65,7 +65,7 @@ Enclosure enclose(const Surface& surface, const Votes& votes, const DipoleField&
       device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) { return signs[slot] != 0; });
   if (100 * wrong > present) {
     const auto leanings = gpu::tabulate<float>(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-      return (is_inside_out(windings[slot]) ? -0.02F : 0.02F) * signs[slot];
+      return (is_inside_out(windings[slot]) ? -0.02F : 0.02F) * static_cast<float>(signs[slot]);
     });
     const Signs settled_buffer =
         settle_signs<gpu::this_backend>(surface, votes, leanings, Leanings::summed, progress).signs;
@@ -86,11 +86,14 @@ Buffer<bool> lie_on_solids(const Surface& surface, const Enclosure& enclosure) {
   const std::int8_t* signs = enclosure.signs.data();
   return gpu::tabulate<bool>(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
     const float winding = windings[slot];
-    if (view.sheets[slot].area == 0 || !(winding > 0.15F && winding < 0.7F)) return false;
+    const bool near_half = winding > 0.15F && winding < 0.7F;
+    if (view.sheets[slot].area == 0 || !near_half) return false;
     if (winding > 0.3F || view.sheets[slot].radius > 0) return true;
     for (uint32_t rank = 0; rank < view.ranks; ++rank) {
       const uint32_t other = view.neighbour(slot, rank);
-      if (dot(view.planes[slot].normal, view.planes[other].normal) * signs[slot] * signs[other] < 0)
+      if (dot(view.planes[slot].normal, view.planes[other].normal) *
+              static_cast<float>(signs[slot] * signs[other]) <
+          0)
         return true;
     }
     return false;
@@ -138,8 +141,7 @@ Signs enclose_apart_from_open(const Surface& surface, const Votes& votes, const 
 }
 
 /// Which pieces are closed, and how sure that is.
-Solids judge_pieces(const Surface& surface, const Grouping& pieces, const Enclosure& enclosure,
-                    const Buffer<float>& openness_buffer) {
+Solids judge_pieces(const Surface& surface, const Grouping& pieces, const Enclosure& enclosure) {
   Device& device = surface.device();
   Solids solids;
   solids.on_solid = lie_on_solids(surface, enclosure);
@@ -147,17 +149,17 @@ Solids judge_pieces(const Surface& surface, const Grouping& pieces, const Enclos
   const Sheet* sheets = surface.sheets.data();
   const bool* on_solid = solids.on_solid.data();
   const bool* closed = solids.closed.data();
-  const float* open = openness_buffer.data();
   const float* windings = enclosure.windings.data();
   solids.points =
       gpu::count_where(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) { return closed[slot]; });
   const std::size_t voting = gpu::count_where(
       device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) { return sheets[slot].area > 0; });
-  const std::size_t watertight = gpu::count_where(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-    return on_solid[slot] && open[slot] < most_watertight_openness;
-  });
-  solids.watertight_share =
-      static_cast<float>(watertight) / static_cast<float>(std::max<std::size_t>(voting, 1));
+  const std::size_t watertight =
+      gpu::count_where(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) { return on_solid[slot]; });
+  const Grouping as_one{gpu::filled(device, surface.size(), 0U), 1};
+  solids.watertight =
+      10 * watertight > 9 * voting &&
+      openness<gpu::this_backend>(surface, as_one, enclosure.signs).download_at(0) < most_watertight_openness;
   solids.verdict.support = gpu::tabulate<float>(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
     const float misfit = (windings[slot] - 0.5F) / 0.3F;
     return sheets[slot].unresolved() || !(std::abs(misfit) < infinity) ? 1 : 1 / (1 + misfit * misfit);
@@ -205,7 +207,7 @@ Solids find_solids<gpu::this_backend>(const Surface& surface, const Votes& votes
   Enclosure enclosure = enclose(surface, votes, field, std::move(signs), progress);
   const Signs whole = enclose_apart_from_open(surface, votes, field, local, enclosure, progress);
   const Buffer<float> open = openness<backend>(surface, local.loose, enclosure.signs);
-  Solids solids = judge_pieces(surface, local.loose, enclosure, open);
+  Solids solids = judge_pieces(surface, local.loose, enclosure);
   enclosure.windings = {};
 
   Buffer<Vec3> strengths = unit_strengths(surface, whole.empty() ? enclosure.signs : whole);

@@ -16,11 +16,11 @@ template <Backend B>
 Buffer<float> lean_with_field(const Surface& surface, const Progress& progress);
 
 struct Solids {
-  Verdict verdict;             ///< Counts only where `closed`.
-  Buffer<bool> closed;         ///< By slot: whether the point's piece encloses a volume.
-  Buffer<bool> on_solid;       ///< By slot: whether the point's own winding number is about 1/2.
-  std::size_t points = 0;      ///< How many are closed.
-  float watertight_share = 0;  ///< Of the points that vote, those on a solid with no opening.
+  Verdict verdict;          ///< Counts only where `closed`.
+  Buffer<bool> closed;      ///< By slot: whether the point's piece encloses a volume.
+  Buffer<bool> on_solid;    ///< By slot: whether the point's own winding number is about 1/2.
+  std::size_t points = 0;   ///< How many are closed.
+  bool watertight = false;  ///< Nearly all of the cloud is on solids, and they have no opening.
 };
 
 /// Settles the signs with those leanings, sees which of the connected pieces of `local` then enclose a

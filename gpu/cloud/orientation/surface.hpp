@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <numbers>
 
 #include "gpu/cloud/choices.hpp"
 #include "gpu/cloud/stages/stages.hpp"
@@ -11,7 +12,7 @@ namespace urchin::cloud {
 
 /// The neighbours that measure a point's share of the surface, and vote on its sign.
 inline constexpr std::uint32_t voters = 16;
-inline constexpr float pi_f = 3.14159265F;
+inline constexpr float pi_f = std::numbers::pi_v<float>;
 
 /// A point's piece of the surface.
 struct alignas(16) Sheet {

@@ -224,9 +224,15 @@ std::optional<Vec3> locate_scanner(std::span<const Disc> discs, const Progress& 
   const Scanner scanner = model.best_fit(progress);
   // To turn what looks like a solid inside out, as a room must be, takes stronger evidence.
   const bool two_sided = 2 * std::ranges::count(discs, Sides::open, &Disc::sides) < std::ssize(discs);
-  const bool explains_density = scanner.misfit < (two_sided ? 0.35F : 0.6F) * model.unexplained() &&
-                                model.due_to_range(scanner.position) > 0.15F;
-  if (!explains_density || (two_sided && !sees_one_side(discs, scanner.position))) return std::nullopt;
+  const float by_range = model.due_to_range(scanner.position);
+  const float most_misfit =
+      two_sided ? 0.3F * std::min(model.unexplained(), by_range) : 0.6F * model.unexplained();
+  const bool explains_density = scanner.misfit < most_misfit && by_range > 0.15F;
+  // The pole of a polar grid is as crowded as if a scanner stood on it.
+  const bool stands_clear = std::ranges::none_of(
+      flat, [&](const Disc& disc) { return squared_distance(disc.centre, scanner.position) < disc.area; });
+  if (!explains_density || !stands_clear || (two_sided && !sees_one_side(discs, scanner.position)))
+    return std::nullopt;
   const bool sees_all = hidden_share(flat, [&](Vec3 from) { return scanner.position - from; }) < most_hidden;
   return sees_all ? std::optional(scanner.position) : std::nullopt;
 }

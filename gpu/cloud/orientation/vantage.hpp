@@ -14,6 +14,7 @@ namespace urchin::cloud {
 
 inline constexpr std::size_t most_discs = 2048;
 
+// NOLINTNEXTLINE(performance-enum-size): a Disc is copied whole, so it must have no padding
 enum class Sides : std::uint32_t { open, wall, solid };
 
 /// A point, standing for the surface around it.

@@ -106,7 +106,8 @@ Buffer<float> rate_signs<gpu::this_backend>(const Surface& surface, const Votes&
   const float* given = verdict.given.data();
   return gpu::tabulate<float>(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
     // A given sign is in doubt only where the normal's own error could cross it, within about 17 degrees.
-    if (given != nullptr && given[slot] != 0) return std::min(std::abs(given[slot]) / 0.3F, 1.0F);
+    if (given != nullptr && given[slot] * static_cast<float>(ballot.signs[slot]) > 0)
+      return std::min(std::abs(given[slot]) / 0.3F, 1.0F);
     // A sign is no surer than those that it was inferred from.
     float around = own[slot];
     for (uint32_t rank = 0; rank < view.ranks; ++rank) around += own[view.neighbour(slot, rank)];

@@ -23,7 +23,9 @@ struct CastVotes {
     const Vec3 step = there.position - here.position;
     const float squared_length = dot(step, step) + here.blur * there.blur;
     if (squared_length == 0) return parallel;
-    return std::max(-1.0F, std::min(parallel - 3 * dot(a, step) * dot(b, step) / squared_length, 1.0F));
+    return std::max(-1.0F, std::min(parallel - (walls == Walls::two_sided ? 3.0F : 1.0F) * dot(a, step) *
+                                                   dot(b, step) / squared_length,
+                                    1.0F));
   }
 
   URCHIN_PORTABLE void operator()(uint32_t slot) const {

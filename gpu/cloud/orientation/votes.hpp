@@ -31,7 +31,7 @@ using Votes = Buffer<Vote>;
 
 enum class Walls : std::uint8_t {
   two_sided,
-  one_sided  ///< A scene that was seen from one side has none; its double layers are measuring errors.
+  one_sided  ///< A scene seen from one side has none, so points that lie one above the other abstain.
 };
 
 template <Backend B>

@@ -42,11 +42,9 @@ Buffer<Node> bound_nodes(Device& device, const Buffer<Point>& ordered) {
 }  // namespace
 
 template <>
-SpatialTree build_tree<gpu::this_backend>(Device& device, const Buffer<Vec3>& positions,
-                                          const Progress& progress) {
-  Buffer<Point> ordered = order_along_curve<gpu::this_backend>(device, positions, progress);
+SpatialTree build_tree<gpu::this_backend>(Device& device, Buffer<Point> ordered, std::size_t rows) {
   Buffer<Node> nodes = bound_nodes(device, ordered);
-  return {std::move(ordered), std::move(nodes), positions.size()};
+  return {std::move(ordered), std::move(nodes), rows};
 }
 
 }  // namespace urchin::cloud

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <vector>
 
 #include "core/progress.hpp"
 #include "gpu/cloud/types.hpp"
@@ -41,8 +42,16 @@ enum class Search : std::uint8_t {
 template <Backend B>
 Buffer<Point> order_along_curve(Device& device, const Buffer<Vec3>& positions, const Progress& progress);
 
+/// Leaves one of each run of coincident points, and those of `kept_rows`.
 template <Backend B>
-SpatialTree build_tree(Device& device, const Buffer<Vec3>& positions, const Progress& progress);
+Buffer<Twin> remove_twins(Device& device, Buffer<Point>& points, std::vector<std::uint32_t> kept_rows);
+
+template <Backend B>
+std::size_t count_defined_twins(Device& device, const Buffer<Twin>& twins, const Buffer<Plane>& planes);
+
+/// Over points in curve order, from an input of so many `rows`.
+template <Backend B>
+SpatialTree build_tree(Device& device, Buffer<Point> ordered, std::size_t rows);
 
 template <Backend B>
 Neighbours find_neighbours(Device& device, const SpatialTree& tree, std::uint32_t k, Search search,
@@ -66,20 +75,23 @@ template <Backend B>
 void turn_outward(Device& device, const Buffer<Point>& points, const Buffer<float>& areas,
                   const Grouping& groups, Buffer<Plane>& planes, const Progress& progress);
 
-template <Backend B>
-std::array<Buffer<float>, 3> normals_by_row(Device& device, const Buffer<Point>& points,
-                                            const Buffer<Plane>& planes, std::size_t rows);
+/// Which slot each row of the input takes its values from.
+struct Rows {
+  const Buffer<Point>* points;
+  const Buffer<Twin>* twins;
+  std::size_t count;
+};
 
-/// One field by row: int32 with -1, or float32 with 0, for rows that have no plane.
+// Fields by row. Where there is no plane, the component is -1 and all else 0.
+
 template <Backend B>
-Buffer<std::int32_t> components_by_row(Device& device, const Buffer<Point>& points, const Forest& forest,
-                                       std::size_t rows);
+std::array<Buffer<float>, 3> normals_by_row(Device& device, const Rows& rows, const Buffer<Plane>& planes);
 template <Backend B>
-Buffer<float> curvatures_by_row(Device& device, const Buffer<Point>& points, const Buffer<Plane>& planes,
-                                std::size_t rows);
+Buffer<std::int32_t> components_by_row(Device& device, const Rows& rows, const Forest& forest);
 template <Backend B>
-Buffer<float> values_by_row(Device& device, const Buffer<Point>& points, const Buffer<float>& values,
-                            std::size_t rows);
+Buffer<float> curvatures_by_row(Device& device, const Rows& rows, const Buffer<Plane>& planes);
+template <Backend B>
+Buffer<float> values_by_row(Device& device, const Rows& rows, const Buffer<float>& values);
 
 template <Backend B>
 Buffer<Edge> strided_links(Device& device, const Neighbours& neighbours, std::size_t stride);

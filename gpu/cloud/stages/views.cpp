@@ -1,8 +1,6 @@
 // A result's arrays, rearranged for writers and for the window.
 
-#include <thrust/fill.h>
 #include <thrust/reduce.h>
-#include <thrust/scatter.h>
 
 #include "gpu/cloud/stages/log_mean.hpp"
 #include "gpu/cloud/stages/stages.hpp"
@@ -13,19 +11,13 @@ namespace {
 
 using std::uint32_t;
 
-struct ScatterNormal {
-  const Point* points;
+struct NormalAlong {
   const Plane* planes;
-  float* x;
-  float* y;
-  float* z;
+  std::size_t axis;
 
-  constexpr void operator()(uint32_t slot) const {
-    const uint32_t row = points[slot].row;
+  constexpr float operator()(uint32_t slot) const {
     const Vec3 normal = planes[slot].normal + Vec3{0, 0, 0};  // turns -0 into 0
-    x[row] = normal.x;
-    y[row] = normal.y;
-    z[row] = normal.z;
+    return std::array{normal.x, normal.y, normal.z}[axis];
   }
 };
 
@@ -56,22 +48,23 @@ struct LogOf {
   URCHIN_PORTABLE LogMean operator()(uint32_t index) const { return LogMean::of(values[index]); }
 };
 
-struct RowOf {
-  const Point* points;
-  constexpr uint32_t operator()(uint32_t slot) const { return points[slot].row; }
-};
-
 struct CurvatureOf {
   const Plane* planes;
   constexpr float operator()(uint32_t slot) const { return planes[slot].curvature; }
 };
 
 template <class T, class Values>
-Buffer<T> by_row(Device& device, const Buffer<Point>& points, Values values, std::size_t rows, T absent) {
-  Buffer<T> column = gpu::filled(device, rows, absent);
-  thrust::scatter(gpu::on(device), values, values + std::ssize(points), gpu::tabulated(RowOf{points.data()}),
-                  column.data());
-  return column;
+Buffer<T> by_row(Device& device, const Rows& rows, Values values, T absent) {
+  Buffer<T> buffer = gpu::filled(device, rows.count, absent);
+  T* column = buffer.data();
+  const Point* points = rows.points->data();
+  const Twin* twins = rows.twins->data();
+  gpu::for_each_index(device, rows.points->size(),
+                      [=] URCHIN_PORTABLE(uint32_t slot) { column[points[slot].row] = values[slot]; });
+  gpu::for_each_index(device, rows.twins->size(), [=] URCHIN_PORTABLE(uint32_t index) {
+    column[twins[index].row] = values[twins[index].slot];
+  });
+  return buffer;
 }
 
 constexpr std::size_t strided_count(std::size_t count, std::size_t stride) {
@@ -81,37 +74,31 @@ constexpr std::size_t strided_count(std::size_t count, std::size_t stride) {
 }  // namespace
 
 template <>
-std::array<Buffer<float>, 3> normals_by_row<gpu::this_backend>(Device& device, const Buffer<Point>& points,
-                                                               const Buffer<Plane>& planes,
-                                                               std::size_t rows) {
+std::array<Buffer<float>, 3> normals_by_row<gpu::this_backend>(Device& device, const Rows& rows,
+                                                               const Buffer<Plane>& planes) {
   std::array<Buffer<float>, 3> columns;
-  for (Buffer<float>& column : columns) {
-    column = Buffer<float>(device, rows);
-    if (points.size() < rows) thrust::fill_n(gpu::on(device), column.data(), rows, 0.0F);
-  }
-  gpu::for_each_index(
-      device, points.size(),
-      ScatterNormal{points.data(), planes.data(), columns[0].data(), columns[1].data(), columns[2].data()});
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    columns[axis] = by_row(device, rows, gpu::tabulated(NormalAlong{planes.data(), axis}), 0.0F);
   return columns;
 }
 
 template <>
-Buffer<std::int32_t> components_by_row<gpu::this_backend>(Device& device, const Buffer<Point>& points,
-                                                          const Forest& forest, std::size_t rows) {
+Buffer<std::int32_t> components_by_row<gpu::this_backend>(Device& device, const Rows& rows,
+                                                          const Forest& forest) {
   static_assert(static_cast<std::int32_t>(no_component) == -1);
-  return by_row(device, points, reinterpret_cast<const std::int32_t*>(forest.components.data()), rows, -1);
+  return by_row(device, rows, reinterpret_cast<const std::int32_t*>(forest.components.data()), -1);
 }
 
 template <>
-Buffer<float> curvatures_by_row<gpu::this_backend>(Device& device, const Buffer<Point>& points,
-                                                   const Buffer<Plane>& planes, std::size_t rows) {
-  return by_row(device, points, gpu::tabulated(CurvatureOf{planes.data()}), rows, 0.0F);
+Buffer<float> curvatures_by_row<gpu::this_backend>(Device& device, const Rows& rows,
+                                                   const Buffer<Plane>& planes) {
+  return by_row(device, rows, gpu::tabulated(CurvatureOf{planes.data()}), 0.0F);
 }
 
 template <>
-Buffer<float> values_by_row<gpu::this_backend>(Device& device, const Buffer<Point>& points,
-                                               const Buffer<float>& values, std::size_t rows) {
-  return by_row(device, points, values.data(), rows, 0.0F);
+Buffer<float> values_by_row<gpu::this_backend>(Device& device, const Rows& rows,
+                                               const Buffer<float>& values) {
+  return by_row(device, rows, values.data(), 0.0F);
 }
 
 template <>
