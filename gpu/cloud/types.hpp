@@ -20,7 +20,7 @@ struct alignas(16) Point {
   friend constexpr bool operator==(const Point&, const Point&) = default;
 };
 
-/// A row that has no slot of its own, because it lies exactly where the point in `slot` does.
+/// A row that has no slot of its own, because it lies where the point in `slot` does.
 struct alignas(8) Twin {
   std::uint32_t row;
   std::uint32_t slot;

@@ -21,7 +21,7 @@ SampledSurface grid_of_angles(int spokes, int rings, int used_rings) {
     for (int spoke = 0; spoke < spokes; ++spoke) {
       const float down = pi * static_cast<float>(ring) / static_cast<float>(rings);
       const float around = 2 * pi * static_cast<float>(spoke) / static_cast<float>(spokes);
-      const float width = ring == rings ? 0 : std::sin(down);
+      const float width = ring == rings ? 1e-16F : std::sin(down);
       points.push_back({width * std::cos(around), width * std::sin(around), -std::cos(down)});
     }
   }

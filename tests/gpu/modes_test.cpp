@@ -1,4 +1,5 @@
 #include "tests/gpu/helpers.hpp"
+#include "tests/support/accuracy.hpp"
 #include "tests/support/scenes.hpp"
 
 namespace urchin::test {
@@ -64,6 +65,9 @@ class ModesTest : public BackendSuite {
     const SampledSurface hollow = joined(sphere(4000, zero, 1, 1), inside_out(sphere(2000, zero, 0.6F, 2)));
     QCOMPARE(percent_right(hollow, {.orientation = Orientation::winding}), 100.0);
     QCOMPARE_LT(percent_right(hollow, {.orientation = Orientation::vote}), 70.0);
+    QCOMPARE_GT(percent_right(disturbed(sphere(10'000, zero, 1, 1), 0.008F, 1),
+                              {.orientation = Orientation::winding}),
+                99.9);
   }
 
   void every_normal_faces_a_viewpoint_in_the_clouds_coordinates() {

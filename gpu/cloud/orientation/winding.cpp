@@ -6,13 +6,15 @@ namespace {
 
 using std::uint32_t;
 
-constexpr Smoothing from_nothing{0.15F, 0.5F};
+/// With no votes to outweigh it, noise must be smoothed over, or each layer of it becomes a thin solid.
+constexpr Smoothing on_all_points{0.15F, 2.5F};
+constexpr Smoothing on_sample{0.15F, 0.5F};
 constexpr Smoothing from_sample{0.3F, 0.5F};
 
-Buffer<Vec3> solve_from_nothing(Device& device, const Sampler& sampler, int rounds,
+Buffer<Vec3> solve_from_nothing(Device& device, const Sampler& sampler, Smoothing smoothing, int rounds,
                                 const Progress& progress) {
   Buffer<Vec3> strengths = gpu::filled(device, sampler.samples(), Vec3{0, 0, 0});
-  iterate_winding<gpu::this_backend>(field_of(device, sampler, sampler.stride, from_nothing, progress),
+  iterate_winding<gpu::this_backend>(field_of(device, sampler, sampler.stride, smoothing, progress),
                                      strengths, {.rounds = rounds, .first_widening = 3, .own_field = true},
                                      progress);
   return strengths;
@@ -23,7 +25,8 @@ Buffer<Vec3> solve_from_nothing(Device& device, const Sampler& sampler, int roun
 template <>
 Verdict wind_surface<gpu::this_backend>(const Surface& surface, const Progress& progress) {
   Device& device = surface.device();
-  const Buffer<Vec3> strength_buffer = solve_from_nothing(device, sampler_of(surface, 1), 40, progress);
+  const Buffer<Vec3> strength_buffer =
+      solve_from_nothing(device, sampler_of(surface, 1), on_all_points, 40, progress);
   const Vec3* strengths = strength_buffer.data();
   const SurfaceView view = surface.view();
   return {gpu::tabulate<Plane>(device, surface.size(),
@@ -43,7 +46,7 @@ Buffer<float> lean_with_field<gpu::this_backend>(const Surface& surface, const P
   const double stride = std::max(std::round(std::min(count / 25'000, 4 * std::sqrt(count / 100'000))), 1.0);
   Device& device = surface.device();
   const Sampler sampler = sampler_of(surface, static_cast<std::size_t>(stride));
-  const Buffer<Vec3> strength_buffer = solve_from_nothing(device, sampler, 13, progress);
+  const Buffer<Vec3> strength_buffer = solve_from_nothing(device, sampler, on_sample, 13, progress);
   const Buffer<Reading> reading_buffer =
       field_of(device, sampler, 1, from_sample, progress).read(strength_buffer, 1, progress);
   const Vec3* strengths = strength_buffer.data();

@@ -10,14 +10,18 @@ namespace {
 
 using std::uint32_t;
 
-/// Coincident points lie next to each other along the curve.
+/// Points that coincide, to within the rounding of their largest coordinate, lie next to each other along the
+/// curve.
 struct IsTwin {
   const Point* points;
   const uint32_t* kept_rows;  ///< Ascending.
   uint32_t kept_count;
 
   constexpr bool operator()(uint32_t slot) const {
-    if (slot == 0 || points[slot].position != points[slot - 1].position) return false;
+    if (slot == 0) return false;
+    const Vec3 rounding = points[slot].position * 0x1p-25F;
+    if (squared_distance(points[slot].position, points[slot - 1].position) > dot(rounding, rounding))
+      return false;
     uint32_t low = 0;
     for (uint32_t high = kept_count; low < high;) {
       const uint32_t middle = (low + high) / 2;
