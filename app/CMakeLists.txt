@@ -3,6 +3,7 @@ add_executable(urchin-cli
   cli/convert_command.cpp
   cli/devices_command.cpp
   cli/info_command.cpp
+  cli/job_report.cpp
   cli/main.cpp
   cli/normals_command.cpp
   cli/options.cpp

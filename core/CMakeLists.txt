@@ -14,6 +14,7 @@ target_link_libraries(e57 INTERFACE "${E57_LIBRARY}")
 add_library(urchin_core STATIC
   memory.cpp
   parameter.cpp
+  placement.cpp
   progress.cpp
   table.cpp
   text.cpp

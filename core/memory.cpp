@@ -1,8 +1,11 @@
 #include "core/memory.hpp"
 
+#include <algorithm>
+#include <cstring>
 #include <memory>
 
 #include <sys/mman.h>
+#include <tbb/parallel_for.h>
 #include <unistd.h>
 
 #include "core/error.hpp"
@@ -26,6 +29,14 @@ void prefer_huge_pages(void* block, std::size_t bytes) noexcept {
   // It is only advice, so a system without them may refuse.
   if (std::align(huge_page, huge_page, block, bytes) != nullptr)
     ::madvise(block, bytes - bytes % huge_page, MADV_HUGEPAGE);
+}
+
+void copy_in_parallel(void* target, const void* source, std::size_t bytes) {
+  constexpr std::size_t piece = std::size_t{1} << 19U;
+  tbb::parallel_for(std::size_t{0}, bytes, piece, [=](std::size_t first) {
+    std::memcpy(static_cast<std::byte*>(target) + first, static_cast<const std::byte*>(source) + first,
+                std::min(piece, bytes - first));
+  });
 }
 
 }  // namespace urchin

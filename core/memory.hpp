@@ -14,4 +14,7 @@ void require_host_memory(std::size_t count, std::size_t size, const std::string&
 /// five-hundredth of the page faults, which otherwise cost more than reading a file does.
 void prefer_huge_pages(void* block, std::size_t bytes) noexcept;
 
+/// `std::memcpy` on all cores.
+void copy_in_parallel(void* target, const void* source, std::size_t bytes);
+
 }  // namespace urchin

@@ -1,8 +1,10 @@
 add_library(urchin_gpu STATIC
+  crew.cpp
   device.cpp
   runtime/cpu_device.cpp
   runtime/cuda_device.cpp
   runtime/cuda_gl.cpp
+  runtime/cuda_staging.cpp
   cloud/choices.cpp
   cloud/draft.cpp
   cloud/drawing.cpp
@@ -11,7 +13,14 @@ add_library(urchin_gpu STATIC
   cloud/model.cpp
   cloud/normals.cpp
   cloud/normals_output.cpp
-  cloud/orientation/vantage.cpp)
+  cloud/orientation/vantage.cpp
+  cloud/parts/excerpt.cpp
+  cloud/parts/parted_stages.cpp
+  cloud/parts/plan.cpp
+  cloud/parts/portion.cpp
+  cloud/parts/seams.cpp
+  cloud/parts/site.cpp
+  cloud/parts/tree_walks.cpp)
 urchin_portable_sources(urchin_gpu cloud_stages
   PORTABLE
   cloud/stages/curve_order.cpp
@@ -23,16 +32,20 @@ urchin_portable_sources(urchin_gpu cloud_stages
   cloud/stages/twins.cpp
   cloud/stages/views.cpp
   CUDA_ONLY
-  cloud/stages/packet_search.cu)
+  cloud/stages/packet_search.cu
+  CPU_ONLY
+  cloud/parts/halos.cpp)
 # A stage comes after those that it calls.
 urchin_portable_sources(urchin_gpu cloud_orientation
   PORTABLE
   cloud/orientation/ball_fit.cpp
   cloud/orientation/noise_scale.cpp
   cloud/orientation/thin_walls.cpp
+  cloud/orientation/surface_fits.cpp
   cloud/orientation/surface.cpp
   cloud/orientation/votes.cpp
   cloud/orientation/merging.cpp
+  cloud/orientation/field_sums.cpp
   cloud/orientation/dipole_field.cpp
   cloud/orientation/winding_iteration.cpp
   cloud/orientation/winding.cpp

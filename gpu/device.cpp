@@ -1,6 +1,7 @@
 #include "gpu/device.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -28,8 +29,12 @@ void Device::deallocate(void* memory, std::size_t bytes) noexcept {
   in_use_ -= bytes;
 }
 
+std::size_t Device::room() const {
+  return std::min(available_bytes(), limit_ - std::min(limit_, bytes_in_use()));
+}
+
 void Device::require_memory(std::size_t bytes) const {
-  const std::size_t available = std::min(available_bytes(), limit_ - std::min(limit_, bytes_in_use()));
+  const std::size_t available = room();
   if (bytes > available) {
     throw OutOfMemory("the job needs " + byte_size(bytes) + " of memory, and " + info_.name + " has " +
                       byte_size(available) + " to give");
@@ -56,13 +61,24 @@ const DeviceSurvey& survey_devices() {
 }
 
 std::shared_ptr<Device> open_device(BackendChoice choice) {
-  if (choice == BackendChoice::cpu) return open_cpu();
-  const DeviceSurvey& survey = survey_devices();
-  if (survey.why_no_cuda.empty()) {
-    return std::make_shared<CudaDevice>(survey.preferred());
+  return open_device(choice, choice == BackendChoice::cpu ? 0 : survey_devices().preferred().index);
+}
+
+std::shared_ptr<Device> open_device(BackendChoice choice, int index) {
+  const std::string absent = "there is no device " + std::to_string(index);
+  if (choice == BackendChoice::cpu || !survey_devices().why_no_cuda.empty()) {
+    const std::string why = choice == BackendChoice::cpu ? "it was asked for" : survey_devices().why_no_cuda;
+    if (choice == BackendChoice::cuda) throw Error("CUDA was asked for, but " + why);
+    if (index != 0) throw Error(absent + ": the only one is 0, the CPU, because " + why);
+    return open_cpu();
   }
-  if (choice == BackendChoice::cuda) throw Error("CUDA was asked for, but " + survey.why_no_cuda);
-  return open_cpu();
+  const std::vector<DeviceInfo>& devices = survey_devices().devices;
+  const std::size_t cards = devices.size() - 1;
+  if (index < 0 || std::cmp_greater_equal(index, cards))
+    throw Error(absent + ": this computer has " + counted(cards, "NVIDIA card") + ", counted from 0");
+  const DeviceInfo& card = devices[static_cast<std::size_t>(index)];
+  if (!card.obstacle.empty()) throw Error(card.name + ' ' + card.obstacle);
+  return std::make_shared<CudaDevice>(card);
 }
 
 }  // namespace urchin::gpu

@@ -18,6 +18,9 @@ enum class Backend : std::uint8_t { cpu, cuda };
   return backend == Backend::cuda ? "cuda" : "cpu";
 }
 
+/// Whether a loop is its stage's whole work, and so the measure of its progress.
+enum class Report : std::uint8_t { progress, nothing };
+
 struct DeviceInfo {
   Backend backend = Backend::cpu;
   int index = 0;  ///< CUDA's number for the card.
@@ -50,6 +53,8 @@ class Device : public std::enable_shared_from_this<Device> {
   [[nodiscard]] void* allocate(std::size_t bytes);
   void deallocate(void* memory, std::size_t bytes) noexcept;
 
+  /// How many more bytes it could give now.
+  [[nodiscard]] std::size_t room() const;
   /// Throws OutOfMemory, with both figures, if `bytes` more are out of the question.
   void require_memory(std::size_t bytes) const;
   void limit_memory(std::size_t bytes) { limit_ = bytes; }
@@ -60,6 +65,9 @@ class Device : public std::enable_shared_from_this<Device> {
   /// Both wait for earlier work and return when the copy is done.
   virtual void upload(void* target, const void* source, std::size_t bytes) = 0;
   void download(void* target, const void* source, std::size_t bytes);
+
+  /// Makes long copies faster from now on, at a cost that pays only for gigabytes. Call before sharing it.
+  virtual void expect_long_copies() {}
 
   /// Waits for all queued work, and throws if any of it failed.
   virtual void synchronize() {}
@@ -97,6 +105,9 @@ class Device : public std::enable_shared_from_this<Device> {
 /// Throws when CUDA is demanded and no card can be used.
 [[nodiscard]] std::shared_ptr<Device> open_device(BackendChoice choice);
 
+/// The card of that number, or if `choice` comes to the CPU, device 0. Throws when it cannot be used.
+[[nodiscard]] std::shared_ptr<Device> open_device(BackendChoice choice, int index);
+
 /// Calls the template `work<B>()` for the device's back end.
 template <class Work>
 decltype(auto) dispatch(const Device& device, const Work& work) {
@@ -105,3 +116,7 @@ decltype(auto) dispatch(const Device& device, const Work& work) {
 }
 
 }  // namespace urchin::gpu
+
+/// Calls `kernel<B>(...)` for the back end of `device`.
+#define URCHIN_DISPATCH(device, kernel, ...) \
+  gpu::dispatch(device, [&]<gpu::Backend B> { return kernel<B>(__VA_ARGS__); })

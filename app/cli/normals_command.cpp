@@ -9,6 +9,7 @@
 
 #include "app/cli/cloud_options.hpp"
 #include "app/cli/commands.hpp"
+#include "app/cli/job_report.hpp"
 #include "app/cli/options.hpp"
 #include "app/cli/terminal_job.hpp"
 #include "core/cloud/formats.hpp"
@@ -33,7 +34,7 @@ struct Request {
   cloud::ReadOptions reading;
   cloud::NormalsOptions options;
   std::vector<cloud::Extra> extras;
-  BackendChoice backend = BackendChoice::automatic;
+  Placement placement;
   Encoding encoding = Encoding::binary;
   bool json = false;
 };
@@ -46,9 +47,7 @@ struct Task {
 struct Outcome {
   NormalsResult result;
   cloud::LocalFrame frame;
-  Notes notes;
-  std::vector<StageTime> times;
-  double milliseconds = 0;
+  JobReport report;
 };
 
 Outcome run(const Request& request, const Task& task) {
@@ -56,14 +55,16 @@ Outcome run(const Request& request, const Task& task) {
   TerminalJob job;
   Progress& progress = job.progress();
   Outcome outcome;
+  Notes notes;
 
   cloud::CloudWriter writer(task.output, request.encoding);
   std::map<cloud::Graph, cloud::GraphWriter> graph_writers;
   for (const auto& [graph, path] : request.graphs) graph_writers.try_emplace(graph, path, request.encoding);
   // Starting the CUDA driver takes about as long as reading a large file.
-  auto opening = std::async(std::launch::async, gpu::open_device, request.backend);
-  const auto points = progress.stage(
-      "read", [&] { return cloud::read_cloud(task.input, progress, outcome.notes, request.reading); });
+  const auto opening =
+      std::async(std::launch::async, [&request] { return gpu::Crew(request.placement); }).share();
+  const auto points =
+      progress.stage("read", [&] { return cloud::read_cloud(task.input, progress, notes, request.reading); });
   std::vector<Field> extras;
   auto normals = about_file(task.input, [&] {
     cloud::Guides guides;
@@ -73,9 +74,12 @@ Outcome run(const Request& request, const Task& task) {
       return positions;
     });
     outcome.frame = {local.origin, local.unit};
-    const auto device = progress.stage("device", [&] { return opening.get(); });
-    outcome.result = cloud::compute_normals(*device, local.points, request.options, progress, guides);
-    std::ranges::move(cloud::notes_on(outcome.result, local.rounding), std::back_inserter(outcome.notes));
+    progress.stage("device", [&] { opening.wait(); });
+    const cloud::Tables tables =
+        request.graphs.contains(cloud::Graph::neighbours) ? cloud::Tables::keep : cloud::Tables::drop;
+    outcome.result =
+        cloud::compute_normals(opening.get(), local.points, request.options, tables, progress, guides);
+    std::ranges::move(cloud::notes_on(outcome.result, local.rounding), std::back_inserter(notes));
     return progress.stage("download", [&] {
       extras = cloud::download_extras(outcome.result, request.extras, progress);
       return cloud::download_normals(outcome.result, progress);
@@ -83,21 +87,20 @@ Outcome run(const Request& request, const Task& task) {
   });
   cloud::PointCloud oriented;
   progress.stage("write", [&] {
-    oriented = cloud::with_normals(points, std::move(normals), outcome.notes);
-    oriented = cloud::with_extras(std::move(oriented), std::move(extras), outcome.notes);
-    writer.write(oriented, progress, outcome.notes);
+    oriented = cloud::with_normals(points, std::move(normals), notes);
+    oriented = cloud::with_extras(std::move(oriented), std::move(extras), notes);
+    writer.write(oriented, progress, notes);
   });
   if (!graph_writers.empty()) {
     progress.stage("graphs", [&] {
       for (auto& [graph, file] : graph_writers) {
         const std::vector<cloud::RowLink> links = cloud::download_graph(outcome.result, graph, progress);
-        file.write(cloud::with_links(oriented, links, progress), progress, outcome.notes);
+        file.write(cloud::with_links(oriented, links, progress), progress, notes);
       }
     });
   }
 
-  outcome.times = progress.times();
-  outcome.milliseconds = milliseconds_since(start);
+  outcome.report = {request.placement, opening.get(), progress, start, std::move(notes)};
   return outcome;
 }
 
@@ -129,20 +132,15 @@ Json summary_of(Request request, const Task& task, const Outcome& outcome) {
   summary["doubtful_links"] = result.forest ? Json(result.doubtful_links.size()) : Json();
   summary["sampling"] = result.sampling ? json_of(*result.sampling, outcome.frame) : Json();
   summary["signs"] = result.reasoning ? json_of(*result.reasoning, outcome.frame) : Json();
-  summary["backend"] = name_of(result.device->backend());
-  summary["device"] = result.device->info().name;
-  summary["peak_device_bytes"] = result.device->peak_bytes();
-  for (const StageTime& stage : outcome.times) summary["stage_ms"][stage.name] = stage.milliseconds;
-  summary["total_ms"] = outcome.milliseconds;
-  summary["notes"] = outcome.notes;
+  summary["parts"] = result.split ? result.split->parts : 1;
+  summary["halo_points"] = result.split ? result.split->halo_points : 0;
+  summary["peak_host_bytes"] = result.split ? Json(result.device->peak_bytes()) : Json();
+  outcome.report.add_to(summary);
   return summary;
 }
 
 void print_as_text(const Request& request, const Task& task, const Outcome& outcome) {
   const NormalsResult& result = outcome.result;
-  const gpu::DeviceInfo& device = result.device->info();
-  const bool passed_over_cuda =
-      request.backend == BackendChoice::automatic && device.backend == gpu::Backend::cpu;
   print_line("wrote", task.output);
   for (const auto& [graph, path] : request.graphs) print_line("wrote", path);
   print_line("points", grouped(result.rows));
@@ -154,13 +152,11 @@ void print_as_text(const Request& request, const Task& task, const Outcome& outc
     print_line("doubtful links", grouped(result.doubtful_links.size()));
   }
   print_line("invalid normals", grouped(result.invalid_normals));
-  print_line("back end",
-             std::format("{}, on {}{}", name_of(device.backend), device.name,
-                         passed_over_cuda ? ", because " + gpu::survey_devices().why_no_cuda : ""));
-  print_line("time", duration_text(outcome.milliseconds));
-  for (const StageTime& stage : outcome.times)
-    print_line("  " + stage.name, duration_text(stage.milliseconds));
-  print_notes(outcome.notes);
+  if (result.split) {
+    print_line("parts", std::format("{}, with {} in their halos", grouped(result.split->parts),
+                                    counted(result.split->halo_points, "point")));
+  }
+  outcome.report.print();
 }
 
 /// Names that the user did not choose must not cost a file: neither an input, nor an earlier output.
@@ -178,7 +174,9 @@ void require_free_name(const Request& request, const Task& task,
 }
 
 void run_batch(const Request& request) {
-  if (request.backend == BackendChoice::cuda) static_cast<void>(gpu::open_device(request.backend));
+  const Placement& placement = request.placement;
+  if (placement.backend == BackendChoice::cuda || !placement.devices.empty())
+    static_cast<void>(gpu::Crew(placement));
   std::error_code failure;
   std::filesystem::create_directories(request.folder, failure);
   if (failure) throw FileError(request.folder, "cannot be made a folder: " + failure.message());
@@ -270,7 +268,7 @@ void add_normals_command(CLI::App& program) {
   add_graph_option(command, *request, cloud::Graph::neighbours, "--graph",
                    "the links to each point's neighbours");
   add_graph_option(command, *request, cloud::Graph::tree, "--tree", "the spanning forest");
-  add_parameter(command, backend_parameter(request->backend));
+  add_placement_options(command, request->placement);
   add_columns_option(command, request->reading);
   add_ascii_flag(command, request->encoding);
   add_json_flag(command, request->json);

@@ -73,6 +73,14 @@ CLI::Option* add_parsed_option(CLI::App& command, const std::string& flag, const
   return command.add_option(flag, take_each, help)->type_name(form);
 }
 
+void add_placement_options(CLI::App& command, Placement& placement) {
+  add_parameter(command, backend_parameter(placement.backend));
+  add_parsed_option(command, "--devices", "LIST", std::string(devices_help),
+                    [&placement](std::string_view text) { placement.devices = parse_devices(text); });
+  add_parsed_option(command, "--memory-budget", "SIZE", std::string(memory_budget_help),
+                    [&placement](std::string_view text) { placement.memory_budget = parse_byte_size(text); });
+}
+
 void add_json_flag(CLI::App& command, bool& wanted) {
   command.add_flag("--json", wanted, "Print the summary as JSON");
 }

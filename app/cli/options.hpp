@@ -5,6 +5,7 @@
 #include "app/cli/commands.hpp"
 #include "core/notes.hpp"
 #include "core/parameter.hpp"
+#include "core/placement.hpp"
 
 // What the subcommands have in common.
 
@@ -19,6 +20,9 @@ void as_usage(const std::string& flag, const std::function<void()>& work);
 /// Adds `flag VALUE`. `take` gets each value, and throws an Error for a bad one.
 CLI::Option* add_parsed_option(CLI::App& command, const std::string& flag, const std::string& form,
                                const std::string& help, const std::function<void(std::string_view)>& take);
+
+/// Adds `--backend`, `--devices` and `--memory-budget`.
+void add_placement_options(CLI::App& command, Placement& placement);
 
 void add_json_flag(CLI::App& command, bool& wanted);
 void print_line(std::string_view name, const std::string& value);

@@ -24,6 +24,8 @@ std::vector<RowLink> neighbour_links(const NormalsResult& result, const RawVecto
   for (const Twin& twin : host_copy(result.twins, progress)) slot_of[twin.row] = twin.slot;
 
   const TiledLayout layout = result.neighbours.layout;
+  if (result.neighbours.table.size() < layout.size_for(points.size()))
+    throw Error("the result was computed in parts, and its neighbours were not kept");
   const RawVector<std::uint32_t> table = host_copy(result.neighbours.table, progress);
   std::vector<RowLink> links;
   links.reserve(points.size() * layout.k + result.twins.size());

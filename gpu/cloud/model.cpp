@@ -48,6 +48,8 @@ std::unique_ptr<Model> model_of(gpu::Device& device, std::span<const Vec3> posit
 
 std::unique_ptr<Model> model_of(NormalsResult result, std::span<const Vec3> earlier,
                                 const Progress& progress) {
+  if (result.forest && !result.evidence)
+    throw Error("the result was computed in parts, and its votes were not kept");
   auto model = std::make_unique<Model>();
   model->normals = std::move(result);
   model->computed = true;

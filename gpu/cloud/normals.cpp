@@ -7,16 +7,41 @@
 #include "core/text.hpp"
 #include "gpu/cloud/orientation/automatic.hpp"
 #include "gpu/cloud/orientation/evidence.hpp"
+#include "gpu/cloud/parts/parted_stages.hpp"
+#include "gpu/cloud/parts/seams.hpp"
 
 namespace urchin::cloud {
 namespace {
 
+/// Who does the heavy work of a job whose arrays are on the host.
+struct Helpers {
+  const gpu::Crew& crew;
+  std::size_t room;
+  Tables tables;
+};
+
+/// Sorting takes much less room than the job, so a card can often do it for a cloud that it must split.
+Buffer<Point> order_with(const Helpers& helpers, const Buffer<Vec3>& positions, const Progress& progress) {
+  constexpr std::size_t bytes_per_point = 110;
+  Device& host = *positions.device();
+  if (helpers.crew.backend() == Backend::cpu || positions.size() * bytes_per_point > helpers.room)
+    return order_along_curve<Backend::cpu>(host, positions, progress);
+  Device& card = helpers.crew.device(0);
+  const Buffer<Point> ordered = order_along_curve<Backend::cuda>(
+      card, Buffer<Vec3>::upload(card, {positions.data(), positions.size()}, progress), progress);
+  Buffer<Point> points(host, ordered.size());
+  ordered.download_to(points.data(), progress);
+  return points;
+}
+
 template <gpu::Backend B>
 class NormalsJob {
  public:
+  /// Without `helpers`, all is done on the device that holds `positions`.
   NormalsJob(const gpu::Buffer<Vec3>& positions, const NormalsOptions& options, const Guides& guides,
-             Progress& progress)
-      : positions_(positions),
+             Progress& progress, const Helpers* helpers = nullptr)
+      : helpers_(helpers),
+        positions_(positions),
         options_(options),
         guides_(guides),
         progress_(progress),
@@ -57,7 +82,8 @@ class NormalsJob {
   void find_graph() {
     SpatialTree tree;
     stage("tree", [&] {
-      Buffer<Point> ordered = order_along_curve<B>(device_, positions_, progress_);
+      Buffer<Point> ordered = helpers_ != nullptr ? order_with(*helpers_, positions_, progress_)
+                                                  : order_along_curve<B>(device_, positions_, progress_);
       // Repeated points would take the places of true neighbours.
       if (chooses_k() && !guides_by_row()) {
         std::vector<std::uint32_t> pinned;
@@ -67,23 +93,44 @@ class NormalsJob {
       }
       tree = build_tree<B>(device_, std::move(ordered), positions_.size());
     });
+    const std::uint32_t k = chooses_k() ? voters : static_cast<std::uint32_t>(options_.k);
+    const bool needs_more = k < voters && models_surface();
+    if (helpers_ != nullptr) {
+      stage("parts", [&] { split(std::move(tree), needs_more ? voters : k); });
+      stage("neighbours", [&] {
+        result_.neighbours = parted_->find_neighbours(k, helpers_->tables);
+        if (needs_more) more_voters_ = parted_->find_neighbours(voters, helpers_->tables);
+      });
+      return;
+    }
     stage("neighbours", [&] {
-      const std::uint32_t k = chooses_k() ? voters : static_cast<std::uint32_t>(options_.k);
       result_.neighbours = find_neighbours<B>(device_, tree, k, Search::tuned, progress_);
-      if (k < voters && models_surface())
-        more_voters_ = find_neighbours<B>(device_, tree, voters, Search::tuned, progress_);
+      if (needs_more) more_voters_ = find_neighbours<B>(device_, tree, voters, Search::tuned, progress_);
       result_.points = std::exchange(tree, {}).points;
     });
   }
 
+  void split(SpatialTree tree, std::uint32_t widest_k) {
+    Plan plan = plan_parts(helpers_->crew, helpers_->room, tree, widest_k, options_, progress_);
+    Split& split = result_.split.emplace(plan.parts.size());
+    for (const Portion& part : plan.parts) split.halo_points += part.halo().size();
+    result_.points = std::move(tree.points);
+    site_ =
+        std::make_unique<Site>(helpers_->crew, helpers_->room, result_.points, std::move(plan), progress_);
+    parted_ = std::make_unique<PartedStages>(*site_);
+  }
+
   void fit_surface() {
-    if (!chooses_k()) result_.planes = fit_planes<B>(device_, result_.points, result_.neighbours, progress_);
+    if (!chooses_k()) {
+      result_.planes = parted_ ? parted_->fit_planes(result_.neighbours.layout.k)
+                               : fit_planes<B>(device_, result_.points, result_.neighbours, progress_);
+    }
     if (models_surface()) {
-      surface_ =
-          model_surface<B>(result_.points, more_voters_ ? *more_voters_ : result_.neighbours, progress_);
+      surface_ = model_surface<B>(result_.points, more_voters_ ? *more_voters_ : result_.neighbours,
+                                  parted_.get(), progress_);
       result_.sampling = surface_.sampling;
     } else if (options_.orientation != Orientation::none) {
-      surface_ = plain_surface<B>(result_.points, result_.neighbours, result_.planes);
+      surface_ = plain_surface<B>(result_.points, result_.neighbours, parted_.get(), result_.planes);
     }
     if (chooses_k() && options_.orientation == Orientation::none) result_.planes = std::move(surface_.planes);
   }
@@ -96,8 +143,9 @@ class NormalsJob {
     if (!options_.pins.empty())
       stage("pins", [&] { follow_pins<B>(surface_, votes_, options_.pins, verdict, progress_); });
     stage("confidence", [&] {
-      result_.confidence = rate_signs<B>(surface_, votes_, verdict);
-      result_.doubtful_links = find_doubtful_links<B>(surface_, votes_, verdict, forest_);
+      const auto objectors = find_objectors<B>(surface_, votes_, signs_of<B>(surface_, verdict.planes));
+      result_.confidence = rate_signs<B>(surface_, votes_, verdict, objectors);
+      result_.doubtful_links = find_doubtful_links<B>(surface_, objectors, forest_);
       result_.forest = std::move(forest_);
       if (chooses_k()) {
         result_.planes = std::move(verdict.planes);
@@ -107,6 +155,11 @@ class NormalsJob {
       if (!options_.pins.empty())
         result_.idle_pins = place_pins<B>(surface_, options_.pins, result_.planes, result_.confidence);
     });
+    if (helpers_ != nullptr) {
+      if (helpers_->tables == Tables::drop) return;
+      surface_.division = nullptr;
+      stage("evidence", [&] { votes_ = cast_votes<B>(surface_, votes_.walls, progress_); });
+    }
     result_.evidence =
         std::make_shared<Evidence>(std::move(surface_), std::move(votes_), std::move(more_voters_));
   }
@@ -116,7 +169,8 @@ class NormalsJob {
     Buffer<Plane> aligned;
     stage("forest", [&] {
       aligned = copy_planes<B>(chooses_k() ? surface_.planes : result_.planes);
-      forest_ = span_and_align<B>(device_, result_.points, result_.neighbours, aligned, progress_);
+      forest_ = site_ ? span_across_seams(*site_, result_.neighbours.layout.k, aligned)
+                      : span_and_align<B>(result_.points, result_.neighbours, aligned, progress_);
     });
     return aligned;
   }
@@ -156,12 +210,15 @@ class NormalsJob {
     return facing_normals<B>(surface_, guides_.normals, progress_);
   }
 
+  const Helpers* helpers_;
   const gpu::Buffer<Vec3>& positions_;
   const NormalsOptions& options_;
   const Guides& guides_;
   Progress& progress_;
   gpu::Device& device_;
   NormalsResult result_;
+  std::unique_ptr<Site> site_;  ///< This and the next are null without helpers.
+  std::unique_ptr<PartedStages> parted_;
   std::optional<Neighbours> more_voters_;  ///< Where k gives too few.
   Surface surface_;
   Votes votes_;
@@ -186,6 +243,14 @@ void require_pinned_rows(const NormalsOptions& options, const gpu::Buffer<Vec3>&
   }
 }
 
+void require_valid(const gpu::Buffer<Vec3>& positions, const NormalsOptions& options, const Guides& guides) {
+  validate(options);
+  if (positions.device() == nullptr) throw Error("the positions are on no device");
+  if (positions.size() > most_points) throw Error("the cloud has more than " + counted(most_points, "point"));
+  require_guides(options, guides, positions.size());
+  require_pinned_rows(options, positions);
+}
+
 }  // namespace
 
 std::size_t normals_memory(std::size_t points, const NormalsOptions& options) {
@@ -202,11 +267,7 @@ std::size_t normals_memory(std::size_t points, const NormalsOptions& options) {
 
 NormalsResult compute_normals(const gpu::Buffer<Vec3>& positions, const NormalsOptions& options,
                               Progress& progress, const Guides& guides) {
-  validate(options);
-  if (positions.device() == nullptr) throw Error("the positions are on no device");
-  if (positions.size() > most_points) throw Error("the cloud has more than " + counted(most_points, "point"));
-  require_guides(options, guides, positions.size());
-  require_pinned_rows(options, positions);
+  require_valid(positions, options, guides);
   return gpu::dispatch(*positions.device(), [&]<gpu::Backend B> {
     return NormalsJob<B>(positions, options, guides, progress).run();
   });
@@ -218,6 +279,20 @@ NormalsResult compute_normals(gpu::Device& device, std::span<const Vec3> positio
   const auto resident =
       progress.stage("upload", [&] { return gpu::Buffer<Vec3>::upload(device, positions, progress); });
   return compute_normals(resident, options, progress, guides);
+}
+
+NormalsResult compute_normals(const gpu::Crew& crew, std::span<const Vec3> positions,
+                              const NormalsOptions& options, Tables tables, Progress& progress,
+                              const Guides& guides) {
+  if (crew.size() == 1 && normals_memory(positions.size(), options) <= crew.room())
+    return compute_normals(crew.device(0), positions, options, progress, guides);
+  const Helpers helpers{crew, room_for_parts(crew, positions.size(), options, tables), tables};
+  const auto on_host = progress.stage("upload", [&] {
+    for (std::size_t worker = 0; worker < crew.size(); ++worker) crew.device(worker).expect_long_copies();
+    return gpu::Buffer<Vec3>::upload(*gpu::open_device(BackendChoice::cpu), positions, progress);
+  });
+  require_valid(on_host, options, guides);
+  return NormalsJob<Backend::cpu>(on_host, options, guides, progress, &helpers).run();
 }
 
 }  // namespace urchin::cloud

@@ -10,10 +10,17 @@
 #include "core/progress.hpp"
 #include "gpu/cloud/choices.hpp"
 #include "gpu/cloud/types.hpp"
+#include "gpu/crew.hpp"
 
 namespace urchin::cloud {
 
 struct Evidence;
+
+/// How a cloud was shared out.
+struct Split {
+  std::size_t parts = 0;
+  std::size_t halo_points = 0;  ///< In all the halos together.
+};
 
 /// What the normals job leaves on its device. Rows without a usable position have no slot.
 struct NormalsResult {
@@ -27,6 +34,7 @@ struct NormalsResult {
   gpu::Buffer<Plane> planes{};
   std::optional<Sampling> sampling{};    ///< Present when the job measured it.
   std::optional<Reasoning> reasoning{};  ///< Present for `Orientation::automatic`.
+  std::optional<Split> split{};          ///< Present if it ran in parts. Then `device` is the host.
 
   // These are absent or empty for `Orientation::none`.
   std::optional<Forest> forest{};
@@ -56,6 +64,20 @@ struct NormalsResult {
 /// The same from the host: checks that the job fits, uploads and computes.
 [[nodiscard]] NormalsResult compute_normals(gpu::Device& device, std::span<const Vec3> positions,
                                             const NormalsOptions& options, Progress& progress,
+                                            const Guides& guides = {});
+
+/// Whether a result that was computed in parts is to have the table of neighbours, and the evidence.
+/// Graphs and models need them.
+enum class Tables : std::uint8_t { drop, keep };
+
+/// The most host memory that a job in parts takes beside its input, and beside workers on the CPU.
+[[nodiscard]] std::size_t host_memory_for_parts(std::size_t points, const NormalsOptions& options,
+                                                Tables tables);
+
+/// In one piece if there is one worker and the job fits it; else in parts. Throws OutOfMemory, before any
+/// worker starts, if even that cannot be done.
+[[nodiscard]] NormalsResult compute_normals(const gpu::Crew& crew, std::span<const Vec3> positions,
+                                            const NormalsOptions& options, Tables tables, Progress& progress,
                                             const Guides& guides = {});
 
 /// The fields nx, ny and nz, in input order; 0 0 0 where there is no normal.

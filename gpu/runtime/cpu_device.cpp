@@ -1,6 +1,5 @@
 #include "gpu/runtime/cpu_device.hpp"
 
-#include <cstring>
 #include <new>
 
 #include <tbb/info.h>
@@ -17,7 +16,7 @@ class CpuDevice final : public Device {
   CpuDevice() : Device(describe_cpu()) {}
 
   void upload(void* target, const void* source, std::size_t bytes) override {
-    std::memcpy(target, source, bytes);
+    copy_in_parallel(target, source, bytes);
   }
 
   void copy_to_gl_buffer(unsigned /*handle*/, const void* /*source*/, std::size_t /*bytes*/) override {
@@ -34,7 +33,7 @@ class CpuDevice final : public Device {
   }
   void release(void* memory) noexcept override { ::operator delete(memory, cache_line); }
   void copy_to_host(void* target, const void* source, std::size_t bytes) override {
-    std::memcpy(target, source, bytes);
+    copy_in_parallel(target, source, bytes);
   }
   [[nodiscard]] std::size_t available_bytes() const override {
     return info().memory - std::min(info().memory, bytes_in_use());

@@ -6,9 +6,12 @@
 #include <string>
 
 #include "core/error.hpp"
+#include "gpu/runtime/cuda_staging.hpp"
 
 namespace urchin::gpu {
 namespace {
+
+constexpr std::size_t long_copy = CudaStaging::block_bytes / 4;
 
 /// Left in place, an error that was handled would be blamed on the next kernel launch.
 void forget_last_error() noexcept { static_cast<void>(cudaGetLastError()); }
@@ -122,12 +125,27 @@ void CudaDevice::release(void* memory) noexcept {
   report(cudaFreeAsync(memory, stream_.get()), "freeing memory");
 }
 
+void CudaDevice::expect_long_copies() {
+  static_cast<void>(activate());
+  if (!staging_) staging_ = std::make_shared<CudaStaging>();
+}
+
 void CudaDevice::upload(void* target, const void* source, std::size_t bytes) {
+  if (staging_ && bytes >= long_copy) {
+    staging_->upload(static_cast<std::byte*>(target), static_cast<const std::byte*>(source), bytes,
+                     activate());
+    return;
+  }
   check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyHostToDevice, activate()), "copying to the card");
   synchronize();
 }
 
 void CudaDevice::copy_to_host(void* target, const void* source, std::size_t bytes) {
+  if (staging_ && bytes >= long_copy) {
+    staging_->download(static_cast<std::byte*>(target), static_cast<const std::byte*>(source), bytes,
+                       activate());
+    return;
+  }
   check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDeviceToHost, activate()), "copying from the card");
   synchronize();
 }

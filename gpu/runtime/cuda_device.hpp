@@ -18,6 +18,8 @@ void report(cudaError_t status, const char* action) noexcept;
 
 [[nodiscard]] DeviceSurvey survey_cuda();
 
+class CudaStaging;
+
 /// A stream and a memory pool on one card.
 class CudaDevice final : public Device {
  public:
@@ -27,6 +29,7 @@ class CudaDevice final : public Device {
   [[nodiscard]] cudaStream_t activate() const;
 
   void upload(void* target, const void* source, std::size_t bytes) override;
+  void expect_long_copies() override;
   void synchronize() override;
   void trim() override;
   [[nodiscard]] std::size_t peak_reserved_bytes() const override;
@@ -46,6 +49,7 @@ class CudaDevice final : public Device {
 
   std::unique_ptr<std::remove_pointer_t<cudaMemPool_t>, Destroy> pool_;
   std::unique_ptr<std::remove_pointer_t<cudaStream_t>, Destroy> stream_;
+  std::shared_ptr<CudaStaging> staging_;
 };
 
 /// The stream of a device whose back end is CUDA, with its card made current.

@@ -121,9 +121,6 @@ Buffer<std::uint32_t> indices_where(Device& device, std::size_t count, Predicate
   return indices;
 }
 
-/// Whether a loop is its stage's whole work, and so the measure of its progress.
-enum class Report : std::uint8_t { progress, nothing };
-
 /// Calls `launch(first, count)` for batches that are short enough to cancel between. `steps` is the
 /// work per item, where finding one neighbour is one step. Batches start at multiples of 1024.
 template <class Launch>

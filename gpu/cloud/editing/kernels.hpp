@@ -7,10 +7,6 @@
 
 // The portable side of model.hpp, draft.hpp, inspection.hpp and drawing.hpp.
 
-/// Calls `kernel<B>(...)` for the back end of `device`.
-#define URCHIN_DISPATCH(device, kernel, ...) \
-  gpu::dispatch(device, [&]<gpu::Backend B> { return kernel<B>(__VA_ARGS__); })
-
 namespace urchin::cloud {
 
 /// What kernels read of a Draft.

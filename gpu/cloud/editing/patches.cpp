@@ -244,11 +244,12 @@ Review gather_review<gpu::this_backend>(const Draft& draft) {
   const Evidence& evidence = *model.normals.evidence;
   const Forest& forest = model.forest();
   const DraftView view(draft);
-  const Verdict edited{gpu::tabulate<Plane>(
-      device, model.size(), [=] URCHIN_PORTABLE(uint32_t slot) { return Plane{view.normal(slot), 0}; })};
+  const auto edited = gpu::tabulate<Plane>(
+      device, model.size(), [=] URCHIN_PORTABLE(uint32_t slot) { return Plane{view.normal(slot), 0}; });
 
-  const Buffer<Edge> link_buffer =
-      find_doubtful_links<gpu::this_backend>(evidence.surface, evidence.votes, edited, forest);
+  const Signs signs = signs_of<gpu::this_backend>(evidence.surface, edited);
+  const Buffer<Edge> link_buffer = find_doubtful_links<gpu::this_backend>(
+      evidence.surface, find_objectors<gpu::this_backend>(evidence.surface, evidence.votes, signs), forest);
   const Edge* links = link_buffer.data();
   const Buffer<uint32_t> kept_buffer =
       gpu::indices_where(device, link_buffer.size(), [=] URCHIN_PORTABLE(uint32_t index) {
@@ -256,7 +257,6 @@ Review gather_review<gpu::this_backend>(const Draft& draft) {
       });
   const uint32_t* kept = kept_buffer.data();
 
-  const Signs signs = signs_of<gpu::this_backend>(evidence.surface, edited.planes);
   const Ballot ballot{evidence.surface.view(), evidence.votes.data(), signs.data()};
   const auto on_seam = gpu::tabulate<bool>(device, model.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
     const uint32_t objector = ballot.objector(slot);

@@ -8,20 +8,6 @@
 namespace urchin::cloud {
 inline namespace URCHIN_BACKEND_NAMESPACE {
 
-/// A symmetric matrix.
-struct Spread {
-  Vec3 squares;   ///< xx, yy, zz.
-  Vec3 products;  ///< xy, yz, zx.
-
-  [[nodiscard]] static constexpr Spread of(Vec3 a) {
-    return {{a.x * a.x, a.y * a.y, a.z * a.z}, {a.x * a.y, a.y * a.z, a.z * a.x}};
-  }
-  constexpr Spread operator+(const Spread& other) const {
-    return {squares + other.squares, products + other.products};
-  }
-  constexpr Spread operator*(float factor) const { return {squares * factor, products * factor}; }
-};
-
 /// Weighted sums of offsets from a ball's centre.
 struct BallSums {
   float weight = 0;
@@ -56,32 +42,28 @@ struct BallSums {
   }
 };
 
-struct BallSearch {
-  /// A node this much smaller than the ball weighs as if it were all at its centre.
-  static constexpr float detail = 0.45F;
-
-  ClusterView tree;
-  const Spread* spreads;  ///< By node: the covariance of its points.
-
+struct BallSearch : BallArrays {
   [[nodiscard]] static constexpr Visit judge(const Ball& node, Vec3 centre, float radius) {
     const float reach = radius + node.radius;
     if (squared_distance(node.centre, centre) >= reach * reach) return Visit::skip;
     return node.radius > detail * radius ? Visit::open : Visit::take;
   }
 
-  /// Also calls `visit(entry, weight)` for each term.
+  /// Also calls `visit(place, weight)` for each term, with its place in the tree's arrays.
   template <class Visitor>
   [[nodiscard]] URCHIN_PORTABLE BallSums gather(Vec3 centre, float radius, const Visitor& visit) const {
     const float over_squared_radius = 1 / (radius * radius);
     BallSums sums;
-    tree.walk([&](const Ball& ball) { return judge(ball, centre, radius); },
-              [&](std::uint32_t entry) {
-                const Vec3 offset = tree.balls[entry].centre - centre;
-                const float weight = BallSums::falloff(offset, over_squared_radius) * tree.masses[entry];
-                if (weight == 0) return;
-                sums.add(weight, offset, tree.is_node(entry) ? spreads[entry] : Spread{});
-                visit(entry, weight);
-              });
+    ClusterView{tree}.walk([&](const Ball& ball) { return judge(ball, centre, radius); },
+                           [&](std::uint32_t entry) {
+                             const std::uint32_t place = tree.place_of(entry);
+                             const Vec3 offset = tree.balls[place].centre - centre;
+                             const float weight =
+                                 BallSums::falloff(offset, over_squared_radius) * tree.masses[place];
+                             if (weight == 0) return;
+                             sums.add(weight, offset, tree.is_node(entry) ? spreads[place] : Spread{});
+                             visit(place, weight);
+                           });
     return sums;
   }
 
@@ -95,7 +77,7 @@ class BallIndex {
  public:
   explicit BallIndex(const Buffer<Point>& points);
 
-  [[nodiscard]] BallSearch search() const { return {tree_.view(), spreads_.data()}; }
+  [[nodiscard]] BallSearch search() const { return {{tree_.view(), spreads_.data()}}; }
 
  private:
   ClusterTree tree_;

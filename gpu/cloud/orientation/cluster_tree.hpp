@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "gpu/cloud/orientation/clusters.hpp"
 #include "gpu/cloud/stages/stages.hpp"
 #include "gpu/runtime/portable.hpp"
 
@@ -12,46 +13,16 @@
 namespace urchin::cloud {
 inline namespace URCHIN_BACKEND_NAMESPACE {
 
-struct alignas(16) Ball {
-  Vec3 centre;
-  float radius;  ///< Negative for nothing at all.
-};
-
-/// The entries from `first` up to `end`.
-struct Children {
-  std::uint32_t first;
-  std::uint32_t end;
-};
-
 enum class Visit : std::uint8_t { skip, take, open };
 
-/// A complete binary tree over runs of four points in curve order. Entry 1 is the root, the
-/// children of node n are 2n and 2n + 1, and the points themselves follow the last node.
-struct ClusterView {
-  static constexpr std::uint32_t twig_size = 4;
-
-  std::uint32_t first_twig;
-  std::uint32_t count;
-  const Ball* balls;  ///< Each holds its entry's points, around their centre of mass.
-  const float* masses;
-
-  [[nodiscard]] constexpr std::uint32_t entry_of(std::uint32_t point) const { return 2 * first_twig + point; }
-  [[nodiscard]] constexpr bool is_node(std::uint32_t entry) const { return entry < 2 * first_twig; }
-  [[nodiscard]] constexpr std::uint32_t entries() const { return entry_of(count); }
-
-  [[nodiscard]] constexpr Children children(std::uint32_t node) const {
-    if (node < first_twig) return {2 * node, 2 * node + 2};
-    const std::uint32_t first = std::min((node - first_twig) * twig_size, count);
-    return {entry_of(first), entry_of(std::min(first + twig_size, count))};
-  }
-
+struct ClusterView : ClusterArrays {
   /// Calls `take(entry)` for the nodes that `judge(ball)` takes, and the points of the twigs that
   /// it opens, in curve order.
   template <class Judge, class Take>
   URCHIN_PORTABLE void walk(const Judge& judge, const Take& take) const {
     std::uint32_t node = 1;
     while (true) {
-      const Ball ball = balls[node];
+      const Ball ball = balls[place_of(node)];
       const Visit visit = ball.radius < 0 ? Visit::skip : judge(ball);
       if (visit == Visit::open && node < first_twig) {
         node *= 2;
@@ -77,7 +48,7 @@ struct JoinLevel {
 
 /// Calls `join(node)` for every node, after its children.
 template <class Join>
-void join_upward(Device& device, const ClusterView& tree, Join join) {
+void join_upward(Device& device, const ClusterArrays& tree, Join join) {
   for (std::uint32_t width = tree.first_twig; width > 0; width /= 2)
     gpu::for_each_index(device, width, JoinLevel<Join>{width, join});
 }
@@ -133,8 +104,8 @@ class ClusterTree {
   /// `mass_of(point)` gives a Mass.
   template <class MassOf>
   ClusterTree(Device& device, std::size_t count, MassOf mass_of)
-      : view_{std::bit_ceil(static_cast<std::uint32_t>(count + 3) / ClusterView::twig_size),
-              static_cast<std::uint32_t>(count), nullptr, nullptr},
+      : view_{{std::bit_ceil(static_cast<std::uint32_t>(count + 3) / ClusterView::twig_size),
+               static_cast<std::uint32_t>(count), nullptr, nullptr, nullptr}},
         balls_(device, view_.entries()),
         masses_(device, view_.entries()) {
     view_.balls = balls_.data();

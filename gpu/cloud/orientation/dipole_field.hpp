@@ -1,6 +1,10 @@
 #pragma once
 
+#include <memory>
+
 #include "gpu/cloud/orientation/cluster_tree.hpp"
+#include "gpu/cloud/orientation/field_sums.hpp"
+#include "gpu/cloud/orientation/surface.hpp"
 
 // The winding number of dipoles m (a normal times an area) at x, with d from x to each and a width
 // w that smooths over the gaps between them:
@@ -12,17 +16,10 @@
 namespace urchin::cloud {
 inline namespace URCHIN_BACKEND_NAMESPACE {
 
-struct alignas(16) Reading {
-  Vec3 outward;  ///< The winding number's steepest descent.
-  float winding;
-};
-
-/// A tree code: far clusters stand in for their sources. Each packet of 32 targets keeps the list
-/// of what it takes from the tree, so an evaluation is nothing but sums.
 class DipoleField {
  public:
   /// Sources weigh their area. A target's radius is the narrowest width that it will be read at.
-  DipoleField(ClusterTree sources, Buffer<Ball> targets, const Progress& progress);
+  DipoleField(ClusterTree sources, Buffer<Ball> targets, Division* division, const Progress& progress);
 
   /// By target, at `widening` times its width, for dipoles of `strengths` times their areas.
   [[nodiscard]] Buffer<Reading> read(const Buffer<Vec3>& strengths, float widening,
@@ -37,10 +34,14 @@ class DipoleField {
   [[nodiscard]] const Buffer<Ball>& targets() const { return targets_; }
 
  private:
+  template <class Result>
+  [[nodiscard]] Buffer<Result> sum(const Buffer<Source>& sources, float widening,
+                                   const Progress& progress) const;
+
   ClusterTree sources_;
   Buffer<Ball> targets_;
-  Buffer<std::uint64_t> list_starts_;
-  Buffer<std::uint32_t> lists_;
+  Interactions lists_;
+  std::unique_ptr<DividedSums> divided_;  ///< In place of the lists, for a divided surface.
 };
 
 }  // namespace URCHIN_BACKEND_NAMESPACE

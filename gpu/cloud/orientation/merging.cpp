@@ -3,10 +3,10 @@
 // remain are re-signed, and parallel ones summed, so that no single wrong vote decides for a large
 // patch. A leaning is a border with the ground: one extra patch, whose sign is given.
 
-#include <cuda/std/bit>
+#include <utility>
 
-#include "gpu/cloud/orientation/votes.hpp"
-#include "gpu/cloud/stages/signed_links.hpp"
+#include "gpu/cloud/orientation/borders.hpp"
+#include "gpu/cloud/orientation/division.hpp"
 
 namespace urchin::cloud {
 namespace {
@@ -14,176 +14,42 @@ namespace {
 using std::int64_t;
 using std::int8_t;
 using std::uint32_t;
-using std::uint64_t;
 
-/// A border's strength above the link across it. Equal borders go to the higher slot, so hooks
-/// cannot form cycles longer than two.
-using Offer = uint64_t;
+constexpr std::size_t border_steps = 4;
 
-URCHIN_PORTABLE Offer offer_of(int64_t weight, uint32_t other) {
-  if (weight == 0) return 0;
-  const auto strength = cuda::std::bit_cast<uint32_t>(static_cast<float>(weight < 0 ? -weight : weight));
-  return Offer{strength} << 32U | link_to(other) | (weight < 0 ? 1U : 0U);
+void hand_over_leanings(Device& device, Patches patches) {
+  gpu::for_each_index(device, patches.ground,
+                      [=] URCHIN_PORTABLE(uint32_t slot) { patches.hand_over(slot); });
 }
-
-/// An entry of a hash table.
-struct alignas(16) Border {
-  uint64_t patches;  ///< The lower root above the higher; zero for a free entry.
-  int64_t weight;
-};
-
-/// The borders between single points.
-struct PointBorders {
-  SurfaceView view;
-  const Vote* votes;
-
-  template <class Visitor>
-  URCHIN_PORTABLE void visit(uint32_t slot, const Visitor& visitor) const {
-    for (uint32_t rank = 0; rank < view.ranks; ++rank) {
-      const Vote vote = votes[TiledLayout{view.ranks}.at(slot, rank)];
-      if (vote.weight() != 0 && !vote.repeated())
-        visitor(slot, view.neighbour(slot, rank), int64_t{vote.weight()});
-    }
-  }
-};
-
-struct PatchBorders {
-  const Border* borders;
-
-  template <class Visitor>
-  URCHIN_PORTABLE void visit(uint32_t index, const Visitor& visitor) const {
-    const Border border = borders[index];
-    if (border.weight != 0)
-      visitor(static_cast<uint32_t>(border.patches >> 32U), static_cast<uint32_t>(border.patches),
-              border.weight);
-  }
-};
-
-/// Arrays by slot, of which the roots' entries count.
-struct Patches {
-  uint32_t ground;
-  Leanings rule;
-  Link* hooks;
-  Offer* best;
-  int64_t* leanings;
-
-  [[nodiscard]] constexpr bool pinned(uint32_t root) const {
-    return rule == Leanings::pinned && leanings[root] != 0;
-  }
-
-  [[nodiscard]] URCHIN_PORTABLE Offer choice(uint32_t root) const {
-    return root == ground || pinned(root) ? 0 : std::max(best[root], offer_of(leanings[root], ground));
-  }
-
-  /// A pinned patch never hooks, so it grows by having its best neighbour hook onto it.
-  URCHIN_PORTABLE void seize(uint32_t root) const {
-    if (!pinned(root) || best[root] == 0) return;
-    const auto link = static_cast<Link>(best[root]);
-    gpu::raise_to(best[target_of(link)], ~Offer{0} << 32U | chained(link, link_to(root)));
-  }
-
-  URCHIN_PORTABLE void hook(uint32_t root) const {
-    const Offer offer = choice(root);
-    if (offer == 0) return;
-    const auto link = static_cast<Link>(offer);
-    const Offer answer = choice(target_of(link));
-    // Where two patches chose each other, the lower stays a root.
-    if (answer != 0 && target_of(static_cast<Link>(answer)) == root && root < target_of(link)) return;
-    hooks[root] = link;
-  }
-
-  URCHIN_PORTABLE void hand_over(uint32_t slot) const {
-    if (best[slot] != 0) best[slot] = 0;
-    if (gpu::load_shared(hooks[slot]) == link_to(slot) || leanings[slot] == 0) return;
-    const Link root = follow_to_root(hooks, link_to(slot));
-    if (target_of(root) != ground)
-      gpu::add_to(leanings[target_of(root)], flips(root) ? -leanings[slot] : leanings[slot]);
-    leanings[slot] = 0;
-  }
-};
-
-template <class Borders>
-struct OfferBorders {
-  Borders borders;
-  Patches patches;
-
-  URCHIN_PORTABLE void operator()(uint32_t index) const {
-    borders.visit(index, [this](uint32_t a, uint32_t b, int64_t weight) {
-      if (patches.pinned(a) && patches.pinned(b)) return;
-      gpu::raise_to(patches.best[a], offer_of(weight, b));
-      gpu::raise_to(patches.best[b], offer_of(weight, a));
-    });
-  }
-};
-
-template <class Borders>
-struct SumBorders {
-  static constexpr uint32_t most_probes = 63;
-
-  Borders borders;
-  Patches patches;
-  Border* table;
-  uint32_t capacity;
-  uint32_t* overflow;
-  bool first_attempt;
-
-  URCHIN_PORTABLE void insert(uint32_t low, uint32_t high, int64_t weight) const {
-    const uint64_t key = uint64_t{low} << 32U | high;
-    const uint64_t mixed = key * 0x9E3779B97F4A7C15U;
-    const uint64_t hash = (mixed ^ mixed >> 32U) * 0xD6E8FEB86659FD93U;
-    auto index = static_cast<uint32_t>((hash >> 32U) * capacity >> 32U);
-    for (uint32_t probe = 1; probe <= most_probes; ++probe) {
-      if (gpu::claim(table[index].patches, key)) {
-        gpu::add_to(table[index].weight, weight);
-        return;
-      }
-      index = capacity - index > probe ? index + probe : probe - (capacity - index);
-    }
-    gpu::store_shared(*overflow, 1);
-  }
-
-  URCHIN_PORTABLE void operator()(uint32_t index) const {
-    borders.visit(index, [this](uint32_t a, uint32_t b, int64_t weight) {
-      const Link first = follow_to_root(patches.hooks, link_to(a));
-      const Link second = follow_to_root(patches.hooks, link_to(b));
-      const uint32_t low = std::min(target_of(first), target_of(second));
-      const uint32_t high = std::max(target_of(first), target_of(second));
-      if (low == high || (patches.pinned(low) && patches.pinned(high))) return;
-      const int64_t turned = flips(first) == flips(second) ? weight : -weight;
-      if (high != patches.ground) {
-        insert(low, high, turned);
-      } else if (first_attempt) {
-        gpu::add_to(patches.leanings[low], turned);
-      }
-    });
-  }
-};
 
 void hook_patches(Device& device, Patches patches) {
   if (patches.rule == Leanings::pinned)
     gpu::for_each_index(device, patches.ground, [=] URCHIN_PORTABLE(uint32_t slot) { patches.seize(slot); });
   gpu::for_each_index(device, patches.ground, [=] URCHIN_PORTABLE(uint32_t slot) { patches.hook(slot); });
-  gpu::for_each_index(device, patches.ground,
-                      [=] URCHIN_PORTABLE(uint32_t slot) { patches.hand_over(slot); });
+  hand_over_leanings(device, patches);
 }
 
-/// Returns the borders of the merged patches, in a table of at least `capacity` entries.
+/// The borders between the patches as they now are, in a table of at least `capacity` entries.
 template <class Borders>
-Buffer<Border> merge_round(Device& device, Borders borders, std::size_t count, const Patches& patches,
+Buffer<Border> sum_borders(Device& device, Borders borders, std::size_t count, const Patches& patches,
                            std::size_t capacity, const Progress& progress) {
-  constexpr std::size_t steps = 4;
-  gpu::for_each_in_batches(device, count, steps, progress, gpu::Report::nothing,
-                           OfferBorders<Borders>{borders, patches});
-  hook_patches(device, patches);
   for (bool first_attempt = true;; first_attempt = false, capacity *= 2) {
     const auto entries = static_cast<uint32_t>(std::clamp<std::size_t>(capacity, 64, 0xFFFFFFFF));
     Buffer<Border> table = gpu::filled(device, entries, Border{0, 0});
     Buffer<uint32_t> overflow = gpu::filled(device, 1, 0U);
     gpu::for_each_in_batches(
-        device, count, steps, progress, gpu::Report::nothing,
+        device, count, border_steps, progress, gpu::Report::nothing,
         SumBorders<Borders>{borders, patches, table.data(), entries, overflow.data(), first_attempt});
     if (overflow.download_at(0) == 0) return table;
   }
+}
+
+template <class Borders>
+void choose_and_hook(Device& device, Borders borders, std::size_t count, const Patches& patches,
+                     const Progress& progress) {
+  gpu::for_each_in_batches(device, count, border_steps, progress, gpu::Report::nothing,
+                           OfferBorders<Borders>{borders, patches});
+  hook_patches(device, patches);
 }
 
 std::size_t count_borders(const Buffer<Border>& table) {
@@ -199,6 +65,77 @@ void start_patches(Device& device, Patches patches, const float* leanings) {
     const bool leans = leanings != nullptr && slot < patches.ground;
     patches.leanings[slot] = leans ? static_cast<int64_t>(leanings[slot] * Vote::full) : 0;
   });
+}
+
+/// Owns the arrays of the patches, at first one for each point.
+class Merger {
+ public:
+  Merger(const Surface& surface, const Buffer<float>& leanings, Leanings rule, const Progress& progress)
+      : device_(surface.device()),
+        progress_(progress),
+        hooks_(device_, surface.size() + 1),
+        best_(device_, surface.size() + 1),
+        sums_(device_, surface.size() + 1),
+        patches_{static_cast<uint32_t>(surface.size()), rule, hooks_.data(), best_.data(), sums_.data()} {
+    start_patches(device_, patches_, leanings.data());
+  }
+
+  [[nodiscard]] const Patches& patches() const { return patches_; }
+  [[nodiscard]] Buffer<Link> take_hooks() { return std::move(hooks_); }
+
+  /// On a surface this leaves about 1.5 borders a point, and each later round a third of them.
+  void first_round(const PointBorders& borders) {
+    choose_and_hook(device_, borders, patches_.ground, patches_, progress_);
+    table_ = sum_borders(device_, borders, patches_.ground, patches_, std::size_t{5} * patches_.ground / 2,
+                         progress_);
+  }
+
+  /// Takes up where the parts left off.
+  void resume(Contraction done) {
+    thrust::copy(gpu::on(device_), done.hooks.data(), done.hooks.end(), hooks_.data());
+    done.hooks = {};
+    hand_over_leanings(device_, patches_);
+    table_ = sum_borders(device_, PatchBorders{done.borders.data()}, done.borders.size(), patches_,
+                         3 * done.borders.size() / 2, progress_);
+  }
+
+  /// Returns whether there were any borders left.
+  bool next_round() {
+    const std::size_t left = count_borders(table_);
+    const PatchBorders borders{table_.data()};
+    choose_and_hook(device_, borders, table_.size(), patches_, progress_);
+    if (left > 0) table_ = sum_borders(device_, borders, table_.size(), patches_, 3 * left / 4, progress_);
+    return left > 0;
+  }
+
+  /// Forgets the borders, and says how large their table was.
+  std::size_t drop_table() { return std::exchange(table_, {}).size(); }
+
+ private:
+  Device& device_;
+  const Progress& progress_;
+  Buffer<Link> hooks_;
+  Buffer<Offer> best_;
+  Buffer<int64_t> sums_;
+  Patches patches_;
+  Buffer<Border> table_;
+};
+
+/// Hooks each of the `own` slots straight onto its root, and every other onto itself.
+void keep_own_hooks(Device& device, Patches patches, Slots own) {
+  Link* hooks = patches.hooks;
+  const auto root_buffer = gpu::tabulate<Link>(device, patches.ground, [=] URCHIN_PORTABLE(uint32_t slot) {
+    return own.holds(slot) ? follow_to_root(hooks, link_to(slot)) : link_to(slot);
+  });
+  thrust::copy(gpu::on(device), root_buffer.data(), root_buffer.end(), hooks);
+}
+
+Buffer<Border> used_entries(const Buffer<Border>& table) {
+  Buffer<Border> used(*table.device(), count_borders(table));
+  if (used.empty()) return used;
+  thrust::copy_if(gpu::on(*table.device()), table.data(), table.end(), used.data(),
+                  [] URCHIN_PORTABLE(const Border& border) { return border.weight != 0; });
+  return used;
 }
 
 Settlement read_settlement(const Surface& surface, Patches patches) {
@@ -230,21 +167,31 @@ template <>
 Settlement settle_signs<gpu::this_backend>(const Surface& surface, const Votes& votes,
                                            const Buffer<float>& leanings, Leanings rule,
                                            const Progress& progress) {
-  Device& device = surface.device();
-  const std::size_t count = surface.size();
-  Buffer<Link> hooks(device, count + 1);
-  Buffer<Offer> best(device, count + 1);
-  Buffer<int64_t> sums(device, count + 1);
-  const Patches patches{static_cast<uint32_t>(count), rule, hooks.data(), best.data(), sums.data()};
-  start_patches(device, patches, leanings.data());
+  Merger merger(surface, leanings, rule, progress);
+  if (surface.division != nullptr) {
+    merger.resume(surface.division->contract(surface, votes, leanings, rule));
+  } else {
+    merger.first_round({surface.view(), votes.data(), 0});
+  }
+  while (merger.next_round()) progress.throw_if_cancelled();
+  return read_settlement(surface, merger.patches());
+}
 
-  // On a surface the first round leaves about 1.5 borders a point, and each later one a third of them.
-  Buffer<Border> table = merge_round(device, PointBorders{surface.view(), votes.data()}, count, patches,
-                                     5 * count / 2, progress);
-  for (std::size_t left = count_borders(table); left > 0; left = count_borders(table))
-    table = merge_round(device, PatchBorders{table.data()}, table.size(), patches, 3 * left / 4, progress);
-  hook_patches(device, patches);
-  return read_settlement(surface, patches);
+template <>
+Contraction contract<gpu::this_backend>(const Surface& surface, const Votes& votes,
+                                        const Buffer<float>& leanings, Leanings rule, int rounds, Slots own,
+                                        const Progress& progress) {
+  Device& device = surface.device();
+  Merger merger(surface, leanings, rule, progress);
+  merger.first_round({surface.view(), votes.data(), 0});
+  for (int round = 1; round < rounds; ++round) merger.next_round();
+  const std::size_t capacity = merger.drop_table();
+  keep_own_hooks(device, merger.patches(), own);
+  // Here the ground is a patch like any other, so that its borders are listed too.
+  const Patches plain{no_row, Leanings::summed, merger.patches().hooks, nullptr, nullptr};
+  Buffer<Border> borders = used_entries(sum_borders(
+      device, PointBorders{surface.view(), votes.data(), own.first}, own.count, plain, capacity, progress));
+  return {merger.take_hooks(), std::move(borders)};
 }
 
 }  // namespace urchin::cloud

@@ -31,6 +31,7 @@ Buffer<Vec3> unit_strengths(const Surface& surface, const Signs& sign_buffer) {
 struct Enclosure {
   Signs signs;  ///< Zero for a point that is left out.
   Buffer<float> windings;
+  Buffer<bool> on_solid{};
 };
 
 /// Each is carried from the point to its sheet, or its noise would put it inside or outside.
@@ -81,22 +82,14 @@ Enclosure enclose(const Surface& surface, const Votes& votes, const DipoleField&
 /// The winding number falls short of 1/2 where noise was smoothed over, and where the far side of a
 /// thin part has crowded the voters and so shrunk the areas.
 Buffer<bool> lie_on_solids(const Surface& surface, const Enclosure& enclosure) {
-  const SurfaceView view = surface.view();
+  const Buffer<bool> opposed_buffer = find_opposed<gpu::this_backend>(surface, enclosure.signs);
+  const bool* opposed = opposed_buffer.data();
+  const Sheet* sheets = surface.sheets.data();
   const float* windings = enclosure.windings.data();
-  const std::int8_t* signs = enclosure.signs.data();
   return gpu::tabulate<bool>(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
     const float winding = windings[slot];
     const bool near_half = winding > 0.15F && winding < 0.7F;
-    if (view.sheets[slot].area == 0 || !near_half) return false;
-    if (winding > 0.3F || view.sheets[slot].radius > 0) return true;
-    for (uint32_t rank = 0; rank < view.ranks; ++rank) {
-      const uint32_t other = view.neighbour(slot, rank);
-      if (dot(view.planes[slot].normal, view.planes[other].normal) *
-              static_cast<float>(signs[slot] * signs[other]) <
-          0)
-        return true;
-    }
-    return false;
+    return sheets[slot].area > 0 && near_half && (winding > 0.3F || sheets[slot].radius > 0 || opposed[slot]);
   });
 }
 
@@ -107,7 +100,7 @@ Signs enclose_apart_from_open(const Surface& surface, const Votes& votes, const 
                               const Settlement& local, Enclosure& enclosure, const Progress& progress) {
   constexpr Backend backend = gpu::this_backend;
   Device& device = surface.device();
-  const Buffer<bool> closed_buffer = mostly<backend>(surface, local.loose, lie_on_solids(surface, enclosure));
+  const Buffer<bool> closed_buffer = mostly<backend>(surface, local.loose, enclosure.on_solid);
   const Buffer<float> by_field_buffer = openness<backend>(surface, local.loose, enclosure.signs);
   const Buffer<float> by_votes_buffer = openness<backend>(surface, local.loose, local.signs);
   const bool* closed = closed_buffer.data();
@@ -137,14 +130,15 @@ Signs enclose_apart_from_open(const Surface& surface, const Votes& votes, const 
     signs[slot] = signs_apart[slot];
     windings[slot] = windings_apart[slot];
   });
+  enclosure.on_solid = lie_on_solids(surface, enclosure);
   return std::move(apart.signs);
 }
 
 /// Which pieces are closed, and how sure that is.
-Solids judge_pieces(const Surface& surface, const Grouping& pieces, const Enclosure& enclosure) {
+Solids judge_pieces(const Surface& surface, const Grouping& pieces, Enclosure& enclosure) {
   Device& device = surface.device();
   Solids solids;
-  solids.on_solid = lie_on_solids(surface, enclosure);
+  solids.on_solid = std::move(enclosure.on_solid);
   solids.closed = mostly<gpu::this_backend>(surface, pieces, solids.on_solid);
   const Sheet* sheets = surface.sheets.data();
   const bool* on_solid = solids.on_solid.data();
@@ -203,8 +197,9 @@ Solids find_solids<gpu::this_backend>(const Surface& surface, const Votes& votes
   constexpr Backend backend = gpu::this_backend;
   Signs signs =
       settle_signs<backend>(surface, votes, std::exchange(leanings, {}), Leanings::summed, progress).signs;
-  const DipoleField field = field_of(surface.device(), sampler_of(surface, 1), 1, refining, progress);
+  const DipoleField field = field_of(surface, sampler_of(surface, 1), 1, refining, progress);
   Enclosure enclosure = enclose(surface, votes, field, std::move(signs), progress);
+  enclosure.on_solid = lie_on_solids(surface, enclosure);
   const Signs whole = enclose_apart_from_open(surface, votes, field, local, enclosure, progress);
   const Buffer<float> open = openness<backend>(surface, local.loose, enclosure.signs);
   Solids solids = judge_pieces(surface, local.loose, enclosure);

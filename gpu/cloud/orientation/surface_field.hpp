@@ -72,12 +72,13 @@ struct TargetOf {
 };
 
 /// The field of the samples, at every `stride`th point.
-inline DipoleField field_of(Device& device, const Sampler& sampler, std::uint32_t stride, Smoothing smoothing,
-                            const Progress& progress) {
+inline DipoleField field_of(const Surface& surface, const Sampler& sampler, std::uint32_t stride,
+                            Smoothing smoothing, const Progress& progress) {
+  Device& device = surface.device();
   return {ClusterTree(device, sampler.samples(), sampler),
           gpu::tabulate<Ball>(device, (sampler.count + stride - 1) / stride,
                               TargetOf{sampler, stride, smoothing}),
-          progress};
+          surface.division, progress};
 }
 
 /// Turns a plane to the side of the field. Where the fit is rough, as at an edge, the field's

@@ -2,6 +2,7 @@
 
 #include "gpu/cloud/orientation/ball_fit.hpp"
 #include "gpu/cloud/orientation/ballot.hpp"
+#include "gpu/cloud/orientation/division.hpp"
 
 namespace urchin::cloud {
 namespace {
@@ -20,13 +21,14 @@ Buffer<float> own_ratings(const Surface& surface, Ballot ballot, const float* su
 
 /// A leaf of the spatial tree, as one mass: the number of its points that lie on a seam.
 struct SeamMass {
-  Ballot ballot;
+  const Point* points;
+  const uint32_t* objectors;
   uint32_t count;
 
   constexpr Mass operator()(uint32_t leaf) const {
     Mass seam{{0, 0, 0}, 0};
     for (uint32_t slot = leaf * leaf_size; slot < std::min((leaf + 1) * leaf_size, count); ++slot) {
-      if (ballot.objector(slot) != slot) seam = {ballot.view.points[slot].position, seam.mass + 1};
+      if (objectors[slot] != slot) seam = {points[slot].position, seam.mass + 1};
     }
     return seam;
   }
@@ -34,16 +36,18 @@ struct SeamMass {
 
 /// A patch that is the wrong way round agrees with itself, and only its edge shows. So doubt spreads
 /// from seams over about 1% of the surface. By slot: 1 where a whole seam passes near, 0 far from any.
-Buffer<float> nearness_to_seams(const Surface& surface, Ballot ballot) {
+Buffer<float> nearness_to_seams(const Surface& surface, const uint32_t* objectors) {
+  const Point* points = surface.points->data();
   const auto count = static_cast<uint32_t>(surface.size());
-  const ClusterTree seams(surface.device(), (count + leaf_size - 1) / leaf_size, SeamMass{ballot, count});
+  const ClusterTree seams(surface.device(), (count + leaf_size - 1) / leaf_size,
+                          SeamMass{points, objectors, count});
   const ClusterView tree = seams.view();
   const float area =
       geometric_mean<gpu::this_backend>(surface.device(), areas_of<gpu::this_backend>(surface));
   const float points_across = std::sqrt(0.01F * static_cast<float>(count) / pi_f);
   const float radius = std::max(points_across * std::sqrt(area), 1e-18F);
   return gpu::tabulate<float>(surface.device(), count, [=] URCHIN_PORTABLE(uint32_t slot) {
-    const Vec3 position = ballot.view.points[slot].position;
+    const Vec3 position = points[slot].position;
     float near = 0;
     tree.walk([&](const Ball& ball) { return BallSearch::judge(ball, position, radius); },
               [&](uint32_t entry) {
@@ -57,48 +61,64 @@ Buffer<float> nearness_to_seams(const Surface& surface, Ballot ballot) {
 }  // namespace
 
 template <>
-Buffer<float> rate_signs<gpu::this_backend>(const Surface& surface, const Votes& votes,
-                                            const Verdict& verdict) {
+Buffer<uint32_t> find_objectors<gpu::this_backend>(const Surface& surface, const Votes& votes,
+                                                   const Signs& signs) {
+  if (surface.division != nullptr) return surface.division->find_objectors(surface, votes, signs);
+  const Ballot ballot{surface.view(), votes.data(), signs.data()};
+  return gpu::tabulate<uint32_t>(surface.device(), surface.size(),
+                                 [=] URCHIN_PORTABLE(uint32_t slot) { return ballot.objector(slot); });
+}
+
+template <>
+Buffer<float> rate_locally<gpu::this_backend>(const Surface& surface, const Votes& votes, const Signs& signs,
+                                              const Buffer<float>& support) {
+  if (surface.division != nullptr) return surface.division->rate_locally(surface, votes, signs, support);
   const SurfaceView view = surface.view();
-  const Signs signs = signs_of<gpu::this_backend>(surface, verdict.planes);
-  const Ballot ballot{view, votes.data(), signs.data()};
-  const Buffer<float> own_buffer = own_ratings(surface, ballot, verdict.support.data());
-  const Buffer<float> seam_buffer = nearness_to_seams(surface, ballot);
-  const float* near_seam = seam_buffer.data();
+  const Buffer<float> own_buffer = own_ratings(surface, {view, votes.data(), signs.data()}, support.data());
   const float* own = own_buffer.data();
-  const float* given = verdict.given.data();
+  // A sign is no surer than those that it was inferred from.
   return gpu::tabulate<float>(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-    // A given sign is in doubt only where the normal's own error could cross it, within about 17 degrees.
-    if (given != nullptr && given[slot] * static_cast<float>(ballot.signs[slot]) > 0)
-      return std::min(std::abs(given[slot]) / 0.3F, 1.0F);
-    // A sign is no surer than those that it was inferred from.
     float around = own[slot];
     for (uint32_t rank = 0; rank < view.ranks; ++rank) around += own[view.neighbour(slot, rank)];
-    return std::min(own[slot], around / static_cast<float>(view.ranks + 1)) * (1 - 0.4F * near_seam[slot]);
+    return std::min(own[slot], around / static_cast<float>(view.ranks + 1));
   });
 }
 
 template <>
-Buffer<Edge> find_doubtful_links<gpu::this_backend>(const Surface& surface, const Votes& votes,
-                                                    const Verdict& verdict, const Forest& forest) {
+Buffer<float> rate_signs<gpu::this_backend>(const Surface& surface, const Votes& votes,
+                                            const Verdict& verdict, const Buffer<uint32_t>& objectors) {
+  const Signs sign_buffer = signs_of<gpu::this_backend>(surface, verdict.planes);
+  const Buffer<float> local_buffer =
+      rate_locally<gpu::this_backend>(surface, votes, sign_buffer, verdict.support);
+  const Buffer<float> seam_buffer = nearness_to_seams(surface, objectors.data());
+  const std::int8_t* signs = sign_buffer.data();
+  const float* near_seam = seam_buffer.data();
+  const float* local = local_buffer.data();
+  const float* given = verdict.given.data();
+  return gpu::tabulate<float>(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    // A given sign is in doubt only where the normal's own error could cross it, within about 17 degrees.
+    if (given != nullptr && given[slot] * static_cast<float>(signs[slot]) > 0)
+      return std::min(std::abs(given[slot]) / 0.3F, 1.0F);
+    return local[slot] * (1 - 0.4F * near_seam[slot]);
+  });
+}
+
+template <>
+Buffer<Edge> find_doubtful_links<gpu::this_backend>(const Surface& surface, const Buffer<uint32_t>& objectors,
+                                                    const Forest& forest) {
   Device& device = surface.device();
-  const Signs signs = signs_of<gpu::this_backend>(surface, verdict.planes);
-  const Ballot ballot{surface.view(), votes.data(), signs.data()};
-  const auto objector_buffer = gpu::tabulate<uint32_t>(
-      device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) { return ballot.objector(slot); });
-  const uint32_t* objectors = objector_buffer.data();
+  const SurfaceView view = surface.view();
+  const uint32_t* objector = objectors.data();
   const Buffer<uint32_t> seam_buffer =
       gpu::indices_where(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-        return objectors[slot] > slot ||
-               objectors[objectors[slot]] != slot;  // a mutual objection counts once
+        return objector[slot] > slot || objector[objector[slot]] != slot;  // a mutual objection counts once
       });
 
   const Edge* edges = forest.edges.data();
   const Buffer<uint32_t> bend_buffer =
       gpu::indices_where(device, forest.edges.size(), [=] URCHIN_PORTABLE(uint32_t index) {
-        const SurfaceView& view = ballot.view;
         const auto [from, to] = edges[index];
-        const bool on_seam = objectors[from] == to || objectors[to] == from;
+        const bool on_seam = objector[from] == to || objector[to] == from;
         const bool on_surface = view.sheets[from].area > 0 && view.sheets[to].area > 0;
         return on_surface && !on_seam &&
                std::abs(dot(view.planes[from].normal, view.planes[to].normal)) < 0.5F;
@@ -108,8 +128,7 @@ Buffer<Edge> find_doubtful_links<gpu::this_backend>(const Surface& surface, cons
   const uint32_t* bends = bend_buffer.data();
   const std::size_t seam_count = seam_buffer.size();
   return gpu::tabulate<Edge>(device, seam_count + bend_buffer.size(), [=] URCHIN_PORTABLE(uint32_t index) {
-    return index < seam_count ? Edge{seams[index], objectors[seams[index]]}
-                              : edges[bends[index - seam_count]];
+    return index < seam_count ? Edge{seams[index], objector[seams[index]]} : edges[bends[index - seam_count]];
   });
 }
 

@@ -13,14 +13,24 @@ struct Verdict {
   Buffer<float> given{};
 };
 
+/// By slot: the voter that is most against the point's sign, if it is firmly so; else the slot itself.
+template <Backend B>
+Buffer<std::uint32_t> find_objectors(const Surface& surface, const Votes& votes, const Signs& signs);
+
+/// By slot, from 0 to 1: how well a point's neighbourhood bears out its sign. `support` may be empty.
+template <Backend B>
+Buffer<float> rate_locally(const Surface& surface, const Votes& votes, const Signs& signs,
+                           const Buffer<float>& support);
+
 /// By slot, from 0 to 1; 0 without a plane.
 template <Backend B>
-Buffer<float> rate_signs(const Surface& surface, const Votes& votes, const Verdict& verdict);
+Buffer<float> rate_signs(const Surface& surface, const Votes& votes, const Verdict& verdict,
+                         const Buffer<std::uint32_t>& objectors);
 
 /// The seams, where neighbours contradict each other, and the edges of `forest` that hold two
 /// patches together across a sharp bend. At most one of each kind for a point.
 template <Backend B>
-Buffer<Edge> find_doubtful_links(const Surface& surface, const Votes& votes, const Verdict& verdict,
+Buffer<Edge> find_doubtful_links(const Surface& surface, const Buffer<std::uint32_t>& objectors,
                                  const Forest& forest);
 
 }  // namespace urchin::cloud

@@ -4,6 +4,7 @@
 
 #include "gpu/cloud/orientation/votes.hpp"
 
+#include "gpu/cloud/orientation/division.hpp"
 #include "gpu/runtime/portable.hpp"
 
 namespace urchin::cloud {
@@ -39,8 +40,9 @@ struct CastVotes {
       const float agreed = agreement(plane.normal, sheet, other_plane.normal, other_sheet);
       const int sign = agreed < 0 ? -1 : 1;
       Vote vote = Vote::of(0, false);
-      if (sheet.area > 0 && other_sheet.area > 0) {
-        const float distance = squared_distance(view.points[other].position, position);
+      const float distance = squared_distance(view.points[other].position, position);
+      const bool is_voter = distance <= view.squared_reach[slot];  // at the rim of a halo, not all are
+      if (is_voter && sheet.area > 0 && other_sheet.area > 0) {
         const bool mutual = distance < view.squared_reach[other];
         const float nearness = 1 - 0.9F * distance / std::max(view.squared_reach[slot], 0x1p-120F) +
                                (mutual ? 1 - 0.9F * distance / view.squared_reach[other] : 0);
@@ -78,19 +80,38 @@ struct HoldToSigns {
 
 template <>
 Votes cast_votes<gpu::this_backend>(const Surface& surface, Walls walls, const Progress& progress) {
+  Votes votes{.walls = walls};
+  if (surface.division != nullptr) return votes;
   const SurfaceView view = surface.view();
-  Votes votes(surface.device(), TiledLayout{view.ranks}.size_for(surface.size()));
+  votes.table = {surface.device(), TiledLayout{view.ranks}.size_for(surface.size())};
   gpu::for_each_in_batches(surface.device(), surface.size(), 4, progress, gpu::Report::nothing,
-                           CastVotes{view, walls, votes.data()});
+                           CastVotes{view, walls, votes.table.data()});
   return votes;
 }
 
 template <>
 Votes votes_for<gpu::this_backend>(const Surface& surface, const Votes& votes, const Signs& signs) {
-  Votes held(surface.device(), votes.size());
-  gpu::for_each_index(surface.device(), surface.size(),
-                      HoldToSigns{surface.view(), votes.data(), signs.data(), held.data()});
+  Device& device = surface.device();
+  Votes held{{device, votes.table.size()}, votes.walls, gpu::copy_of(device, signs)};
+  if (surface.division != nullptr) return held;
+  gpu::for_each_index(device, surface.size(),
+                      HoldToSigns{surface.view(), votes.data(), signs.data(), held.table.data()});
   return held;
+}
+
+template <>
+Buffer<bool> find_opposed<gpu::this_backend>(const Surface& surface, const Signs& signs) {
+  if (surface.division != nullptr) return surface.division->find_opposed(surface, signs);
+  const SurfaceView view = surface.view();
+  const int8_t* sign = signs.data();
+  return gpu::tabulate<bool>(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    for (uint32_t rank = 0; rank < view.ranks; ++rank) {
+      const uint32_t other = view.neighbour(slot, rank);
+      const float cosine = dot(view.planes[slot].normal, view.planes[other].normal);
+      if (cosine * static_cast<float>(sign[slot] * sign[other]) < 0) return true;
+    }
+    return false;
+  });
 }
 
 template <>

@@ -26,12 +26,19 @@ struct Vote {
   [[nodiscard]] constexpr bool repeated() const { return (bits & 1) != 0; }
 };
 
-/// A surface's votes, for each slot and rank, indexed through `TiledLayout{ranks}`.
-using Votes = Buffer<Vote>;
-
 enum class Walls : std::uint8_t {
   two_sided,
   one_sided  ///< A scene seen from one side has none, so points that lie one above the other abstain.
+};
+
+/// A surface's votes, for each slot and rank, indexed through `TiledLayout{ranks}`. A divided surface has
+/// no such table, and each of its parts casts them anew from the rest.
+struct Votes {
+  Buffer<Vote> table{};
+  Walls walls = Walls::two_sided;
+  Signs held_to{};  ///< Empty unless they come from `votes_for`.
+
+  [[nodiscard]] const Vote* data() const { return table.data(); }
 };
 
 template <Backend B>
@@ -40,6 +47,10 @@ Votes cast_votes(const Surface& surface, Walls walls, const Progress& progress);
 /// Votes that all hold to `signs`, and barely so where the given ones did not.
 template <Backend B>
 Votes votes_for(const Surface& surface, const Votes& votes, const Signs& signs);
+
+/// By slot: whether, with these signs, one of the voters faces the other way.
+template <Backend B>
+Buffer<bool> find_opposed(const Surface& surface, const Signs& signs);
 
 struct Settlement {
   Signs signs;

@@ -11,10 +11,10 @@ constexpr Smoothing on_all_points{0.15F, 2.5F};
 constexpr Smoothing on_sample{0.15F, 0.5F};
 constexpr Smoothing from_sample{0.3F, 0.5F};
 
-Buffer<Vec3> solve_from_nothing(Device& device, const Sampler& sampler, Smoothing smoothing, int rounds,
-                                const Progress& progress) {
-  Buffer<Vec3> strengths = gpu::filled(device, sampler.samples(), Vec3{0, 0, 0});
-  iterate_winding<gpu::this_backend>(field_of(device, sampler, sampler.stride, smoothing, progress),
+Buffer<Vec3> solve_from_nothing(const Surface& surface, const Sampler& sampler, Smoothing smoothing,
+                                int rounds, const Progress& progress) {
+  Buffer<Vec3> strengths = gpu::filled(surface.device(), sampler.samples(), Vec3{0, 0, 0});
+  iterate_winding<gpu::this_backend>(field_of(surface, sampler, sampler.stride, smoothing, progress),
                                      strengths, {.rounds = rounds, .first_widening = 3, .own_field = true},
                                      progress);
   return strengths;
@@ -26,7 +26,7 @@ template <>
 Verdict wind_surface<gpu::this_backend>(const Surface& surface, const Progress& progress) {
   Device& device = surface.device();
   const Buffer<Vec3> strength_buffer =
-      solve_from_nothing(device, sampler_of(surface, 1), on_all_points, 40, progress);
+      solve_from_nothing(surface, sampler_of(surface, 1), on_all_points, 40, progress);
   const Vec3* strengths = strength_buffer.data();
   const SurfaceView view = surface.view();
   return {gpu::tabulate<Plane>(device, surface.size(),
@@ -46,9 +46,9 @@ Buffer<float> lean_with_field<gpu::this_backend>(const Surface& surface, const P
   const double stride = std::max(std::round(std::min(count / 25'000, 4 * std::sqrt(count / 100'000))), 1.0);
   Device& device = surface.device();
   const Sampler sampler = sampler_of(surface, static_cast<std::size_t>(stride));
-  const Buffer<Vec3> strength_buffer = solve_from_nothing(device, sampler, on_sample, 13, progress);
+  const Buffer<Vec3> strength_buffer = solve_from_nothing(surface, sampler, on_sample, 13, progress);
   const Buffer<Reading> reading_buffer =
-      field_of(device, sampler, 1, from_sample, progress).read(strength_buffer, 1, progress);
+      field_of(surface, sampler, 1, from_sample, progress).read(strength_buffer, 1, progress);
   const Vec3* strengths = strength_buffer.data();
   const Reading* readings = reading_buffer.data();
   return gpu::tabulate<float>(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {

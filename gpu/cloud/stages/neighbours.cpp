@@ -13,36 +13,6 @@ namespace {
 
 using std::uint32_t;
 
-class PointSearcher {
- public:
-  URCHIN_PORTABLE PointSearcher(const SearchArrays& arrays, uint32_t slot, KeyHeap<1>& nearest)
-      : arrays_(arrays), query_(arrays.points[slot]), nearest_(nearest) {}
-
-  [[nodiscard]] URCHIN_PORTABLE bool wants(const Node& node) const {
-    return least_key(node, query_.position) < nearest_.worst();
-  }
-
-  [[nodiscard]] URCHIN_PORTABLE Descent choose(const Node& left, const Node& right) const {
-    const Key left_key = least_key(left, query_.position);
-    const Key right_key = least_key(right, query_.position);
-    return {left_key < nearest_.worst(), right_key < nearest_.worst(), right_key < left_key};
-  }
-
-  URCHIN_PORTABLE void scan(uint32_t leaf) {
-    const uint32_t end = std::min((leaf + 1) * leaf_size, arrays_.count);
-    for (uint32_t slot = leaf * leaf_size; slot < end; ++slot) {
-      const Point& point = arrays_.points[slot];
-      const Key key = key_of(squared_distance(point.position, query_.position), point.row);
-      if (key < nearest_.worst() && point.row != query_.row) nearest_.insert(key);
-    }
-  }
-
- private:
-  const SearchArrays& arrays_;
-  Point query_;
-  KeyHeap<1>& nearest_;
-};
-
 struct SearchFromSlot {
   SearchArrays arrays;
 
@@ -54,16 +24,6 @@ struct SearchFromSlot {
     nearest.record(arrays, slot);
   }
 };
-
-/// Keys carry rows, to break ties; the result wants slots.
-Buffer<uint32_t> slots_by_row(Device& device, const SpatialTree& tree) {
-  Buffer<uint32_t> buffer(device, tree.rows);
-  uint32_t* slots = buffer.data();
-  const Point* points = tree.points.data();
-  gpu::for_each_index(device, tree.points.size(),
-                      [=] URCHIN_PORTABLE(uint32_t slot) { slots[points[slot].row] = slot; });
-  return buffer;
-}
 
 }  // namespace
 

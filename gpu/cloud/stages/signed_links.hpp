@@ -2,18 +2,11 @@
 
 #include <cstdint>
 
+#include "gpu/cloud/stages/stages.hpp"
 #include "gpu/runtime/portable.hpp"
 
 namespace urchin::cloud {
 inline namespace URCHIN_BACKEND_NAMESPACE {
-
-/// An ancestor's slot, above one bit that says whether to flip a normal to agree with that ancestor's.
-using Link = std::uint32_t;
-
-constexpr Link link_to(std::uint32_t slot) { return slot << 1U; }
-constexpr std::uint32_t target_of(Link link) { return link >> 1U; }
-constexpr bool flips(Link link) { return (link & 1U) != 0; }
-constexpr Link chained(Link first, Link second) { return second ^ (first & 1U); }
 
 /// Follows `hooks` to a slot that hooks onto itself, halving the path on the way. Threads race
 /// here, but every hook that any of them writes is a true one, so all get the same answer.

@@ -3,8 +3,7 @@
 // two trees' normals disagree, so signs arrive with the labels and no walk of the forest is needed.
 
 #include <cmath>
-
-#include <thrust/fill.h>
+#include <utility>
 
 #include "gpu/cloud/stages/signed_links.hpp"
 #include "gpu/cloud/stages/stages.hpp"
@@ -24,9 +23,12 @@ using EdgeKey = uint64_t;
 constexpr EdgeKey no_edge = ~EdgeKey{0};
 constexpr uint32_t rank_bits = 7;
 
+URCHIN_PORTABLE uint32_t weight_of(Vec3 a, Vec3 b) {
+  return static_cast<uint32_t>(std::max(1 - std::abs(dot(a, b)), 0.0F) * 0x1p24F);
+}
+
 URCHIN_PORTABLE EdgeKey edge_key(Vec3 a, Vec3 b, uint32_t slot, uint32_t rank) {
-  const auto weight = static_cast<uint32_t>(std::max(1 - std::abs(dot(a, b)), 0.0F) * 0x1p24F);
-  return (EdgeKey{weight} << 32U | slot) << rank_bits | rank;
+  return (EdgeKey{weight_of(a, b)} << 32U | slot) << rank_bits | rank;
 }
 
 constexpr uint32_t ranks_per_word = 32;
@@ -34,7 +36,7 @@ constexpr uint32_t ranks_per_word = 32;
 struct Boruvka {
   const uint32_t* neighbours;
   TiledLayout layout;
-  Plane* planes;
+  const Plane* planes;
   TiledLayout open_layout;
   uint32_t* open;     ///< A bit for each of a slot's edges that may still join two trees.
   Link* labels;       ///< From each slot to its root, as of the start of the round.
@@ -42,6 +44,10 @@ struct Boruvka {
   EdgeKey* lightest;  ///< By root.
   Edge* taken;        ///< By slot: the edge by which it ceased to be a root.
   uint32_t* last_hooking_round;
+  Slots own;         ///< Only the edges that these list count.
+  const bool* held;  ///< By slot: roots that must not hook. May be null.
+
+  [[nodiscard]] constexpr bool is_held(uint32_t root) const { return held != nullptr && held[root]; }
 
   /// Opens every edge between two planes, but only one of the pair where two points list each other.
   URCHIN_PORTABLE void start(uint32_t slot, const Point* points, const float* squared_reach) const {
@@ -50,7 +56,7 @@ struct Boruvka {
     lightest[slot] = no_edge;
     taken[slot] = {slot, slot};
     const Vec3 position = points[slot].position;
-    const uint32_t k = planes[slot].defined() ? layout.k : 0;
+    const uint32_t k = own.holds(slot) && planes[slot].defined() ? layout.k : 0;
     for (uint32_t word = 0; word < open_layout.k; ++word) {
       uint32_t bits = 0;
       for (uint32_t rank = word * ranks_per_word; rank < std::min(k, (word + 1) * ranks_per_word); ++rank) {
@@ -59,7 +65,7 @@ struct Boruvka {
         const Plane plane = planes[other];
         // At exactly its reach the other may not list this one. A doubled edge does no harm.
         const bool listed_there = squared_distance(point.position, position) < squared_reach[other];
-        const bool doubled = other < slot && listed_there;
+        const bool doubled = other < slot && own.holds(other) && listed_there;
         bits |= static_cast<uint32_t>(plane.defined() && !doubled) << rank % ranks_per_word;
       }
       open[open_layout.at(slot, word)] = bits;
@@ -93,14 +99,14 @@ struct Boruvka {
   }
 
   URCHIN_PORTABLE void hook(uint32_t root, uint32_t round) const {
-    if (labels[root] != link_to(root)) return;
+    if (labels[root] != link_to(root) || is_held(root)) return;
     const EdgeKey key = lightest[root];
     if (key == no_edge) return;
     const auto from = static_cast<uint32_t>(key >> rank_bits);
     const uint32_t to = neighbours[layout.at(from, static_cast<uint32_t>(key % (1U << rank_bits)))];
     const uint32_t other = target_of(labels[from]) ^ target_of(labels[to]) ^ root;
     // Where two trees chose each other, the lower stays a root.
-    if (lightest[other] == key && root < other) return;
+    if (lightest[other] == key && root < other && !is_held(other)) return;
     const uint32_t opposed = dot(planes[from].normal, planes[to].normal) < 0 ? 1 : 0;
     hooks[root] = link_to(other) | ((labels[from] ^ labels[to] ^ opposed) & 1U);
     taken[root] = {from, to};
@@ -115,27 +121,20 @@ struct Boruvka {
   }
 };
 
-/// Runs rounds until no tree has an outgoing edge, and leaves the labels and the edges taken.
-void grow_trees(Device& device, const Buffer<Point>& point_buffer, const Neighbours& neighbours,
-                Buffer<Plane>& planes, Buffer<Link>& labels, Buffer<Edge>& taken, const Progress& progress) {
-  const std::size_t count = point_buffer.size();
-  const TiledLayout open_layout{(neighbours.layout.k + ranks_per_word - 1) / ranks_per_word};
-  Buffer<uint32_t> open(device, open_layout.size_for(count));
-  Buffer<Link> hooks(device, count);
-  Buffer<EdgeKey> lightest(device, count);
-  Buffer<uint32_t> last_hooking_round(device, 1);
-  thrust::fill_n(gpu::on(device), last_hooking_round.data(), 1, 0U);
-  const Boruvka state{
-      neighbours.table.data(), neighbours.layout, planes.data(),   open_layout,  open.data(),
-      labels.data(),           hooks.data(),      lightest.data(), taken.data(), last_hooking_round.data()};
-
+void open_edges(Device& device, Boruvka state, const Buffer<Point>& point_buffer,
+                const Neighbours& neighbours, const Progress& progress) {
   const Point* points = point_buffer.data();
   const float* squared_reach = neighbours.squared_reach.data();
-  const std::size_t steps = neighbours.layout.k / 4;
-  gpu::for_each_in_batches(device, count, steps, progress, gpu::Report::nothing,
+  gpu::for_each_in_batches(device, point_buffer.size(), state.layout.k / 4, progress, gpu::Report::nothing,
                            [=] URCHIN_PORTABLE(uint32_t slot) { state.start(slot, points, squared_reach); });
+}
+
+/// Runs rounds until no tree that may hook has an outgoing edge.
+void run_rounds(Device& device, Boruvka state, std::size_t count, const Progress& progress) {
+  Buffer<uint32_t> last_hooking_round = gpu::filled(device, 1, 0U);
+  state.last_hooking_round = last_hooking_round.data();
   for (uint32_t round = 1;; ++round) {
-    gpu::for_each_in_batches(device, count, steps, progress, gpu::Report::nothing,
+    gpu::for_each_in_batches(device, count, state.layout.k / 4, progress, gpu::Report::nothing,
                              [=] URCHIN_PORTABLE(uint32_t slot) { state.offer_edges(slot); });
     for_each_index(device, count, [=] URCHIN_PORTABLE(uint32_t slot) { state.hook(slot, round); });
     if (last_hooking_round.download_at(0) != round) return;
@@ -145,47 +144,130 @@ void grow_trees(Device& device, const Buffer<Point>& point_buffer, const Neighbo
   }
 }
 
-/// Numbers the trees in the order of their roots, and applies the flips.
-Forest read_off(Device& device, Buffer<Plane>& plane_buffer, const Buffer<Link>& label_buffer,
-                const Buffer<Edge>& taken_buffer) {
-  const std::size_t count = plane_buffer.size();
-  Plane* planes = plane_buffer.data();
-  const Link* labels = label_buffer.data();
-  const Edge* taken = taken_buffer.data();
+/// Owns the arrays of the trees, at first one for each point.
+class Grower {
+ public:
+  Grower(const Buffer<Point>& points, const Neighbours& neighbours, const Buffer<Plane>& planes, Slots own,
+         const Progress& progress)
+      : device_(*points.device()),
+        open_layout_{(neighbours.layout.k + ranks_per_word - 1) / ranks_per_word},
+        grove_{{device_, points.size()}, {device_, points.size()}},
+        open_(device_, open_layout_.size_for(points.size())),
+        hooks_(device_, points.size()),
+        lightest_(device_, points.size()),
+        state_{neighbours.table.data(),
+               neighbours.layout,
+               planes.data(),
+               open_layout_,
+               open_.data(),
+               grove_.hooks.data(),
+               hooks_.data(),
+               lightest_.data(),
+               grove_.taken.data(),
+               nullptr,
+               own,
+               nullptr} {
+    open_edges(device_, state_, points, neighbours, progress);
+  }
 
-  const Buffer<uint32_t> root_buffer = gpu::indices_where(device, count, [=] URCHIN_PORTABLE(uint32_t slot) {
-    return labels[slot] == link_to(slot) && planes[slot].defined();
-  });
-  const auto has_edge = [=] URCHIN_PORTABLE(uint32_t slot) { return labels[slot] != link_to(slot); };
-  Forest forest{{{device, count}, root_buffer.size()}, {device, gpu::count_where(device, count, has_edge)}};
-  thrust::copy_if(gpu::on(device), taken, taken + count, gpu::Counter(0), forest.edges.data(), has_edge);
+  /// Afterwards each slot hooks straight onto its root.
+  Grove& grow(const bool* held, const Progress& progress) {
+    state_.held = held;
+    run_rounds(device_, state_, hooks_.size(), progress);
+    return grove_;
+  }
 
+  [[nodiscard]] const Boruvka& state() const { return state_; }
+
+ private:
+  Device& device_;
+  TiledLayout open_layout_;
+  Grove grove_;
+  Buffer<uint32_t> open_;
+  Buffer<Link> hooks_;
+  Buffer<EdgeKey> lightest_;
+  Boruvka state_;
+};
+
+/// The edges that have been taken since `earlier`.
+Buffer<Bridge> bridges_since(const Grove& earlier, Boruvka state) {
+  Device& device = *earlier.hooks.device();
+  const Link* before = earlier.hooks.data();
+  const Buffer<uint32_t> root_buffer =
+      gpu::indices_where(device, earlier.hooks.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+        return before[slot] == link_to(slot) && state.labels[slot] != link_to(slot);
+      });
   const uint32_t* roots = root_buffer.data();
-  uint32_t* components = forest.components.data();
-  for_each_index(device, root_buffer.size(),
-                 [=] URCHIN_PORTABLE(uint32_t index) { components[roots[index]] = index; });
-  for_each_index(device, count, [=] URCHIN_PORTABLE(uint32_t slot) {
-    const Link label = labels[slot];
-    if (label != link_to(slot)) {
-      components[slot] = components[target_of(label)];
-      if ((label & 1U) != 0) planes[slot].normal = planes[slot].normal * -1;
-    } else if (!planes[slot].defined()) {
-      components[slot] = no_component;
-    }
+  return gpu::tabulate<Bridge>(device, root_buffer.size(), [=] URCHIN_PORTABLE(uint32_t index) {
+    const Edge edge = state.taken[roots[index]];
+    uint32_t rank = 0;
+    while (state.neighbours[state.layout.at(edge.from, rank)] != edge.to) ++rank;
+    return Bridge{weight_of(state.planes[edge.from].normal, state.planes[edge.to].normal), edge.from, rank,
+                  edge.to};
   });
-  return forest;
 }
 
 }  // namespace
 
 template <>
-Forest span_and_align<gpu::this_backend>(Device& device, const Buffer<Point>& points,
-                                         const Neighbours& neighbours, Buffer<Plane>& planes,
-                                         const Progress& progress) {
-  Buffer<Link> labels(device, points.size());
-  Buffer<Edge> taken(device, points.size());
-  grow_trees(device, points, neighbours, planes, labels, taken, progress);
-  return read_off(device, planes, labels, taken);
+Forest finish_forest<gpu::this_backend>(Grove grove, Buffer<Plane>& planes) {
+  Device& device = *grove.hooks.device();
+  const std::size_t count = planes.size();
+  Plane* plane = planes.data();
+  Link* hooks = grove.hooks.data();
+  Buffer<uint64_t> first_buffer = gpu::filled(device, count, uint64_t{no_row});
+  uint64_t* firsts = first_buffer.data();
+  auto root_buffer = gpu::tabulate<uint32_t>(device, count, [=] URCHIN_PORTABLE(uint32_t slot) {
+    const Link root = follow_to_root(hooks, link_to(slot));
+    if (flips(root)) plane[slot].normal = plane[slot].normal * -1;
+    return target_of(root);
+  });
+  const uint32_t* roots = root_buffer.data();
+  for_each_index(device, count, [=] URCHIN_PORTABLE(uint32_t slot) {
+    if (slot == 0 || roots[slot - 1] != roots[slot]) gpu::lower_to(firsts[roots[slot]], slot);
+  });
+  const Buffer<uint32_t> head_buffer = gpu::indices_where(device, count, [=] URCHIN_PORTABLE(uint32_t slot) {
+    return firsts[roots[slot]] == slot && plane[slot].defined();
+  });
+  const uint32_t* heads = head_buffer.data();
+  for_each_index(device, head_buffer.size(),
+                 [=] URCHIN_PORTABLE(uint32_t index) { firsts[roots[heads[index]]] = index; });
+
+  const auto has_edge = [=] URCHIN_PORTABLE(uint32_t slot) { return roots[slot] != slot; };
+  Forest forest{{gpu::tabulate<uint32_t>(device, count,
+                                         [=] URCHIN_PORTABLE(uint32_t slot) {
+                                           return plane[slot].defined()
+                                                      ? static_cast<uint32_t>(firsts[roots[slot]])
+                                                      : +no_component;
+                                         }),
+                 head_buffer.size()},
+                {device, gpu::count_where(device, count, has_edge)}};
+  thrust::copy_if(gpu::on(device), grove.taken.data(), grove.taken.end(), gpu::Counter(0),
+                  forest.edges.data(), has_edge);
+  return forest;
+}
+
+template <>
+Forest span_and_align<gpu::this_backend>(const Buffer<Point>& points, const Neighbours& neighbours,
+                                         Buffer<Plane>& planes, const Progress& progress) {
+  const Slots all{0, static_cast<uint32_t>(points.size())};
+  Grove grove = std::move(Grower(points, neighbours, planes, all, progress).grow(nullptr, progress));
+  return finish_forest<gpu::this_backend>(std::move(grove), planes);
+}
+
+/// A tree without a shared slot sees all its edges here, so its lightest is in the forest. Of the edges
+/// between the trees that remain, only those of this part's own spanning forest can be.
+template <>
+PartOfForest span_part<gpu::this_backend>(const Buffer<Point>& points, const Neighbours& neighbours,
+                                          const Buffer<Plane>& planes, Slots own, const Buffer<bool>& shared,
+                                          const Progress& progress) {
+  Device& device = *points.device();
+  Grower grower(points, neighbours, planes, own, progress);
+  const Grove& so_far = grower.grow(shared.data(), progress);
+  Grove certain{gpu::copy_of(device, so_far.hooks), gpu::copy_of(device, so_far.taken)};
+  grower.grow(nullptr, progress);
+  Buffer<Bridge> bridges = bridges_since(certain, grower.state());
+  return {std::move(certain), std::move(bridges)};
 }
 
 }  // namespace urchin::cloud

@@ -18,6 +18,23 @@ using gpu::Device;
 inline constexpr std::uint32_t leaf_size = 32;
 inline constexpr std::uint32_t no_row = 0xFFFFFFFF;
 
+/// A run of slots.
+struct Slots {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+
+  [[nodiscard]] constexpr std::uint32_t end() const { return first + count; }
+  [[nodiscard]] constexpr bool holds(std::uint32_t slot) const { return slot - first < count; }
+};
+
+/// An ancestor's slot, above one bit that says whether to flip a normal to agree with that ancestor's.
+using Link = std::uint32_t;
+
+constexpr Link link_to(std::uint32_t slot) { return slot << 1U; }
+constexpr std::uint32_t target_of(Link link) { return link >> 1U; }
+constexpr bool flips(Link link) { return (link & 1U) != 0; }
+constexpr Link chained(Link first, Link second) { return second ^ (first & 1U); }
+
 struct alignas(32) Node {
   Box box;
   /// The lowest row inside. Among many points at one distance, this is what prunes the search.
@@ -53,6 +70,10 @@ std::size_t count_defined_twins(Device& device, const Buffer<Twin>& twins, const
 template <Backend B>
 SpatialTree build_tree(Device& device, Buffer<Point> ordered, std::size_t rows);
 
+/// Replaces each row by its rank among these, which breaks ties alike and needs no room for other rows.
+template <Backend B>
+void rank_rows(Buffer<Point>& points);
+
 template <Backend B>
 Neighbours find_neighbours(Device& device, const SpatialTree& tree, std::uint32_t k, Search search,
                            const Progress& progress);
@@ -67,8 +88,39 @@ std::size_t count_defined(Device& device, const Buffer<Plane>& planes);
 
 /// Finds the forest, and flips normals until the two ends of each of its edges agree.
 template <Backend B>
-Forest span_and_align(Device& device, const Buffer<Point>& points, const Neighbours& neighbours,
-                      Buffer<Plane>& planes, const Progress& progress);
+Forest span_and_align(const Buffer<Point>& points, const Neighbours& neighbours, Buffer<Plane>& planes,
+                      const Progress& progress);
+
+/// Trees so far.
+struct Grove {
+  Buffer<Link> hooks;  ///< By slot, towards its root.
+  Buffer<Edge> taken;  ///< By slot: the edge by which it ceased to be a root.
+};
+
+/// An edge that the forest has unless lighter ones in other parts make it needless. They order as edges do.
+struct Bridge {
+  std::uint32_t weight;
+  std::uint32_t from;
+  std::uint32_t rank;
+  std::uint32_t to;
+
+  friend constexpr auto operator<=>(const Bridge&, const Bridge&) = default;
+};
+
+struct PartOfForest {
+  Grove certain;  ///< Each `shared` slot is a root.
+  Buffer<Bridge> bridges;
+};
+
+/// What the edges that the `own` slots list may give to the forest of a larger cloud. `shared` marks the
+/// slots that other parts can see too.
+template <Backend B>
+PartOfForest span_part(const Buffer<Point>& points, const Neighbours& neighbours, const Buffer<Plane>& planes,
+                       Slots own, const Buffer<bool>& shared, const Progress& progress);
+
+/// Numbers the trees in the order of their first slots, and flips normals as the hooks say.
+template <Backend B>
+Forest finish_forest(Grove grove, Buffer<Plane>& planes);
 
 /// Flips whole components so that they face outward. `areas` need only be in proportion.
 template <Backend B>

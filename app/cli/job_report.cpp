@@ -1,0 +1,53 @@
+#include "app/cli/job_report.hpp"
+
+#include <format>
+#include <utility>
+
+#include <nlohmann/json.hpp>
+
+#include "app/cli/options.hpp"
+#include "core/text.hpp"
+
+namespace urchin::cli {
+
+JobReport::JobReport(const Placement& placement, const gpu::Crew& crew, const Progress& progress,
+                     std::chrono::steady_clock::time_point start, Notes notes)
+    : passed_over_cuda_(placement.backend == BackendChoice::automatic && crew.backend() == gpu::Backend::cpu),
+      budget_(placement.memory_budget),
+      peak_bytes_(crew.peak_bytes()),
+      peak_reserved_bytes_(crew.peak_reserved_bytes()),
+      times_(progress.times()),
+      milliseconds_(milliseconds_since(start)),
+      notes_(std::move(notes)) {
+  for (std::size_t worker = 0; worker < crew.size(); ++worker) workers_.push_back(crew.device(worker).info());
+}
+
+void JobReport::add_to(nlohmann::ordered_json& summary) const {
+  summary["backend"] = name_of(workers_.front().backend);
+  summary["device"] = workers_.front().name;
+  for (const gpu::DeviceInfo& worker : workers_) summary["devices"].push_back(worker.index);
+  summary["memory_budget"] = budget_ ? nlohmann::ordered_json(*budget_) : nullptr;
+  summary["peak_device_bytes"] = peak_bytes_;
+  summary["peak_reserved_bytes"] = peak_reserved_bytes_;
+  for (const StageTime& stage : times_) summary["stage_ms"][stage.name] = stage.milliseconds;
+  summary["total_ms"] = milliseconds_;
+  summary["notes"] = notes_;
+}
+
+void JobReport::print() const {
+  print_line("back end",
+             std::format("{}, on {}{}", name_of(workers_.front().backend), workers_.front().name,
+                         passed_over_cuda_ ? ", because " + gpu::survey_devices().why_no_cuda : ""));
+  if (workers_.size() > 1) {
+    std::string numbers;
+    for (const gpu::DeviceInfo& worker : workers_)
+      numbers += (numbers.empty() ? "" : ", ") + std::to_string(worker.index);
+    print_line("workers", std::format("{}, on devices {}", workers_.size(), numbers));
+  }
+  if (budget_) print_line("device memory", byte_size(peak_reserved_bytes_) + " of " + byte_size(*budget_));
+  print_line("time", duration_text(milliseconds_));
+  for (const StageTime& stage : times_) print_line("  " + stage.name, duration_text(stage.milliseconds));
+  print_notes(notes_);
+}
+
+}  // namespace urchin::cli

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "gpu/cloud/orientation/contraction.hpp"
+#include "gpu/cloud/orientation/field_sums.hpp"
+#include "gpu/cloud/orientation/surface_fits.hpp"
+#include "gpu/cloud/orientation/verdict.hpp"
+
+namespace urchin::cloud {
+
+/// A surface that is too large for one device lies on the host, with no table of neighbours or votes.
+/// The stages that read those tables, or walk a tree for every point, then go to its division, which
+/// runs them part by part. Each function here stands for the stage of its name.
+class Division {
+ public:
+  Division() = default;
+  Division(const Division&) = delete;
+  Division& operator=(const Division&) = delete;
+  virtual ~Division() = default;
+
+  /// To the `k`th neighbour.
+  virtual Buffer<float> squared_reaches(std::uint32_t k) = 0;
+  virtual Buffer<Sheet> find_middles(const Buffer<float>& radii, const BallArrays& index) = 0;
+  virtual NoisyFit refit_noisy(Buffer<Sheet>& sheets, const BallArrays& index, const Buffer<Vec3>& steps) = 0;
+  virtual Buffer<bool> fit_nearest(Surface& surface, bool after_noisy) = 0;
+  virtual Buffer<bool> find_strays(const Surface& surface, float typical_reach) = 0;
+  virtual Contraction contract(const Surface& surface, const Votes& votes, const Buffer<float>& leanings,
+                               Leanings rule) = 0;
+  virtual Buffer<bool> find_opposed(const Surface& surface, const Signs& signs) = 0;
+  virtual Buffer<std::uint32_t> find_objectors(const Surface& surface, const Votes& votes,
+                                               const Signs& signs) = 0;
+  virtual Buffer<float> rate_locally(const Surface& surface, const Votes& votes, const Signs& signs,
+                                     const Buffer<float>& support) = 0;
+
+  /// The arrays must outlive the result.
+  virtual std::unique_ptr<DividedSums> field_sums(const ClusterArrays& tree,
+                                                  std::span<const Ball> targets) = 0;
+};
+
+}  // namespace urchin::cloud
