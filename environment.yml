@@ -37,4 +37,5 @@ dependencies:
   - shellcheck=0.11
   # Benchmarks
   - python=3.12
+  - numpy=2.5
   - cgal-cpp=6

@@ -5,6 +5,7 @@ add_executable(urchin-cli
   cli/info_command.cpp
   cli/job_report.cpp
   cli/main.cpp
+  cli/nearest_command.cpp
   cli/normals_command.cpp
   cli/options.cpp
   cli/terminal_job.cpp)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -44,12 +45,20 @@ def tidy(unit: dict[str, str]) -> bool:
     return done.returncode == 0
 
 
+def adds_code(unit: Path) -> bool:
+    """Portable sources are read as C++. As CUDA too only if they, or headers beside them, differ there."""
+    if unit.suffix != ".cu":
+        return True
+    folders = {Path(name).parent for name in re.findall(r'#include "(.+)"', unit.read_text())}
+    return any("__CUDA" in path.read_text() for folder in folders for path in folder.glob("*.*"))
+
+
 def main() -> int:
     # Clang's CUDA mode includes this cuRAND header, which the environment has no other use for.
     STUBS.mkdir(exist_ok=True)
     (STUBS / "curand_mtgp32_kernel.h").touch()
     units = json.loads((BUILD / "compile_commands.json").read_text())
-    units = [unit for unit in units if "/.qt/" not in unit["file"]]
+    units = [unit for unit in units if "/.qt/" not in unit["file"] and adds_code(Path(unit["file"]))]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         clean = sum(pool.map(tidy, units))
     print(f"clang-tidy: {clean} of {len(units)} units are clean")

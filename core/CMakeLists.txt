@@ -21,6 +21,7 @@ add_library(urchin_core STATIC
   io/binary_rows.cpp
   io/cells.cpp
   io/input_file.cpp
+  io/npy.cpp
   io/numbers.cpp
   io/output_file.cpp
   io/table_writer.cpp
@@ -51,7 +52,10 @@ add_library(urchin_core STATIC
   cloud/formats/text_columns.cpp
   cloud/formats/text_layout.cpp
   cloud/formats/text_reader.cpp
-  cloud/formats/text_writer.cpp)
+  cloud/formats/text_writer.cpp
+  nearest/matches.cpp
+  nearest/point_set.cpp
+  nearest/search_frame.cpp)
 add_library(urchin::core ALIAS urchin_core)
 target_include_directories(urchin_core PUBLIC ..)
 target_link_libraries(urchin_core PRIVATE

@@ -18,6 +18,7 @@ std::string byte_size(std::size_t bytes) {
   const double kibibytes = static_cast<double>(bytes) / 1024;
   if (kibibytes < 1) return counted(bytes, "byte");
   if (kibibytes < 1024) return std::format("{:.0f} KiB", kibibytes);
+  if (kibibytes < 10 * 1024) return std::format("{:.2g} MiB", kibibytes / 1024);
   if (kibibytes < 1024 * 1024) return std::format("{:.0f} MiB", kibibytes / 1024);
   return std::format("{:.1f} GiB", kibibytes / (1024 * 1024));
 }

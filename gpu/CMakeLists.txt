@@ -20,7 +20,8 @@ add_library(urchin_gpu STATIC
   cloud/parts/portion.cpp
   cloud/parts/seams.cpp
   cloud/parts/site.cpp
-  cloud/parts/tree_walks.cpp)
+  cloud/parts/tree_walks.cpp
+  nearest/nearest.cpp)
 urchin_portable_sources(urchin_gpu cloud_stages
   PORTABLE
   cloud/stages/curve_order.cpp
@@ -31,6 +32,7 @@ urchin_portable_sources(urchin_gpu cloud_stages
   cloud/stages/spatial_tree.cpp
   cloud/stages/twins.cpp
   cloud/stages/views.cpp
+  nearest/kd_tree.cpp
   CUDA_ONLY
   cloud/stages/packet_search.cu
   CPU_ONLY

@@ -26,6 +26,7 @@ add_library(urchin_ui STATIC
   view/stickers.cpp
   cloud/cloud_actions.cpp
   cloud/cloud_commands.cpp
+  cloud/cloud_comparing.cpp
   cloud/cloud_editor.cpp
   cloud/cloud_export.cpp
   cloud/cloud_jobs.cpp
@@ -34,8 +35,10 @@ add_library(urchin_ui STATIC
   cloud/cloud_workspace.cpp
   cloud/column_chooser.cpp
   cloud/command_text.cpp
+  cloud/comparison.cpp
   cloud/detail.cpp
   cloud/display_panel.cpp
+  cloud/distance_panel.cpp
   cloud/edit_history.cpp
   cloud/normals_form.cpp
   cloud/normals_panel.cpp

@@ -26,6 +26,21 @@ MouseHelp shortcuts_in(const QMenu& menu) {
 
 }  // namespace
 
+QString name_filter(const QString& subject, const QStringList& extensions) {
+  return QString("%1 (*%2)").arg(subject, extensions.join(" *"));
+}
+
+void ask_which_to_open(QWidget& parent, const QString& title, const std::filesystem::path& folder,
+                       QStringList filters, const std::function<void(const std::filesystem::path&)>& open) {
+  filters << QFileDialog::tr("All files (*)");
+  auto* dialog = new QFileDialog(parent.window(), title, to_qt(folder.string()), filters.join(";;"));
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setFileMode(QFileDialog::ExistingFile);
+  QObject::connect(dialog, &QFileDialog::fileSelected, &parent,
+                   [open](const QString& file) { open(to_path(file)); });
+  dialog->open();
+}
+
 void ask_where_to_save(QWidget& parent, const QString& title, const std::filesystem::path& suggestion,
                        const std::vector<ExportFormat>& formats,
                        const std::function<void(const std::filesystem::path&, std::size_t)>& save) {

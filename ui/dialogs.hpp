@@ -15,6 +15,13 @@ struct ExportFormat {
   QString extension;  ///< Without the dot.
 };
 
+/// `extensions` have their dots.
+[[nodiscard]] QString name_filter(const QString& subject, const QStringList& extensions);
+
+/// Offers all files after the `filters`.
+void ask_which_to_open(QWidget& parent, const QString& title, const std::filesystem::path& folder,
+                       QStringList filters, const std::function<void(const std::filesystem::path&)>& open);
+
 /// `suggestion` has no extension. `save` gets the path, and the place of the chosen format.
 void ask_where_to_save(QWidget& parent, const QString& title, const std::filesystem::path& suggestion,
                        const std::vector<ExportFormat>& formats,

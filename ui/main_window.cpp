@@ -3,7 +3,7 @@
 #include <QActionGroup>
 #include <QApplication>
 #include <QCloseEvent>
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
@@ -203,16 +203,10 @@ void MainWindow::show_title() {
 
 void MainWindow::ask_to_open() {
   QStringList filters;
-  for (const Workspace* workspace : workspaces_) {
-    filters << QString("%1 (*%2)").arg(workspace->subject(), workspace->extensions().join(" *"));
-  }
-  filters << tr("All files (*)");
-  auto* dialog =
-      new QFileDialog(this, tr("Open"), QFileInfo(recent_files().value(0)).path(), filters.join(";;"));
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setFileMode(QFileDialog::ExistingFile);
-  connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& file) { open(to_path(file)); });
-  dialog->open();
+  for (const Workspace* const workspace : workspaces_)
+    filters << name_filter(workspace->subject(), workspace->extensions());
+  ask_which_to_open(*this, tr("Open"), to_path(recent_files().value(0)).parent_path(), filters,
+                    [this](const std::filesystem::path& path) { open(path); });
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

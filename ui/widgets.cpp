@@ -1,12 +1,27 @@
 #include "ui/widgets.hpp"
 
 #include <QFile>
+#include <QPainter>
 #include <QToolButton>
 
 #include "core/error.hpp"
 #include "ui/theme.hpp"
 
 namespace urchin::ui {
+namespace {
+
+QIcon swatch(const QColor& colour) {
+  QPixmap pixmap(48, 48);
+  pixmap.fill(Qt::transparent);
+  QPainter painter(&pixmap);
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(QPen(colour.darker(150), 3));
+  painter.setBrush(colour);
+  painter.drawEllipse(pixmap.rect().adjusted(9, 9, -9, -9));
+  return pixmap;
+}
+
+}  // namespace
 
 QLabel* plain_label(const QString& text, const char* name) {
   auto* label = new QLabel;
@@ -37,6 +52,27 @@ QPushButton* button_for(QAction& action, const QString& text, const char* name) 
   QObject::connect(button, &QPushButton::clicked, &action, &QAction::trigger);
   QObject::connect(&action, &QAction::enabledChanged, button, &QWidget::setEnabled);
   return button;
+}
+
+QCheckBox* switch_for(QAction& action, const QString& text, const QColor& colour) {
+  auto* box = new QCheckBox(text);
+  box->setObjectName(action.objectName());
+  box->setIcon(swatch(colour));
+  box->setToolTip(action.toolTip());
+  box->setChecked(action.isChecked());
+  QObject::connect(box, &QCheckBox::toggled, &action, &QAction::setChecked);
+  QObject::connect(&action, &QAction::toggled, box, &QCheckBox::setChecked);
+  QObject::connect(&action, &QAction::enabledChanged, box, &QWidget::setEnabled);
+  return box;
+}
+
+QLabel* add_figure(QVBoxLayout& column, const QString& title, const char* name) {
+  QLabel* const value = plain_label({}, name);
+  auto* row = new QHBoxLayout;
+  row->addWidget(plain_label(title, "muted"), 1);
+  row->addWidget(value);
+  column.addLayout(row);
+  return value;
 }
 
 void follow_switch(const QAction& action, QObject& owner, const std::function<void(bool)>& apply) {

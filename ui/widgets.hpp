@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QAction>
+#include <QCheckBox>
 #include <QDockWidget>
 #include <QLabel>
 #include <QPushButton>
@@ -33,6 +34,12 @@ namespace urchin::ui {
 
 /// A button that triggers `action`, and is enabled when that is.
 [[nodiscard]] QPushButton* button_for(QAction& action, const QString& text, const char* name);
+
+/// A check box that is one with a checkable `action`, beside a dot of the colour that it stands for.
+[[nodiscard]] QCheckBox* switch_for(QAction& action, const QString& text, const QColor& colour);
+
+/// Adds a row with a quiet `title`, and returns the label for its value.
+QLabel* add_figure(QVBoxLayout& column, const QString& title, const char* name);
 
 /// Calls `apply` with the switch's state: now, and whenever it changes while `owner` lives.
 void follow_switch(const QAction& action, QObject& owner, const std::function<void(bool)>& apply);

@@ -7,6 +7,7 @@
 #include <functional>
 #include <vector>
 
+#include "core/placement.hpp"
 #include "ui/dialogs.hpp"
 #include "ui/job_runner.hpp"
 
@@ -17,6 +18,8 @@ struct Settings {
   bool compute_on_open = false;
   std::string columns{};  ///< For the first text file opened: what its columns hold, as "_,x,y,z".
   bool interop = true;    ///< False sends results through the host even where they need not go.
+  Placement placement{};  ///< Its back end is the form's to choose.
+  std::filesystem::path reference{};  ///< What to compare the first cloud with; may be empty.
 };
 
 /// A built-in example on the start page.

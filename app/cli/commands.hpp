@@ -12,6 +12,7 @@ namespace urchin::cli {
 void add_convert_command(CLI::App& program);
 void add_info_command(CLI::App& program);
 void add_devices_command(CLI::App& program);
+void add_nearest_command(CLI::App& program);
 void add_normals_command(CLI::App& program);
 
 }  // namespace urchin::cli

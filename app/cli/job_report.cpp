@@ -1,5 +1,6 @@
 #include "app/cli/job_report.hpp"
 
+#include <algorithm>
 #include <format>
 #include <utility>
 
@@ -16,10 +17,17 @@ JobReport::JobReport(const Placement& placement, const gpu::Crew& crew, const Pr
       budget_(placement.memory_budget),
       peak_bytes_(crew.peak_bytes()),
       peak_reserved_bytes_(crew.peak_reserved_bytes()),
-      times_(progress.times()),
       milliseconds_(milliseconds_since(start)),
       notes_(std::move(notes)) {
   for (std::size_t worker = 0; worker < crew.size(); ++worker) workers_.push_back(crew.device(worker).info());
+  for (const StageTime& stage : progress.times()) {
+    const auto earlier = std::ranges::find(times_, stage.name, &StageTime::name);
+    if (earlier == times_.end()) {
+      times_.push_back(stage);
+    } else {
+      earlier->milliseconds += stage.milliseconds;
+    }
+  }
 }
 
 void JobReport::add_to(nlohmann::ordered_json& summary) const {

@@ -23,8 +23,11 @@ constexpr const char* usage = R"(Usage: urchin [FILE] [OPTIONS]
 Opens a point cloud, or the start page.
 
   --compute             compute as soon as a file has loaded
+  --compare REFERENCE   or measure its distances to a second cloud
   --screenshot OUT.png  save a picture of the window once it is idle, and exit
   --columns LIST        what a text file's columns hold, as in _,x,y,z,intensity
+  --devices LIST        one worker on each of these cards, as in 0,1
+  --memory-budget SIZE  the most that a job uses on each, as in 8GiB
   --no-interop          send results to the screen through the host
   -h, --help            print this
   --version             print the version
@@ -60,6 +63,9 @@ int run(int argc, char** argv) {
   parser.addOptions({{"compute", ""},
                      {"screenshot", "", "OUT"},
                      {"columns", "", "LIST"},
+                     {"compare", "", "REFERENCE"},
+                     {"devices", "", "LIST"},
+                     {"memory-budget", "", "SIZE"},
                      {"no-interop", ""},
                      {{"h", "help"}, ""},
                      {"version", ""}});
@@ -73,6 +79,16 @@ int run(int argc, char** argv) {
   if (files.size() > 1) return complain("one file at a time, please", exit_usage);
   if (files.empty() && (parser.isSet("compute") || parser.isSet("columns")))
     return complain("--compute and --columns need a file", exit_usage);
+  if (parser.isSet("compare") && (files.empty() || parser.isSet("compute")))
+    return complain("--compare needs a file to open, and excludes --compute", exit_usage);
+  Placement placement;
+  try {
+    if (parser.isSet("devices")) placement.devices = parse_devices(parser.value("devices").toStdString());
+    if (parser.isSet("memory-budget"))
+      placement.memory_budget = parse_byte_size(parser.value("memory-budget").toStdString());
+  } catch (const Error& error) {
+    return complain(error.what(), exit_usage);
+  }
   if (parser.isSet("screenshot") && !parser.value("screenshot").endsWith(".png", Qt::CaseInsensitive)) {
     return complain("--screenshot needs a name that ends in .png", exit_usage);
   }
@@ -87,7 +103,9 @@ int run(int argc, char** argv) {
     return complain("the window needs OpenGL 3.3, which this display does not offer", exit_failure);
   const ui::Settings settings{.compute_on_open = parser.isSet("compute"),
                               .columns = parser.value("columns").toStdString(),
-                              .interop = !parser.isSet("no-interop")};
+                              .interop = !parser.isSet("no-interop"),
+                              .placement = placement,
+                              .reference = ui::to_path(parser.value("compare"))};
   ui::MainWindow window;
   window.add_workspace(new ui::CloudWorkspace(window.jobs(), settings));
   window.show();

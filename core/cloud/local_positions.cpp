@@ -37,7 +37,7 @@ std::array<std::vector<double>, 3> sample_axes(const Coordinates& fields, std::s
 }
 
 /// Goes by quantiles, because one stray row at zero would pull a box's centre far from a survey.
-void choose_frame(const Coordinates& fields, std::size_t rows, LocalPositions& local) {
+void choose_frame(const Coordinates& fields, std::size_t rows, LocalFrame& local) {
   const auto axes = sample_axes(fields, rows);
   const std::size_t count = axes[0].size();
   if (count == 0) return;
@@ -69,14 +69,18 @@ Tally operator+(const Tally& a, const Tally& b) {
 }  // namespace
 
 LocalPositions localise(const PointCloud& cloud, const Progress& progress) {
+  LocalFrame frame;
+  choose_frame(cloud.coordinates(), cloud.size(), frame);
+  return localise(cloud, frame, progress);
+}
+
+LocalPositions localise(const PointCloud& cloud, const LocalFrame& frame, const Progress& progress) {
   constexpr double usable_units = 0x1p56;
   constexpr double bulk_units = 16;
   constexpr float nan = std::numeric_limits<float>::quiet_NaN();
 
   const Coordinates fields = cloud.coordinates();
-  LocalPositions local;
-  choose_frame(fields, cloud.size(), local);
-  local.points.resize(cloud.size());
+  LocalPositions local{frame, RawVector<Vec3>(cloud.size()), 0, {}};
 
   const double scale = 1 / local.unit;
   const auto convert = [&](const tbb::blocked_range<std::size_t>& rows, Tally tally) {

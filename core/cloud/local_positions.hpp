@@ -32,5 +32,8 @@ struct LocalPositions : LocalFrame {
 };
 
 [[nodiscard]] LocalPositions localise(const PointCloud& cloud, const Progress& progress);
+/// In the frame of another cloud.
+[[nodiscard]] LocalPositions localise(const PointCloud& cloud, const LocalFrame& frame,
+                                      const Progress& progress);
 
 }  // namespace urchin::cloud

@@ -28,6 +28,13 @@ Buffer<Stroke> strokes_of(const Draft& draft, const Buffer<Edge>& edges, const S
   return URCHIN_DISPATCH(draft.model->device(), edge_strokes, draft, edges, sight, most);
 }
 
+Buffer<Stroke> strokes_to(const Draft& draft, const Buffer<Vec3>& ends, const Sight& sight, float gap,
+                          std::size_t most) {
+  if (ends.size() != draft.model->size()) throw Error("there is not one end for each point");
+  return URCHIN_DISPATCH(draft.model->device(), reaching_strokes, draft, ends, sight, std::max(gap, 1e-3F),
+                         most);
+}
+
 Buffer<float> values_of(const Draft& draft, Quantity quantity) {
   return URCHIN_DISPATCH(draft.model->device(), quantity_values, draft, quantity);
 }
@@ -36,8 +43,8 @@ Buffer<float> values_by_slot(const Model& model, std::span<const float> by_row) 
   return URCHIN_DISPATCH(model.device(), gather_values, model, upload_rows(model, by_row));
 }
 
-Buffer<Vec3> normals_by_slot(const Model& model, std::span<const Vec3> by_row) {
-  return URCHIN_DISPATCH(model.device(), gather_normals, model, upload_rows(model, by_row));
+Buffer<Vec3> vectors_by_slot(const Model& model, std::span<const Vec3> by_row) {
+  return URCHIN_DISPATCH(model.device(), gather_vectors, model, upload_rows(model, by_row));
 }
 
 Buffer<float> angles_to(const Draft& draft, const Buffer<Vec3>& others) {

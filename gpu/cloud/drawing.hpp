@@ -27,13 +27,18 @@ enum class Lines : std::uint8_t { normals, links, tree };
 [[nodiscard]] gpu::Buffer<Stroke> strokes_of(const Draft& draft, const gpu::Buffer<Edge>& edges,
                                              const Sight& sight, std::size_t most);
 
+/// From an even sample of the points in sight to their `ends`, which are by slot. A line shows if its point
+/// does, even where it leads behind the surface. Those too short to see are left out.
+[[nodiscard]] gpu::Buffer<Stroke> strokes_to(const Draft& draft, const gpu::Buffer<Vec3>& ends,
+                                             const Sight& sight, float gap, std::size_t most);
+
 // Values to colour by. They are by slot, and NaN where a point has none.
 
 enum class Quantity : std::uint8_t { confidence, curvature, component, patch };
 
 [[nodiscard]] gpu::Buffer<float> values_of(const Draft& draft, Quantity quantity);
 [[nodiscard]] gpu::Buffer<float> values_by_slot(const Model& model, std::span<const float> by_row);
-[[nodiscard]] gpu::Buffer<Vec3> normals_by_slot(const Model& model, std::span<const Vec3> by_row);
+[[nodiscard]] gpu::Buffer<Vec3> vectors_by_slot(const Model& model, std::span<const Vec3> by_row);
 
 /// From 0 to 180 degrees, between the draft's normals and `others`. For the eye only: the last bits
 /// differ between back ends.

@@ -30,8 +30,7 @@ const Forest& Model::forest() const {
 
 std::unique_ptr<Model> model_of(gpu::Device& device, std::span<const Vec3> positions,
                                 std::span<const Vec3> normals, const Progress& progress) {
-  constexpr std::size_t bytes_per_point = 80;
-  device.require_memory(positions.size() * bytes_per_point);
+  device.require_memory(model_memory(positions.size()));
   auto model = std::make_unique<Model>();
   NormalsResult& result = model->normals;
   result.device = device.shared_from_this();
@@ -40,7 +39,7 @@ std::unique_ptr<Model> model_of(gpu::Device& device, std::span<const Vec3> posit
                                   Buffer<Vec3>::upload(device, positions, progress), progress);
   model->has_normals = !normals.empty();
   result.planes = normals.empty() ? URCHIN_DISPATCH(device, guess_planes, result.points)
-                                  : URCHIN_DISPATCH(device, planes_with, normals_by_slot(*model, normals));
+                                  : URCHIN_DISPATCH(device, planes_with, vectors_by_slot(*model, normals));
   progress.throw_if_cancelled();
   prepare_to_draw(*model, URCHIN_DISPATCH(device, guess_reaches, result.points), 6);
   return model;
@@ -63,7 +62,7 @@ std::unique_ptr<Model> model_of(NormalsResult result, std::span<const Vec3> earl
     model->forks = URCHIN_DISPATCH(device, root_forest, model->forest(), anchors);
   }
   progress.throw_if_cancelled();
-  if (!earlier.empty()) model->earlier = normals_by_slot(*model, earlier);
+  if (!earlier.empty()) model->earlier = vectors_by_slot(*model, earlier);
   prepare_to_draw(*model, normals.neighbours.squared_reach, normals.neighbours.layout.k);
   return model;
 }

@@ -58,6 +58,9 @@ struct Model {
   [[nodiscard]] const Forest& forest() const;
 };
 
+/// The most device memory that the model of a cloud as it was read takes.
+[[nodiscard]] constexpr std::size_t model_memory(std::size_t points) { return 80 * points; }
+
 /// A cloud as it was read. `normals` are by row, and may be empty.
 [[nodiscard]] std::unique_ptr<Model> model_of(gpu::Device& device, std::span<const Vec3> positions,
                                               std::span<const Vec3> normals, const Progress& progress);

@@ -284,7 +284,8 @@ NormalsResult compute_normals(gpu::Device& device, std::span<const Vec3> positio
 NormalsResult compute_normals(const gpu::Crew& crew, std::span<const Vec3> positions,
                               const NormalsOptions& options, Tables tables, Progress& progress,
                               const Guides& guides) {
-  if (crew.size() == 1 && normals_memory(positions.size(), options) <= crew.room())
+  const std::size_t afterwards = tables == Tables::keep ? 80 * positions.size() : 0;  // to make a model
+  if (crew.size() == 1 && normals_memory(positions.size(), options) + afterwards <= crew.room())
     return compute_normals(crew.device(0), positions, options, progress, guides);
   const Helpers helpers{crew, room_for_parts(crew, positions.size(), options, tables), tables};
   const auto on_host = progress.stage("upload", [&] {

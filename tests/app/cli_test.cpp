@@ -41,6 +41,25 @@ class CliTest : public BackendSuite {
   Q_OBJECT
 
  private Q_SLOTS:
+  void workers_and_a_budget_change_no_file() {
+    Scratch scratch;
+    write_input(scratch, 12'000);
+    const auto files_with = [&](const QString& options, QJsonObject& summary) {
+      summary =
+          run_normals(scratch, "in.ply -o out.ply --extra confidence --graph links.csv --json " + options)
+              .json();
+      return contents_of(scratch.path("out.ply")) + contents_of(scratch.path("links.csv"));
+    };
+    QJsonObject summary;
+    const std::string whole = files_with("", summary);
+    QCOMPARE(summary["parts"], 1);
+    QVERIFY(files_with("--devices 0,0", summary) == whole);
+    QCOMPARE(summary["parts"], 2);
+    QVERIFY(files_with("--memory-budget 3MB", summary) == whole);
+    QCOMPARE_GT(summary["parts"].toInt(), 2);
+    QCOMPARE_LE(summary["peak_device_bytes"].toInt(), 3'000'000);
+  }
+
   void the_graph_and_the_tree_are_written_by_row() {
     Scratch scratch;
     Positions positions = sphere(300, {0, 0, 0}, 1, 1).positions;

@@ -12,12 +12,27 @@ class UsageTest : public QObject {
 
   void wrong_usage_exits_with_2_data() {
     QTest::addColumn<QString>("command");
-    for (const char* command :
-         {"urchin-cli", "urchin-cli frobnicate", "urchin-cli normals", "urchin-cli normals a.xyz",
-          "urchin-cli normals a.xyz -o b.ply --k 2", "urchin-cli normals a.xyz -o b.ply --k 129",
-          "urchin-cli normals a.xyz -o b.ply --k 8.5", "urchin-cli normals a.xyz -o b.ply --orient sideways",
-          "urchin-cli normals a.xyz -o b.ply --backend metal", "urchin --frobnicate", "urchin --compute",
-          "urchin a.xyz b.xyz", "urchin a.xyz --screenshot a.xyz"}) {
+    for (const char* command : {"urchin-cli",
+                                "urchin-cli frobnicate",
+                                "urchin-cli normals",
+                                "urchin-cli normals a.xyz",
+                                "urchin-cli normals a.xyz -o b.ply --k 2",
+                                "urchin-cli normals a.xyz -o b.ply --k 129",
+                                "urchin-cli normals a.xyz -o b.ply --k 8.5",
+                                "urchin-cli normals a.xyz -o b.ply --orient sideways",
+                                "urchin-cli normals a.xyz -o b.ply --backend metal",
+                                "urchin-cli normals a.xyz -o b.ply --devices 0,",
+                                "urchin-cli normals a.xyz -o b.ply --memory-budget lots",
+                                "urchin-cli nearest a.xyz -o b.csv",
+                                "urchin-cli nearest a.xyz b.xyz",
+                                "urchin-cli nearest a.xyz b.xyz -o c.csv --k 0",
+                                "urchin-cli nearest a.xyz b.xyz -o c.csv --precision half",
+                                "urchin --compare a.xyz",
+                                "urchin --memory-budget lots",
+                                "urchin --frobnicate",
+                                "urchin --compute",
+                                "urchin a.xyz b.xyz",
+                                "urchin a.xyz --screenshot a.xyz"}) {
       QTest::newRow(command) << command;
     }
   }

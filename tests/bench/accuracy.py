@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
-from harness import Bench, Figures, print_table
+from harness import Bench, Figures, meshes_in, print_table
 
 POINTS = 100_000
 NOISES = (0.0, 0.0025, 0.005)
@@ -66,7 +66,7 @@ def cell(figures: Figures | None) -> object:
 
 
 def accuracy(bench: Bench) -> None:
-    meshes = sorted(path for path in (bench.data / "shapes").glob("*") if path.suffix in (".off", ".obj"))
+    meshes = meshes_in(bench)
     if not meshes:
         print("\nThe test data is absent, so accuracy was not measured; set URCHIN_DATA.")
         return

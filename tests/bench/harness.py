@@ -1,11 +1,15 @@
 """What the benchmarks share: calling the programs, and printing tables."""
 
 import json
+import statistics
 import subprocess
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import numpy
 
 Figures = dict[str, Any]
 
@@ -38,6 +42,24 @@ class Bench:
     @property
     def runs(self) -> int:
         return 9 if self.backend == "cuda" else 3
+
+
+def median_milliseconds(work: Callable[[], object], runs: int) -> float:
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        work()
+        times.append(1000 * (time.perf_counter() - start))
+    return statistics.median(times)
+
+
+def positions_in(path: Path) -> numpy.ndarray:
+    """Of a binary PLY that has nothing else."""
+    return numpy.frombuffer(path.read_bytes().split(b"end_header\n", 1)[1], "<f4").reshape(-1, 3)
+
+
+def meshes_in(bench: Bench) -> list[Path]:
+    return sorted(path for path in (bench.data / "shapes").glob("*") if path.suffix in (".off", ".obj"))
 
 
 def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

@@ -7,12 +7,12 @@ import os
 import statistics
 import subprocess
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 from accuracy import accuracy
-from harness import Bench, Figures, print_table
+from harness import Bench, Figures, median_milliseconds, positions_in, print_table
+from nearest import nearest
+from parts import agreement, parts
 from window import window
 
 K = 16
@@ -27,23 +27,12 @@ LOADED_FORMATS = (
 )
 
 
-def median_milliseconds(work: Callable[[], object], runs: int) -> float:
-    times = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        work()
-        times.append(1000 * (time.perf_counter() - start))
-    return statistics.median(times)
-
-
 def time_cupy(path: Path) -> float:
     """Building CuPy's KDTree and finding every point and its K neighbours, from device memory."""
     import cupy
-    import numpy
     from cupyx.scipy.spatial import KDTree
 
-    body = path.read_bytes().split(b"end_header\n", 1)[1]
-    points = cupy.asarray(numpy.frombuffer(body, "<f4").reshape(-1, 3))
+    points = cupy.asarray(positions_in(path))
 
     def search() -> None:
         KDTree(points).query(points, k=K + 1)
@@ -190,7 +179,19 @@ def loading(bench: Bench) -> None:
 
 SECTIONS = {
     section.__name__: section
-    for section in (orientation, stages, files, neighbourhoods, distributions, loading, window, accuracy)
+    for section in (
+        orientation,
+        stages,
+        files,
+        neighbourhoods,
+        distributions,
+        parts,
+        agreement,
+        nearest,
+        loading,
+        window,
+        accuracy,
+    )
 }
 
 

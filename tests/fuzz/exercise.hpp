@@ -6,6 +6,7 @@
 #include "core/cloud/formats/las_header.hpp"
 #include "core/cloud/local_positions.hpp"
 #include "core/error.hpp"
+#include "core/io/npy.hpp"
 
 namespace urchin::test {
 
@@ -37,6 +38,10 @@ inline int exercise_parsers(std::string_view bytes) {
     attempt([bytes] { static_cast<void>(cloud::las_extras(cloud::parse_las_header(bytes))); });
     return accepted;
   }
+  attempt([bytes] {
+    Notes notes;
+    check_shape(parse_npy(bytes, most_fields, Progress(), notes));
+  });
   for (const char* name : {"a.ply", "a.pcd", "a.xyz", "a.pts", "a.ptx", "a.obj", "a.off", "a.stl"}) {
     attempt([&] {
       Notes notes;

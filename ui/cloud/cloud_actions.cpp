@@ -43,6 +43,7 @@ CloudActions::CloudActions(QWidget& owner)
     : edit_menu(new QMenu(text("&Edit"), &owner)),
       select_menu(new QMenu(text("&Select"), &owner)),
       view_menu(new QMenu(text("&View"), &owner)),
+      compare_menu(new QMenu(text("&Compare"), &owner)),
       export_menu(new QMenu(text("&Export"), &owner)),
       viewpoint_menu(new QMenu(text("&Look From"), &owner)),
       panel_menu(new QMenu(text("Pan&els"), &owner)),
@@ -50,6 +51,7 @@ CloudActions::CloudActions(QWidget& owner)
   add_file_actions();
   add_edit_actions();
   add_select_actions();
+  add_compare_actions();
   add_view_actions();
 }
 
@@ -62,7 +64,9 @@ void CloudActions::add_file_actions() {
       command(menu, "exportNeighbours", "Export the &Neighbour Graph…", "",
               "Each point's links to its nearest others"),
       command(menu, "exportTree", "Export the Spanning &Tree…", "",
-              "The forest of most nearly parallel neighbours")};
+              "The forest of most nearly parallel neighbours"),
+      command(menu, "exportMatches", "Export the Nearest &Links…", "",
+              "Each row's nearest in the second cloud, and the distance")};
   export_picture =
       command(menu, "exportPicture", "Export a &Picture…", "Ctrl+P", "The view, with its legend, as PNG");
 }
@@ -129,6 +133,24 @@ void CloudActions::add_select_actions() {
       command(menu, "previousDoubt", "Pre&vious Doubtful Region", "Shift+N", "Go back through those patches");
 }
 
+void CloudActions::add_compare_actions() {
+  QMenu& menu = *compare_menu;
+  compare =
+      command(menu, "compare", "&Compare With…", "Ctrl+D",
+              "Open a second cloud, the reference, and colour this one by its distance from that", "compare");
+  swap_clouds = command(menu, "swapClouds", "&Swap the Clouds", "Ctrl+Shift+D",
+                        "Open the reference, and measure from it to this cloud as its file has it");
+  stop_comparing = command(menu, "stopComparing", "C&lose the Reference", "", "Stop comparing");
+  menu.addSeparator();
+  nearest_links =
+      remembered(command(menu, "nearestLinks", "Links to the &nearest", "Ctrl+9",
+                         "Of an even sample, where they are long enough to see; zoom in for more"),
+                 true);
+  reference_points = remembered(command(menu, "referencePoints", "&Reference points", "Ctrl+0",
+                                        "As fine dots, or as discs if this cloud is hidden"),
+                                false);
+}
+
 void CloudActions::add_view_actions() {
   QMenu& menu = *view_menu;
   fit = command(menu, "fit", "&Fit to Window", "F", "Show the whole cloud, but for far strays", "fit");
@@ -187,7 +209,7 @@ void CloudActions::add_view_actions() {
 }
 
 void CloudActions::fill(QToolBar& bar) const {
-  const std::vector<QList<QAction*>> groups{{open, exports.front()},
+  const std::vector<QList<QAction*>> groups{{open, compare, exports.front()},
                                             {undo, redo},
                                             QList<QAction*>(tools.begin(), tools.end()) << through,
                                             {next_doubt, edits[0], edits[1], pin_facing, edits[2]},

@@ -17,12 +17,13 @@ struct CloudActions {
   QMenu* edit_menu;
   QMenu* select_menu;
   QMenu* view_menu;
+  QMenu* compare_menu;
   QMenu* export_menu;
   QMenu* viewpoint_menu;
   QMenu* panel_menu;
 
   QAction* open = nullptr;
-  std::array<QAction*, 4> exports{};  ///< By Exported.
+  std::array<QAction*, 5> exports{};  ///< By Exported.
   QAction* export_picture = nullptr;
   QAction* copy_command = nullptr;
 
@@ -42,6 +43,12 @@ struct CloudActions {
   QAction* select_strays = nullptr;
   QAction* next_doubt = nullptr;
   QAction* previous_doubt = nullptr;
+
+  QAction* compare = nullptr;
+  QAction* swap_clouds = nullptr;
+  QAction* stop_comparing = nullptr;
+  QAction* nearest_links = nullptr;
+  QAction* reference_points = nullptr;
 
   QAction* fit = nullptr;
   QAction* frame_selection = nullptr;
@@ -64,6 +71,7 @@ struct CloudActions {
   void add_file_actions();
   void add_edit_actions();
   void add_select_actions();
+  void add_compare_actions();
   void add_view_actions();
 };
 

@@ -8,6 +8,7 @@
 #include "ui/cloud/cloud_workspace.hpp"
 #include "ui/cloud/command_text.hpp"
 #include "ui/cloud/display_panel.hpp"
+#include "ui/cloud/distance_panel.hpp"
 #include "ui/cloud/normals_panel.hpp"
 #include "ui/cloud/point_panel.hpp"
 #include "ui/cloud/region_panel.hpp"
@@ -34,6 +35,11 @@ void CloudWorkspace::lay_out() {
     addDockWidget(docks.indexOf(dock) < 2 ? Qt::LeftDockWidgetArea : Qt::RightDockWidgetArea, dock);
     actions_.panel_menu->addAction(dock->toggleViewAction());
   }
+  distances_dock_ = dock_for(new DistancePanel(editor_, actions_), tr("Distances"), "distancesDock");
+  addDockWidget(Qt::LeftDockWidgetArea, distances_dock_);
+  tabifyDockWidget(docks[1], distances_dock_);
+  distances_dock_->hide();
+  actions_.panel_menu->addAction(distances_dock_->toggleViewAction());
   actions_.panel_menu->addAction(bar->toggleViewAction());
   resizeDocks(docks, QList<int>(4, panel_->minimumWidth()), Qt::Horizontal);
   resizeDocks(docks, {470, 280, 362, 388}, Qt::Vertical);
@@ -41,8 +47,8 @@ void CloudWorkspace::lay_out() {
   actions_.panel_menu->addAction(tr("&Reset the Layout"), this,
                                  [this, first = saveState()] { restoreState(first); });
 
-  for (const auto change :
-       {&CloudEditor::marks_changed, &CloudEditor::probe_changed, &CloudEditor::review_changed})
+  for (const auto change : {&CloudEditor::marks_changed, &CloudEditor::probe_changed,
+                            &CloudEditor::review_changed, &CloudEditor::comparison_changed})
     connect(&editor_, change, this, &CloudWorkspace::update_actions);
   connect(&editor_, &CloudEditor::model_changed, this, [this] {
     panel_->form().show_options(editor_.state().result->recipe->options);
@@ -149,7 +155,7 @@ void CloudWorkspace::update_actions() {
   const auto offer = [](bool on, std::initializer_list<QAction*> actions) {
     for (QAction* const action : actions) action->setEnabled(on);
   };
-  offer(!busy_, {all.compute, all.exports[0], all.select_none});  // Esc cancels a job
+  offer(!busy_, {all.compute, all.compare, all.exports[0], all.select_none});  // Esc cancels a job
   offer(!busy_ && editor_.tally().decided > 0, {all.compute_afresh});
   offer(!busy_ && selected, {all.exports[1], all.edits[2]});
   offer(!busy_ && selected && has_normals, {all.edits[0], all.edits[1]});
@@ -158,6 +164,8 @@ void CloudWorkspace::update_actions() {
   offer(!busy_ && editor_.probe() && editor_.probe()->plane.defined(), {all.pin_facing, all.pin_as_it_is});
   offer(!busy_ && stack.canUndo(), {all.undo});
   offer(!busy_ && stack.canRedo(), {all.redo});
+  offer(!busy_ && editor_.comparison(), {all.swap_clouds, all.stop_comparing, all.exports[4]});
+  offer(editor_.comparison() != nullptr, {all.nearest_links, all.reference_points});
   offer(selected, {all.frame_selection});
   offer(has_normals, {all.normals});
   offer(model.computed, {all.links, all.select_strays});
@@ -172,7 +180,7 @@ void CloudWorkspace::copy_command() {
     const CloudDocument& document = *editor_.document();
     const NormalsForm& form = panel_->form();
     QGuiApplication::clipboard()->setText(
-        to_qt(command_for(document, form.options(), form.backend(), panel_->exports_extras())));
+        to_qt(command_for(document, form.options(), placement(), panel_->exports_extras())));
     QString report = tr("Copied the command.");
     if (document.is_sample)
       report += tr(" Export the sample as %1.ply first.").arg(to_qt(document.path.string()));
@@ -197,7 +205,7 @@ void CloudWorkspace::report_path() {
 }
 
 QList<QMenu*> CloudWorkspace::menus() const {
-  return {actions_.edit_menu, actions_.select_menu, actions_.view_menu};
+  return {actions_.edit_menu, actions_.select_menu, actions_.compare_menu, actions_.view_menu};
 }
 
 MouseHelp CloudWorkspace::mouse_help() const {

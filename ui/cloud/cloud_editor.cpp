@@ -11,7 +11,7 @@ namespace urchin::ui {
 CloudEditor::CloudEditor() {
   review_due_.setInterval(1000);
   connect(&review_due_, &QTimer::timeout, this, &CloudEditor::start_due_review);
-  for (const JobRunner* const runner : {&reviewer_, &tinter_})
+  for (const JobRunner* const runner : {&reviewer_, &tinter_, &gauger_})
     connect(runner, &JobRunner::failed, this, &CloudEditor::failed);
 }
 
@@ -27,9 +27,40 @@ bool CloudEditor::attempt(const std::function<void()>& work) {
 
 void CloudEditor::open(std::shared_ptr<const CloudDocument> document, CloudState state) {
   document_ = std::move(document);
+  comparison_.reset();
   style_.range.reset();
   history_.start_from(std::move(state));
   attempt([this] { follow_history(); });
+  Q_EMIT comparison_changed();
+}
+
+void CloudEditor::compare(std::shared_ptr<const Comparison> comparison) {
+  comparison_ = std::move(comparison);
+  gauge_.reset();
+  style_.range.reset();
+  if (comparison_) style_.colouring = colouring_for(*comparison_);
+  fall_back_to_plain_tint();
+  Q_EMIT comparison_changed();
+  Q_EMIT looks_changed();
+  Q_EMIT probe_changed();
+  start_tint();
+  start_gauge();
+}
+
+void CloudEditor::fall_back_to_plain_tint() {
+  tint_ = tint_for(*document_, state(), nullptr, colourings().front());
+}
+
+void CloudEditor::start_gauge() {
+  gauger_.cancel_replaceable();
+  if (!comparison_) return;
+  gauger_.start({}, JobRunner::Kind::replaceable,
+                [this, comparison = comparison_, state = state()](const Progress& /*progress*/) {
+                  return [this, found = std::make_shared<const Gauge>(gauge_of(*comparison, state))] {
+                    gauge_ = found;
+                    Q_EMIT gauge_changed();
+                  };
+                });
 }
 
 void CloudEditor::count_marks() {
@@ -43,7 +74,8 @@ void CloudEditor::follow_history() {
     announced_ = draft().model;
     probe_.reset();
     review_.reset();
-    tint_ = tint_for(*document_, draft(), colourings_for(*document_, model()).front());
+    gauge_.reset();
+    fall_back_to_plain_tint();
   }
   count_marks();
   if (new_model) {
@@ -55,6 +87,7 @@ void CloudEditor::follow_history() {
   reviewer_.cancel_replaceable();
   review_due_.start();
   if (new_model || changes_with_edits(style_.colouring.kind)) start_tint();
+  start_gauge();
 }
 
 void CloudEditor::start_due_review() {
@@ -69,18 +102,19 @@ void CloudEditor::start_due_review() {
 }
 
 void CloudEditor::start_tint() {
-  const std::vector<Colouring> offered = colourings_for(*document_, model());
+  const std::vector<Colouring> offered = colourings();
   const Colouring colouring =
       std::ranges::count(offered, style_.colouring) > 0 ? style_.colouring : offered.front();
   if (!needs_values(colouring.kind)) {
     tinter_.cancel_replaceable();
-    tint_ = tint_for(*document_, draft(), colouring);
+    tint_ = tint_for(*document_, state(), nullptr, colouring);
     Q_EMIT looks_changed();
     return;
   }
   tinter_.start({}, JobRunner::Kind::replaceable,
-                [this, document = document_, draft = draft(), colouring](const Progress& /*progress*/) {
-                  return [this, tint = tint_for(*document, draft, colouring)] {
+                [this, document = document_, state = state(), comparison = comparison_,
+                 colouring](const Progress& /*progress*/) {
+                  return [this, tint = tint_for(*document, state, comparison.get(), colouring)] {
                     tint_ = tint;
                     Q_EMIT looks_changed();
                   };

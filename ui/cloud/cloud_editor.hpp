@@ -30,19 +30,27 @@ class CloudEditor : public QObject {
   /// With the rows that were deleted before the last computation.
   [[nodiscard]] const cloud::Tally& tally() const { return tally_; }
   [[nodiscard]] const CloudStyle& style() const { return style_; }
+  /// Null unless there is a second cloud.
+  [[nodiscard]] const std::shared_ptr<const Comparison>& comparison() const { return comparison_; }
+  [[nodiscard]] std::vector<Colouring> colourings() const {
+    return colourings_for(*document_, model(), comparison_.get());
+  }
 
-  // These are of the current model, or null. The last two may lag behind an edit.
+  // These are of the current model, or null. All but the first may lag behind an edit.
   [[nodiscard]] const std::shared_ptr<const cloud::Probe>& probe() const { return probe_; }
   [[nodiscard]] const std::shared_ptr<const cloud::Review>& review() const { return review_; }
+  [[nodiscard]] const std::shared_ptr<const Gauge>& gauge() const { return gauge_; }
   [[nodiscard]] const Tint& tint() const { return tint_; }
   [[nodiscard]] ValueRange range() const {
     return tint_.colouring == style_.colouring ? style_.range.value_or(tint_.range) : tint_.range;
   }
   [[nodiscard]] bool catching_up() const {
-    return review_due_.isActive() || reviewer_.busy() || tinter_.busy();
+    return review_due_.isActive() || reviewer_.busy() || tinter_.busy() || gauger_.busy();
   }
 
   void open(std::shared_ptr<const CloudDocument> document, CloudState state);
+  /// Colours by its distances. Null ends the comparison.
+  void compare(std::shared_ptr<const Comparison> comparison);
   void restyle(const std::function<void(CloudStyle&)>& change);
 
   // These report a failure, such as a full device, through `failed`, and then change nothing.
@@ -68,6 +76,8 @@ class CloudEditor : public QObject {
   void marks_changed();
   void probe_changed();
   void review_changed();
+  void comparison_changed();
+  void gauge_changed();
   /// The style or the tint.
   void looks_changed();
   void said(const QString& message);
@@ -77,6 +87,8 @@ class CloudEditor : public QObject {
   void follow_history();
   void count_marks();
   void start_tint();
+  void start_gauge();
+  void fall_back_to_plain_tint();
 
   std::shared_ptr<const CloudDocument> document_;
   EditHistory history_;
@@ -85,10 +97,13 @@ class CloudEditor : public QObject {
   CloudStyle style_;
   std::shared_ptr<const cloud::Probe> probe_;
   std::shared_ptr<const cloud::Review> review_;
+  std::shared_ptr<const Comparison> comparison_;
+  std::shared_ptr<const Gauge> gauge_;
   Tint tint_;
   QTimer review_due_;
   JobRunner reviewer_;
   JobRunner tinter_;
+  JobRunner gauger_;
 };
 
 }  // namespace urchin::ui

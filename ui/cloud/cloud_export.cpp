@@ -81,6 +81,7 @@ std::vector<cloud::RowLink> links_among(const cloud::NormalsResult& result, Expo
 }  // namespace
 
 std::vector<ExportFormat> formats_for(Exported what) {
+  if (what == Exported::matches) return {{"CSV", "csv"}};
   std::vector<ExportFormat> formats{{QObject::tr("PLY, binary"), "ply"}, {QObject::tr("PLY, text"), "ply"}};
   if (!is_graph(what))
     formats.insert(formats.end(),
@@ -91,7 +92,7 @@ std::vector<ExportFormat> formats_for(Exported what) {
 
 std::filesystem::path suggested_name(const CloudDocument& document, const CloudState& state, Exported what) {
   const std::array suffixes{state.draft.model->computed ? "-normals" : "-converted", "-selection",
-                            "-neighbours", "-tree"};
+                            "-neighbours", "-tree", "-nearest"};
   return document.path.parent_path() /
          (document.path.stem().string() + suffixes.at(static_cast<std::size_t>(what)));
 }
@@ -99,11 +100,20 @@ std::filesystem::path suggested_name(const CloudDocument& document, const CloudS
 Notes export_state(const CloudDocument& document, const CloudState& state, const ExportRequest& request,
                    Progress& progress) {
   Notes notes;
+  if (request.what == Exported::matches) {
+    if (lower_case(request.path.extension().string()) != ".csv")
+      throw FileError(request.path, "the nearest links are written as .csv");
+    OutputFile file(request.path);
+    progress.stage("write", [&] { write_matches(file, request.comparison->matches, progress); });
+    return notes;
+  }
   const cloud::PointCloud points = progress.stage("download", [&] {
     return about_file(request.path, [&] {
       const RawVector<std::uint8_t> marks = row_marks_of(state);
       const std::vector<std::uint32_t> kept = rows_wanted(marks, request.what);
       cloud::PointCloud all = edited_cloud(document, state, marks, request.extras, progress, notes);
+      if (request.comparison)
+        all = cloud::with_extras(std::move(all), {request.comparison->distances}, notes);
       if (!is_graph(request.what)) return cloud::subset_of(std::move(all), kept, notes);
       all.attachments.clear();
       return cloud::with_links(cloud::subset_of(std::move(all), kept, notes),

@@ -4,18 +4,19 @@
 #include <filesystem>
 #include <vector>
 
-#include "ui/cloud/cloud_jobs.hpp"
+#include "ui/cloud/comparison.hpp"
 #include "ui/dialogs.hpp"
 
 namespace urchin::ui {
 
-enum class Exported : std::uint8_t { cloud, selection, neighbours, tree };
+enum class Exported : std::uint8_t { cloud, selection, neighbours, tree, matches };
 
 struct ExportRequest {
   Exported what = Exported::cloud;
   std::filesystem::path path{};  ///< Its extension decides the format.
   std::size_t format = 0;        ///< Among `formats_for(what)`, which decides between binary and text.
   bool extras = false;           ///< Adds all the fields that the result has.
+  std::shared_ptr<const Comparison> comparison{};  ///< Adds its distances; may be null.
 };
 
 [[nodiscard]] std::vector<ExportFormat> formats_for(Exported what);

@@ -1,6 +1,5 @@
 #include "ui/cloud/cloud_jobs.hpp"
 
-#include <QThreadPool>
 #include <algorithm>
 #include <limits>
 #include <utility>
@@ -10,13 +9,6 @@
 
 namespace urchin::ui {
 namespace {
-
-/// Giving gigabytes back takes too long for the GUI thread, which often holds the last reference.
-template <class T>
-std::shared_ptr<const T> freed_aside(std::unique_ptr<T> large) {
-  return {large.release(),
-          [](const T* unwanted) { QThreadPool::globalInstance()->start([unwanted] { delete unwanted; }); }};
-}
 
 /// An even sample, without the points that lie well outside the middle 98% along any axis.
 std::vector<Vec3> outline_of(std::span<const Vec3> positions) {
@@ -51,23 +43,16 @@ std::shared_ptr<const CloudDocument> prepared(std::unique_ptr<CloudDocument> doc
   return freed_aside(std::move(document));
 }
 
-std::unique_ptr<cloud::Model> model_as_read(const CloudDocument& document, gpu::Device& device,
-                                            Progress& progress) {
-  return progress.stage("arrange", [&] {
-    return cloud::model_of(device, document.local.points,
-                           document.has_normals ? cloud::unit_normals(document.cloud) : RawVector<Vec3>(),
-                           progress);
-  });
-}
-
 cloud::NormalsResult run_job(const CloudDocument& document, const Recipe& recipe,
-                             const cloud::NormalsOptions& options, gpu::Device& device, Progress& progress) {
+                             const cloud::NormalsOptions& options, const gpu::Crew& crew,
+                             Progress& progress) {
   constexpr float nan = std::numeric_limits<float>::quiet_NaN();
   RawVector<Vec3> remaining;
   if (!recipe.left_out.empty()) remaining = document.local.points;
   for (const std::uint32_t row : recipe.left_out) remaining[row] = {nan, nan, nan};
-  return cloud::compute_normals(device, recipe.left_out.empty() ? document.local.points : remaining, options,
-                                progress, cloud::guides_for(document.cloud, document.local, options));
+  return cloud::compute_normals(crew, recipe.left_out.empty() ? document.local.points : remaining, options,
+                                cloud::Tables::keep, progress,
+                                cloud::guides_for(document.cloud, document.local, options));
 }
 
 RawVector<Vec3> normals_shown(const CloudState& state, std::span<const std::uint8_t> marks,
@@ -107,24 +92,46 @@ std::shared_ptr<const CloudDocument> generate_document(const cloud::Sample& samp
   return prepared(std::move(document), progress);
 }
 
+std::shared_ptr<const cloud::Model> model_to_look_at(std::span<const Vec3> positions,
+                                                     std::span<const Vec3> normals, Placement placement,
+                                                     const Progress& progress, Notes& notes) {
+  // Only computing can demand a card; looking at a cloud takes the best device that there is.
+  if (placement.backend == BackendChoice::cuda) placement.backend = BackendChoice::automatic;
+  if (placement.devices.size() > 1) placement.devices.resize(1);
+  const gpu::Crew crew(placement);
+  const std::size_t needed = cloud::model_memory(positions.size());
+  const bool on_card = crew.backend() == gpu::Backend::cuda && needed <= crew.room();
+  if (crew.backend() == gpu::Backend::cuda && !on_card) {
+    notes.push_back("The CPU holds a cloud that needs " + byte_size(needed) + ", as the card has " +
+                    byte_size(crew.room()) + " to give.");
+  }
+  const auto device = on_card ? crew.device(0).shared_from_this() : gpu::open_device(BackendChoice::cpu);
+  auto model = freed_aside(cloud::model_of(*device, positions, normals, progress));
+  device->trim();  // the view's buffers need the room
+  return model;
+}
+
 CloudState follow_recipe(const CloudDocument& document, std::shared_ptr<const Recipe> recipe,
                          Progress& progress, std::span<const Vec3> earlier) {
   return about_file(document.path, [&] {
-    // Only computing can demand a card; looking at a cloud takes the best device that there is.
-    const bool looks_only = !recipe->options && recipe->backend == BackendChoice::cuda;
-    const auto device = gpu::open_device(looks_only ? BackendChoice::automatic : recipe->backend);
     CloudResult result{.recipe = recipe, .model = nullptr};
     if (const auto& options = recipe->options) {
-      cloud::NormalsResult normals = run_job(document, *recipe, *options, *device, progress);
+      cloud::NormalsResult normals =
+          run_job(document, *recipe, *options, gpu::Crew(recipe->placement), progress);
       result.notes = cloud::notes_on(normals, document.local.rounding, recipe->left_out.size());
       result.model = freed_aside(
           progress.stage("regions", [&] { return cloud::model_of(std::move(normals), earlier, progress); }));
+      result.model->device().trim();
       result.times = progress.times();
     } else {
-      result.model = freed_aside(model_as_read(document, *device, progress));
+      result.model = progress.stage("arrange", [&] {
+        return model_to_look_at(
+            document.local.points,
+            document.has_normals ? cloud::unit_normals(document.cloud) : RawVector<Vec3>(), recipe->placement,
+            progress, result.notes);
+      });
     }
     const cloud::Draft draft = cloud::fresh_draft(result.model);
-    device->trim();  // the view's buffers need the room
     return CloudState{std::make_shared<const CloudResult>(std::move(result)), draft};
   });
 }
@@ -144,13 +151,13 @@ CloudState recompute_after(const CloudDocument& document, const CloudState& befo
 }
 
 CloudState compute_after(const CloudDocument& document, const CloudState& before,
-                         cloud::NormalsOptions options, BackendChoice backend, HandSides sides,
+                         cloud::NormalsOptions options, const Placement& placement, HandSides sides,
                          Progress& progress) {
   const cloud::Tally tally = cloud::tally_of(before.draft);
   const bool had_normals = before.draft.model->computed || tally.decided > 0;
   RawVector<std::uint8_t> marks;
   RawVector<Vec3> earlier;
-  Recipe recipe{.backend = backend};
+  Recipe recipe{.placement = placement};
   if (had_normals || tally.deleted > 0) {
     progress.stage("edits", [&] {
       marks = row_marks_of(before);

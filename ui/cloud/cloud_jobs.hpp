@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QThreadPool>
 #include <filesystem>
 #include <memory>
 #include <vector>
@@ -11,6 +12,13 @@
 // Loading and computing, off the GUI thread, and the immutable things that they produce.
 
 namespace urchin::ui {
+
+/// Giving gigabytes back takes too long for the GUI thread, which often holds the last reference.
+template <class T>
+std::shared_ptr<const T> freed_aside(std::unique_ptr<T> large) {
+  return {large.release(),
+          [](const T* unwanted) { QThreadPool::globalInstance()->start([unwanted] { delete unwanted; }); }};
+}
 
 struct CloudDocument {
   std::filesystem::path path;  ///< For a sample, only a name.
@@ -27,7 +35,7 @@ struct CloudDocument {
 /// All that a result follows from. Jobs give the same bytes each time, so this is as good as a copy.
 struct Recipe {
   std::optional<cloud::NormalsOptions> options{};  ///< None for the cloud as it was read.
-  BackendChoice backend = BackendChoice::automatic;
+  Placement placement{};
   std::vector<std::uint32_t> left_out{};  ///< Rows that had been deleted, ascending.
 };
 
@@ -50,6 +58,12 @@ struct CloudState {
 [[nodiscard]] std::shared_ptr<const CloudDocument> generate_document(const cloud::Sample& sample,
                                                                      Progress& progress);
 
+/// On the placement's first device; or on the CPU, with a note, if that has too little room.
+[[nodiscard]] std::shared_ptr<const cloud::Model> model_to_look_at(std::span<const Vec3> positions,
+                                                                   std::span<const Vec3> normals,
+                                                                   Placement placement,
+                                                                   const Progress& progress, Notes& notes);
+
 /// `earlier` normals are by row, and kept to compare with.
 [[nodiscard]] CloudState follow_recipe(const CloudDocument& document, std::shared_ptr<const Recipe> recipe,
                                        Progress& progress, std::span<const Vec3> earlier = {});
@@ -59,8 +73,8 @@ enum class HandSides : std::uint8_t { keep, forget };
 /// Computes without the points that are deleted in `before`. A pin that `before` was not computed with
 /// outranks a choice of that point's side.
 [[nodiscard]] CloudState compute_after(const CloudDocument& document, const CloudState& before,
-                                       cloud::NormalsOptions options, BackendChoice backend, HandSides sides,
-                                       Progress& progress);
+                                       cloud::NormalsOptions options, const Placement& placement,
+                                       HandSides sides, Progress& progress);
 
 /// Follows a recipe once more, to replace `before` and be compared with it.
 [[nodiscard]] CloudState recompute_after(const CloudDocument& document, const CloudState& before,

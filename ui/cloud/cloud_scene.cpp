@@ -43,11 +43,12 @@ bool CloudScene::prepare(const Sight& sight, bool moving) {
   // Lines that stay put while the camera turns do not flicker, and cost nothing.
   const Thinning wanted{editor_.draft().marks,
                         editor_.review(),
-                        {style.links, style.tree, style.doubtful_links, style.normals},
+                        editor_.gauge(),
+                        {style.links, style.tree, style.doubtful_links, style.normals, style.nearest_links},
                         moving && thinned_ ? thinned_->sight : sight};
   if (thinned_ != wanted || marked_ != editor_.probe()) mark_probe(sight);
   if (thinned_ != wanted) {
-    to_thin_ = {links, tree, doubts, normals};
+    to_thin_ = {links, tree, doubts, normals, nearest_links};
     mark_pins(sight);
     thinned_ = wanted;
     thinned_->sight = sight;
@@ -59,9 +60,37 @@ bool CloudScene::prepare(const Sight& sight, bool moving) {
   return true;
 }
 
+Splats CloudScene::own_splats() const {
+  const CloudStyle& style = editor_.style();
+  const cloud::Model& model = editor_.model();
+  const Colouring::Kind kind = editor_.tint().colouring.kind;
+  return {.draft = editor_.draft(),
+          .colouring = kind,
+          .ramp = ramp_for(kind),
+          .values = editor_.tint().values,
+          .range = editor_.range(),
+          .point_scale = style.point_scale,
+          .backdrop = (style.links && model.computed) || (style.tree && model.oriented())};
+}
+
+/// As fine dots of one colour, through which the open cloud shows.
+Splats CloudScene::reference_splats() const {
+  if (!editor_.comparison() || !editor_.style().reference_points) return {};
+  Splats dots{.draft = editor_.comparison()->drawn_reference,
+              .colouring = Colouring::Kind::height,
+              .point_scale = editor_.style().point_scale * (editor_.style().points ? 0.15F : 1)};
+  dots.ramp.fill(cloud_colours::reference);
+  return dots;
+}
+
+bool CloudScene::is_shown(const SplatLayer& layer) const {
+  return layer.model() != nullptr && (&layer != splats_.data() || editor_.style().points);
+}
+
 std::vector<GlBuffer*> CloudScene::buffers() {
   if (!editor_.is_open()) return {};
-  std::vector<GlBuffer*> all = splats_.buffers();
+  std::vector<GlBuffer*> all = splats_[0].show(own_splats());
+  std::ranges::copy(splats_[1].show(reference_splats()), std::back_inserter(all));
   for (StrokeLayer& layer : lines_) all.push_back(layer.buffer());
   return all;
 }
@@ -74,6 +103,8 @@ gpu::Buffer<Stroke> CloudScene::thinned(Lines graph, const Sight& sight) const {
   if (graph == tree && style.tree) return cloud::strokes_of(draft, cloud::Lines::tree, sight, 8, most);
   if (graph == normals && style.normals)
     return cloud::strokes_of(draft, cloud::Lines::normals, sight, 10, most);
+  if (graph == nearest_links && style.nearest_links && editor_.gauge())
+    return cloud::strokes_to(draft, editor_.gauge()->nearest_points, sight, 11, most);
   if (graph == doubts && style.doubtful_links && editor_.review())
     return cloud::strokes_of(draft, editor_.review()->doubtful_links, sight, most / 8);
   return {};
@@ -81,7 +112,8 @@ gpu::Buffer<Stroke> CloudScene::thinned(Lines graph, const Sight& sight) const {
 
 void CloudScene::mark_probe(const Sight& sight) {
   marked_ = editor_.probe();
-  for (const Lines lines : {path, plane, neighbours, weakest, normal}) lines_.at(lines).set_strokes(nullptr);
+  for (const Lines lines : {path, plane, neighbours, weakest, normal, nearest})
+    lines_.at(lines).set_strokes(nullptr);
   if (!marked_) return;
   const cloud::Probe& probe = *marked_;
   const Vec3 centre = probe.point.position;
@@ -95,6 +127,10 @@ void CloudScene::mark_probe(const Sight& sight) {
   lines_[plane].set_strokes(
       ring_around(centre, probe.plane.defined() ? probe.plane.normal : sight.forward, reach));
   lines_[normal].set_strokes(std::vector{stroke_between(centre, centre + probe.plane.normal * (2 * reach))});
+  if (const auto& comparison = editor_.comparison()) {
+    const Vec3 other = comparison->nearest_points[probe.point.row];
+    if (is_finite(other)) lines_[nearest].set_strokes(std::vector{stroke_between(centre, other)});
+  }
   if (probe.path.links.empty()) return;
   lines_[path].set_strokes(std::shared_ptr<const gpu::Buffer<Stroke>>(marked_, &probe.path.links));
   const Stroke& link = probe.path.weakest_link;
@@ -117,18 +153,29 @@ void CloudScene::mark_pins(const Sight& sight) {
 }
 
 std::size_t CloudScene::sketch(const Canvas& canvas, std::size_t budget) {
-  if (!editor_.is_open() || !editor_.style().points) return 0;
-  return splats_.draw(canvas, choose_detail(editor_.model(), canvas.sight, budget));
+  const std::size_t share = budget / (is_shown(splats_[0]) && is_shown(splats_[1]) ? 2 : 1);
+  std::size_t drawn = 0;
+  for (SplatLayer& layer : splats_) {
+    if (is_shown(layer)) drawn += layer.draw(canvas, choose_detail(*layer.model(), canvas.sight, share));
+  }
+  return drawn;
 }
 
+/// The cursor counts the tiles of one layer after the other.
 std::size_t CloudScene::draw_more(const Canvas& canvas, std::size_t& cursor, std::size_t budget) {
-  if (!editor_.is_open() || !editor_.style().points) return 0;
-  const cloud::Model& model = editor_.model();
-  std::vector<TileDetail> tiles;
-  for (; cursor < model.tiles.size() && tiles.size() * model.tile_size < budget; ++cursor) {
-    if (in_sight(model.tiles[cursor], canvas.sight)) tiles.push_back({static_cast<std::uint32_t>(cursor), 0});
+  std::size_t first = 0;
+  for (SplatLayer& layer : splats_) {
+    if (!is_shown(layer)) continue;
+    const cloud::Model& model = *layer.model();
+    std::vector<TileDetail> tiles;
+    for (; cursor < first + model.tiles.size() && tiles.size() * model.tile_size < budget; ++cursor) {
+      const auto tile = static_cast<std::uint32_t>(cursor - first);
+      if (in_sight(model.tiles[tile], canvas.sight)) tiles.push_back({tile, 0});
+    }
+    if (!tiles.empty()) return layer.draw(canvas, tiles);
+    first += model.tiles.size();
   }
-  return splats_.draw(canvas, tiles);
+  return 0;
 }
 
 void CloudScene::draw_lines(const Canvas& canvas) {
@@ -144,17 +191,19 @@ void CloudScene::draw_lines(const Canvas& canvas) {
           .lift = 2.5F,
           .dots = few_doubts ? 3.0F : 0},
       Pen{.colour = shades().dark ? colours::normal : QColor(0x2A3B55), .lift = 0.5F, .tapered = true},
+      Pen{.colour = shades().dark ? colours::nearest_link : QColor(0x2A3B55), .lift = 1, .tapered = true},
       Pen{.colour = editor_.style().tree ? colours::normal : colours::tree, .width = 1.8F, .in_front = true},
       Pen{.colour = colours::normal, .width = 1.6F, .in_front = true},
       Pen{.colour = colours::link, .dots = 3, .in_front = true},
       Pen{.colour = colours::doubtful, .width = 2.6F, .in_front = true},
       Pen{.colour = colours::normal, .width = 2, .dots = 5, .in_front = true},
+      Pen{.colour = colours::reference, .width = 2, .dots = 5, .in_front = true},
       Pen{.colour = QColor(0xC9A2FF), .width = 2, .dots = 7, .in_front = true}};
   for (std::size_t index = 0; index < pens.size(); ++index) lines_.at(index).draw(canvas, pens.at(index));
 }
 
 void CloudScene::release() {
-  splats_.release();
+  for (SplatLayer& layer : splats_) layer.release();
   for (StrokeLayer& layer : lines_) layer.release();
 }
 

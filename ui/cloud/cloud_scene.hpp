@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "ui/cloud/cloud_editor.hpp"
 #include "ui/cloud/splat_layer.hpp"
 #include "ui/cloud/stroke_layer.hpp"
 #include "ui/view/scene.hpp"
@@ -14,7 +15,7 @@ namespace urchin::ui {
 class CloudScene : public Scene {
  public:
   /// `editor` is read at every frame.
-  explicit CloudScene(const CloudEditor& editor) : editor_(editor), splats_(editor) {}
+  explicit CloudScene(const CloudEditor& editor) : editor_(editor) {}
 
   [[nodiscard]] bool prepare(const Sight& sight, bool moving) override;
   [[nodiscard]] std::vector<GlBuffer*> buffers() override;
@@ -30,11 +31,13 @@ class CloudScene : public Scene {
     tree,
     doubts,
     normals,
+    nearest_links,
     path,
     plane,
     neighbours,
     weakest,
     normal,
+    nearest,
     pins,
     line_count
   };
@@ -43,18 +46,22 @@ class CloudScene : public Scene {
   struct Thinning {
     std::shared_ptr<const cloud::Marks> marks;
     std::shared_ptr<const cloud::Review> review;
-    std::array<bool, 4> shown;
+    std::shared_ptr<const Gauge> gauge;
+    std::array<bool, 5> shown;
     Sight sight;
 
     friend bool operator==(const Thinning&, const Thinning&) = default;
   };
 
+  [[nodiscard]] Splats own_splats() const;
+  [[nodiscard]] Splats reference_splats() const;
+  [[nodiscard]] bool is_shown(const SplatLayer& layer) const;
   [[nodiscard]] gpu::Buffer<cloud::Stroke> thinned(Lines graph, const Sight& sight) const;
   void mark_probe(const Sight& sight);
   void mark_pins(const Sight& sight);
 
   const CloudEditor& editor_;
-  SplatLayer splats_;
+  std::array<SplatLayer, 2> splats_;  ///< The open cloud, and the reference.
   std::array<StrokeLayer, line_count> lines_;
   std::optional<Thinning> thinned_;
   std::vector<Lines> to_thin_;

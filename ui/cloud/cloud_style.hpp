@@ -20,7 +20,9 @@ struct Colouring {
     change_from_file,
     file_colours,
     height,
-    field
+    field,
+    distance,
+    signed_distance
   };
 
   Kind kind = Kind::side;
@@ -41,6 +43,8 @@ struct CloudStyle {
   bool links = false;
   bool tree = false;
   bool doubtful_links = true;
+  bool nearest_links = true;
+  bool reference_points = false;
   float point_scale = 1;
   Colouring colouring;
   std::optional<ValueRange> range;  ///< In place of the colouring's own.
@@ -54,6 +58,8 @@ inline constexpr QColor no_normal(0x9A, 0x9F, 0xA8);
 inline constexpr QColor normal(0xF4, 0xF7, 0xFB);
 inline constexpr QColor link(0x6F, 0xDC, 0xB4);
 inline constexpr QColor tree(0xFF, 0xD8, 0x5E);
+inline constexpr QColor nearest_link(0xF4, 0xF7, 0xFB);
+inline constexpr QColor reference(0xC9, 0xA2, 0xFF);
 inline constexpr QColor sure(0x62, 0x80, 0xA6);
 inline constexpr QColor unsure(0xF2, 0xDC, 0x8C);
 inline constexpr QColor doubtful(0xFF, 0x4F, 0x8B);

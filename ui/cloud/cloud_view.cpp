@@ -61,8 +61,8 @@ CloudView::CloudView(CloudEditor& editor, bool interop_allowed)
     around_click_ = {};
     start_afresh();
   });
-  for (const auto change :
-       {&CloudEditor::marks_changed, &CloudEditor::probe_changed, &CloudEditor::looks_changed})
+  for (const auto change : {&CloudEditor::marks_changed, &CloudEditor::probe_changed,
+                            &CloudEditor::looks_changed, &CloudEditor::gauge_changed})
     connect(&editor, change, this, &SceneView::redraw);
   connect(&editor, &CloudEditor::review_changed, this, [this] {
     if (editor_.style().doubtful_links) redraw();
@@ -80,9 +80,10 @@ void CloudView::rehearse_on_a_sample() {
   Progress progress;
   const auto document = generate_document(sample, progress);
   CloudEditor editor;
-  editor.open(document,
-              follow_recipe(*document, std::make_shared<const Recipe>(Recipe{.backend = BackendChoice::cpu}),
-                            progress));
+  editor.open(
+      document,
+      follow_recipe(*document, std::make_shared<const Recipe>(Recipe{.placement = {BackendChoice::cpu}}),
+                    progress));
   editor.inspect(0);
   show_axes(true);
   show_legend(true);

@@ -31,6 +31,7 @@ CloudWorkspace::CloudWorkspace(JobRunner& jobs, const Settings& settings)
   connect_edit_commands();
   connect_select_commands();
   connect_view_commands();
+  connect_compare_commands();
   ensurePolished();  // now, and not in the middle of the first load
 }
 
@@ -77,11 +78,17 @@ void CloudWorkspace::open(const std::filesystem::path& path) {
   });
 }
 
+Placement CloudWorkspace::placement() const {
+  Placement where = settings_.placement;
+  where.backend = panel_->form().backend();
+  return where;
+}
+
 /// Runs on the worker.
-JobRunner::Completion CloudWorkspace::arrange(const Document& document, BackendChoice backend,
+JobRunner::Completion CloudWorkspace::arrange(const Document& document, const Placement& where,
                                               Progress& progress) {
   const CloudState state =
-      follow_recipe(*document, std::make_shared<const Recipe>(Recipe{.backend = backend}), progress);
+      follow_recipe(*document, std::make_shared<const Recipe>(Recipe{.placement = where}), progress);
   return [this, document, state] {
     actions_.clip->setChecked(false);
     editor_.open(document, state);
@@ -90,13 +97,19 @@ JobRunner::Completion CloudWorkspace::arrange(const Document& document, BackendC
     view_->show_from_best_corner();
     view_->setFocus();
     Q_EMIT said(tr("Press Compute to give this cloud oriented normals"));
-    if (document->is_sample || settings_.compute_on_open) compute(HandSides::keep);
   };
 }
 
+void CloudWorkspace::follow_opening() {
+  if (!settings_.reference.empty()) {
+    compare(std::exchange(settings_.reference, {}));
+  } else if (editor_.document()->is_sample || settings_.compute_on_open) {
+    compute(HandSides::keep);
+  }
+}
+
 void CloudWorkspace::open_with(const std::filesystem::path& path, const cloud::ReadOptions& options) {
-  const auto work = [this, path, options,
-                     backend = panel_->form().backend()](Progress& progress) -> JobRunner::Completion {
+  const auto work = [this, path, options, where = placement()](Progress& progress) -> JobRunner::Completion {
     Document document;
     try {
       document = load_document(path, options, progress);
@@ -110,7 +123,10 @@ void CloudWorkspace::open_with(const std::filesystem::path& path, const cloud::R
         show_chooser(path, preview, options, problem);
       };
     }
-    return arrange(document, backend, progress);
+    return [this, open = arrange(document, where, progress)] {
+      open();
+      follow_opening();
+    };
   };
   jobs_.start(tr("Opening %1").arg(to_qt(path.filename().string())), JobRunner::Kind::replaceable, work);
 }
@@ -118,8 +134,11 @@ void CloudWorkspace::open_with(const std::filesystem::path& path, const cloud::R
 void CloudWorkspace::open_sample(const cloud::Sample& sample) {
   secure_work([this, &sample] {
     jobs_.start(tr("Opening %1").arg(to_qt(sample.title)), JobRunner::Kind::replaceable,
-                [this, &sample, backend = panel_->form().backend()](Progress& progress) {
-                  return arrange(generate_document(sample, progress), backend, progress);
+                [this, &sample, where = placement()](Progress& progress) {
+                  return [this, open = arrange(generate_document(sample, progress), where, progress)] {
+                    open();
+                    follow_opening();
+                  };
                 });
   });
 }
@@ -169,14 +188,14 @@ void CloudWorkspace::compute(HandSides sides, const std::optional<cloud::Pin>& n
       report += tr(". They face the scanner, so a room is orange from outside; S cuts it open");
     Q_EMIT said(report);
   };
-  jobs_.start(
-      new_pins ? tr("Propagating from the pins") : tr("Computing normals"), JobRunner::Kind::replaceable,
-      [document = editor_.document(), state = editor_.state(), options, backend = panel_->form().backend(),
-       sides, finish](Progress& progress) {
-        return [finish, computed = compute_after(*document, state, options, backend, sides, progress)] {
-          finish(computed);
-        };
-      });
+  jobs_.start(new_pins ? tr("Propagating from the pins") : tr("Computing normals"),
+              JobRunner::Kind::replaceable,
+              [document = editor_.document(), state = editor_.state(), options, where = placement(), sides,
+               finish](Progress& progress) {
+                return [finish, computed = compute_after(*document, state, options, where, sides, progress)] {
+                  finish(computed);
+                };
+              });
 }
 
 void CloudWorkspace::pin(bool facing_camera) {
@@ -215,7 +234,7 @@ void CloudWorkspace::ask_to_export(Exported what, const std::function<void()>& a
 
 void CloudWorkspace::export_to(const std::filesystem::path& path, Exported what, std::size_t format,
                                const std::function<void()>& afterwards) {
-  const ExportRequest request{what, path, format, panel_->exports_extras()};
+  const ExportRequest request{what, path, format, panel_->exports_extras(), editor_.comparison()};
   const auto finish = [this, request, afterwards, result = editor_.state().result](const Notes& notes) {
     // A computation that was under way may have ended in between.
     if (request.what == Exported::cloud && editor_.state().result == result) editor_.mark_saved();

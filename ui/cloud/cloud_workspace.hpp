@@ -13,7 +13,7 @@ class CloudView;
 class NormalsPanel;
 class RegionPanel;
 
-/// Open a point cloud, orient its normals, inspect and mend them, export them.
+/// Open a point cloud, orient its normals, inspect and mend them, compare it with another, export it.
 class CloudWorkspace : public Workspace {
   Q_OBJECT
 
@@ -34,6 +34,9 @@ class CloudWorkspace : public Workspace {
 
   [[nodiscard]] const CloudEditor& editor() const { return editor_; }
 
+  /// Measures the distances from the open cloud to the one in that file.
+  void compare(const std::filesystem::path& path);
+
   /// `afterwards` runs if the file has been written.
   void export_to(const std::filesystem::path& path, Exported what = Exported::cloud, std::size_t format = 0,
                  const std::function<void()>& afterwards = {});
@@ -51,10 +54,18 @@ class CloudWorkspace : public Workspace {
   void copy_command();
   void report_path();
 
+  // cloud_comparing.cpp
+  void connect_compare_commands();
+  void swap_clouds();
+  void show_comparison(const std::shared_ptr<const Comparison>& comparison);
+
   // cloud_workspace.cpp
+  [[nodiscard]] Placement placement() const;
+  /// What the settings and a sample ask for, once a cloud has opened.
+  void follow_opening();
   void open_with(const std::filesystem::path& path, const cloud::ReadOptions& options);
   void open_sample(const cloud::Sample& sample);
-  [[nodiscard]] JobRunner::Completion arrange(const Document& document, BackendChoice backend,
+  [[nodiscard]] JobRunner::Completion arrange(const Document& document, const Placement& where,
                                               Progress& progress);
   void review_columns();
   void show_chooser(const std::filesystem::path& path, const cloud::TextPreview& preview,
@@ -73,6 +84,7 @@ class CloudWorkspace : public Workspace {
   CloudView* view_;
   NormalsPanel* panel_;
   RegionPanel* regions_;
+  QDockWidget* distances_dock_ = nullptr;
   bool busy_ = false;
 };
 

@@ -31,7 +31,7 @@ std::string text_of(const std::array<double, 3>& viewpoint) {
   return std::format("{},{},{}", viewpoint[0], viewpoint[1], viewpoint[2]);
 }
 
-std::string command_for(const CloudDocument& document, cloud::NormalsOptions options, BackendChoice backend,
+std::string command_for(const CloudDocument& document, cloud::NormalsOptions options, Placement placement,
                         bool extras) {
   const std::filesystem::path input = document.is_sample ? document.path.string() + ".ply"
                                                          : std::filesystem::absolute(document.path).string();
@@ -47,7 +47,12 @@ std::string command_for(const CloudDocument& document, cloud::NormalsOptions opt
   if (extras)
     add("extra",
         options.orientation == cloud::Orientation::none ? "curvature" : "component,confidence,curvature");
-  if (backend != BackendChoice::automatic) add("backend", backend_parameter(backend).text());
+  if (placement.backend != BackendChoice::automatic)
+    add("backend", backend_parameter(placement.backend).text());
+  std::string devices;
+  for (const int device : placement.devices) devices += (devices.empty() ? "" : ",") + std::to_string(device);
+  if (!devices.empty()) add("devices", devices);
+  if (placement.memory_budget) add("memory-budget", std::to_string(*placement.memory_budget));
   std::string columns;
   for (const std::string& name : document.options.columns)
     columns += (columns.empty() ? "" : ",") +

@@ -8,7 +8,7 @@ namespace urchin::ui {
 
 /// The `urchin-cli` line, for a POSIX shell, that computes the same normals. A sample is called ID.ply.
 [[nodiscard]] std::string command_for(const CloudDocument& document, cloud::NormalsOptions options,
-                                      BackendChoice backend, bool extras);
+                                      Placement placement, bool extras);
 
 /// As `parse_pin` and `parse_viewpoint` read them.
 [[nodiscard]] std::string text_of(const cloud::Pin& pin);

@@ -1,7 +1,5 @@
 #include "ui/cloud/display_panel.hpp"
 
-#include <QCheckBox>
-#include <QPainter>
 #include <QPushButton>
 #include <QSettings>
 #include <algorithm>
@@ -17,17 +15,6 @@ namespace {
 constexpr int slider_steps = 200;
 
 enum ClipChoice : std::uint8_t { no_clip, facing_me, across_x, across_y, across_z };
-
-QIcon swatch(const QColor& colour) {
-  QPixmap pixmap(48, 48);
-  pixmap.fill(Qt::transparent);
-  QPainter painter(&pixmap);
-  painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(QPen(colour.darker(150), 3));
-  painter.setBrush(colour);
-  painter.drawEllipse(pixmap.rect().adjusted(9, 9, -9, -9));
-  return pixmap;
-}
 
 QSlider* slider_between(int lowest, int highest, int value) {
   auto* slider = new QSlider(Qt::Horizontal);
@@ -104,12 +91,13 @@ void DisplayPanel::add_colour_rows() {
   add_form_row(*form_, "range", tr("Range"),
                tr("The values at the two ends of the colours. Empty one for the usual range"), range_row_);
 
-  connect(&editor_, &CloudEditor::model_changed, this, &DisplayPanel::list_colourings);
+  for (const auto change : {&CloudEditor::model_changed, &CloudEditor::comparison_changed})
+    connect(&editor_, change, this, &DisplayPanel::list_colourings);
   connect(&editor_, &CloudEditor::looks_changed, this, &DisplayPanel::show_colouring);
 }
 
 void DisplayPanel::list_colourings() {
-  offered_ = colourings_for(*editor_.document(), editor_.model());
+  offered_ = editor_.colourings();
   const QSignalBlocker quiet(colourings_);
   colourings_->clear();
   for (const Colouring& colouring : offered_) colourings_->addItem(name_of(colouring));
@@ -197,29 +185,18 @@ void DisplayPanel::apply_clip() {
 QLayout* DisplayPanel::layer_switches() {
   auto* column = new QVBoxLayout;
   column->setSpacing(5);
-  const auto add_switch = [column](QAction* action, const QIcon& icon) {
-    auto* box = new QCheckBox(plain_name(*action));
-    box->setObjectName(action->objectName());
-    box->setIcon(icon);
-    box->setToolTip(action->toolTip());
-    box->setChecked(action->isChecked());
-    connect(box, &QCheckBox::toggled, action, &QAction::setChecked);
-    connect(action, &QAction::toggled, box, &QCheckBox::setChecked);
-    connect(action, &QAction::enabledChanged, box, &QWidget::setEnabled);
-    column->addWidget(box);
-  };
   for (const auto& [action, colour, shown] :
        {std::tuple{actions_.points, cloud_colours::front, &CloudStyle::points},
         {actions_.normals, cloud_colours::normal, &CloudStyle::normals},
         {actions_.links, cloud_colours::link, &CloudStyle::links},
         {actions_.tree, cloud_colours::tree, &CloudStyle::tree},
         {actions_.doubtful_links, cloud_colours::doubtful, &CloudStyle::doubtful_links}}) {
-    add_switch(action, swatch(colour));
+    column->addWidget(switch_for(*action, plain_name(*action), colour));
     follow_switch(*action, *this, [this, member = shown](bool on) {
       editor_.restyle([=](CloudStyle& style) { style.*member = on; });
     });
   }
-  add_switch(actions_.eye_dome, swatch(QColor(0x566070)));
+  column->addWidget(switch_for(*actions_.eye_dome, plain_name(*actions_.eye_dome), QColor(0x566070)));
   return column;
 }
 

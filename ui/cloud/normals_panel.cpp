@@ -20,6 +20,9 @@ QString choices_text(const cloud::NormalsResult& result, const cloud::LocalFrame
         NormalsPanel::tr("; used about %1").arg(to_qt(counted(result.typical_k(), "neighbour")));
     sentences << found + (result.options.k == cloud::automatic_k ? k : QString()) + '.';
   }
+  if (result.split)
+    sentences << NormalsPanel::tr("Computed in %1; the CPU holds the result.")
+                     .arg(to_qt(counted(result.split->parts, "part")));
   return sentences.join(' ');
 }
 
@@ -56,10 +59,10 @@ NormalsPanel::NormalsPanel(const CloudEditor& editor, const CloudActions& action
   auto* figures = new QVBoxLayout(figures_);
   figures->setContentsMargins(0, 0, 0, 0);
   figures->setSpacing(3);
-  components_ = add_figure(tr("Components"), "components");
-  doubts_ = add_figure(tr("Doubtful links"), "doubts");
-  invalid_ = add_figure(tr("Points without a normal"), "invalid");
-  time_ = add_figure(tr("Time"), "time");
+  components_ = add_figure(*figures, tr("Components"), "components");
+  doubts_ = add_figure(*figures, tr("Doubtful links"), "doubts");
+  invalid_ = add_figure(*figures, tr("Points without a normal"), "invalid");
+  time_ = add_figure(*figures, tr("Time"), "time");
   for (QWidget* const widget : std::initializer_list<QWidget*>{figures_, edits_, notes_})
     column_->addWidget(widget);
   column_->addStretch();
@@ -101,15 +104,6 @@ void NormalsPanel::add_buttons(const CloudActions& actions) {
   column_->addLayout(row);
 }
 
-QLabel* NormalsPanel::add_figure(const QString& name, const char* id) {
-  QLabel* const value = plain_label({}, id);
-  auto* row = new QHBoxLayout;
-  row->addWidget(plain_label(name, "muted"), 1);
-  row->addWidget(value);
-  qobject_cast<QVBoxLayout*>(figures_->layout())->addLayout(row);
-  return value;
-}
-
 void NormalsPanel::describe_document() {
   const CloudDocument& document = *editor_.document();
   title_->ensurePolished();
@@ -139,6 +133,7 @@ void NormalsPanel::describe_result() {
   // The next step stands out.
   compute_->setDefault(!model.computed);
   export_->setDefault(model.computed);
+  add_notes(result.notes);
   if (!model.computed) return;
 
   invalid_->setText(to_qt(grouped(model.normals.invalid_normals - result.recipe->left_out.size())));
@@ -150,7 +145,6 @@ void NormalsPanel::describe_result() {
   }
   time_->setText(to_qt(duration_text(total)));
   time_->setToolTip(stages.join('\n'));
-  add_notes(result.notes);
 }
 
 void NormalsPanel::describe_edits() {

@@ -29,7 +29,6 @@ class NormalsPanel : public QScrollArea {
 
  private:
   void add_buttons(const CloudActions& actions);
-  QLabel* add_figure(const QString& name, const char* id);
   void describe_document();
   void describe_result();
   void describe_edits();

@@ -117,6 +117,11 @@ void PointPanel::describe() {
   add_fact(tr("Row"), QString::number(probe->point.row));
   for (const Field* const axis : editor_.document()->cloud.coordinates())
     add_fact(to_qt(axis->name), to_qt(cell_text(*axis, probe->point.row)));
+  if (const auto& comparison = editor_.comparison()) {
+    const std::uint32_t match = comparison->matches.rows[probe->point.row];
+    add_fact(tr("Distance"), distance_text(comparison->distances.at(probe->point.row), 7));
+    if (match != nearest::no_match) add_fact(tr("Nearest"), tr("Row %1 of the reference").arg(match));
+  }
   add_orientation(*probe);
   add_fields(probe->point.row);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "core/error.hpp"
 #include "ui/theme.hpp"
@@ -38,13 +39,14 @@ std::shared_ptr<const gpu::Buffer<T>> held_by(const cloud::Draft& draft, const g
 
 }  // namespace
 
-std::vector<GlBuffer*> SplatLayer::buffers() {
-  const cloud::Draft& draft = editor_.draft();
-  points_.mirror(held_by(draft, draft.model->normals.points));
-  planes_.mirror(held_by(draft, draft.model->normals.planes));
-  radii_.mirror(held_by(draft, draft.model->radii));
+std::vector<GlBuffer*> SplatLayer::show(Splats splats) {
+  splats_ = std::move(splats);
+  const cloud::Draft& draft = splats_.draft;
+  points_.mirror(draft.model ? held_by(draft, draft.model->normals.points) : nullptr);
+  planes_.mirror(draft.model ? held_by(draft, draft.model->normals.planes) : nullptr);
+  radii_.mirror(draft.model ? held_by(draft, draft.model->radii) : nullptr);
   marks_.mirror(draft.marks);
-  values_.mirror(editor_.tint().values);
+  values_.mirror(splats_.values);
   return {&points_, &planes_, &radii_, &marks_, &values_};
 }
 
@@ -62,27 +64,22 @@ void SplatLayer::bind_samples(std::uint32_t tile_size) {
 }
 
 void SplatLayer::set_colours(vtkShaderProgram& program) const {
-  const Colouring::Kind kind = editor_.tint().colouring.kind;
-  program.SetUniformi("paint", static_cast<int>(paint_for(kind)));
-  const Ramp& ramp = ramp_for(kind);
+  program.SetUniformi("paint", static_cast<int>(paint_for(splats_.colouring)));
+  const Ramp& ramp = splats_.ramp;
   for (std::size_t stop = 0; stop < ramp.size(); ++stop)
     set_colour(program, ("ramp[" + std::to_string(stop) + "]").c_str(), ramp.at(stop));
-  set_pair(program, "range", editor_.range().low, editor_.range().high);
+  set_pair(program, "range", splats_.range.low, splats_.range.high);
   set_colour(program, "front_colour", cloud_colours::front);
   set_colour(program, "back_colour", cloud_colours::back);
   set_colour(program, "no_value_colour", cloud_colours::no_normal);
-  // Under a graph, the surface is only a backdrop that hides the far side.
-  const CloudStyle& style = editor_.style();
-  const cloud::Model& model = editor_.model();
-  program.SetUniformi("sided", model.has_normals ? 1 : 0);
-  program.SetUniformf("backdrop",
-                      (style.links && model.computed) || (style.tree && model.oriented()) ? 1 : 0);
+  program.SetUniformi("sided", model()->has_normals ? 1 : 0);
+  program.SetUniformf("backdrop", splats_.backdrop ? 1 : 0);
   set_colour(program, "backdrop_colour", shades().ground);
 }
 
 std::size_t SplatLayer::draw(const Canvas& canvas, std::span<const TileDetail> tiles) {
   if (tiles.empty()) return 0;
-  const cloud::Model& model = editor_.model();
+  const cloud::Model& model = *splats_.draft.model;
   vtkShaderProgram& program = begin(canvas);
   feed(program, "position", points_, 3, sizeof(cloud::Point));
   feed(program, "plane", planes_, 4, sizeof(cloud::Plane));
@@ -105,7 +102,7 @@ std::size_t SplatLayer::draw(const Canvas& canvas, std::span<const TileDetail> t
     if (counts.empty()) continue;
     // A sample along the curve is evener than a random one, so it needs less overlap.
     const float growth = std::sqrt(0.75F + 0.5F * static_cast<float>(1U << level));
-    program.SetUniformf("point_scale", editor_.style().point_scale * growth);
+    program.SetUniformf("point_scale", splats_.point_scale * growth);
     const std::size_t start =
         std::size_t{2} * (model.tile_size - (model.tile_size >> level)) * sizeof(std::uint32_t);
     const std::vector<const void*> starts(counts.size(), std::bit_cast<const void*>(start));

@@ -3,19 +3,31 @@
 #include <span>
 #include <vector>
 
-#include "ui/cloud/cloud_editor.hpp"
 #include "ui/cloud/detail.hpp"
+#include "ui/cloud/tint.hpp"
 #include "ui/view/layer.hpp"
 
 namespace urchin::ui {
 
-/// The points, as discs in their planes.
+/// What is drawn, and how.
+struct Splats {
+  cloud::Draft draft{};  ///< Without a model, nothing.
+  Colouring::Kind colouring = Colouring::Kind::side;
+  Ramp ramp{};
+  std::shared_ptr<const gpu::Buffer<float>> values{};
+  ValueRange range{};
+  float point_scale = 1;
+  bool backdrop = false;  ///< Under a graph, the surface only hides the far side.
+};
+
+/// A cloud's points, as discs in their planes.
 class SplatLayer : public Layer {
  public:
-  explicit SplatLayer(const CloudEditor& editor) : Layer("splat"), editor_(editor) {}
+  SplatLayer() : Layer("splat") {}
 
-  /// Points its buffers at the editor's arrays, and lists them.
-  [[nodiscard]] std::vector<GlBuffer*> buffers();
+  /// Points its buffers at the arrays of `splats`, and lists them.
+  [[nodiscard]] std::vector<GlBuffer*> show(Splats splats);
+  [[nodiscard]] const cloud::Model* model() const { return splats_.draft.model.get(); }
   /// Returns the number of points that it drew.
   std::size_t draw(const Canvas& canvas, std::span<const TileDetail> tiles);
   void release() override;
@@ -24,7 +36,7 @@ class SplatLayer : public Layer {
   void bind_samples(std::uint32_t tile_size);
   void set_colours(vtkShaderProgram& program) const;
 
-  const CloudEditor& editor_;
+  Splats splats_;
   GlBuffer points_;
   GlBuffer planes_;
   GlBuffer radii_;

@@ -12,7 +12,9 @@ namespace {
 
 using Kind = Colouring::Kind;
 
-bool is_comparison(Kind kind) { return kind == Kind::change_from_previous || kind == Kind::change_from_file; }
+bool is_change(Kind kind) { return kind == Kind::change_from_previous || kind == Kind::change_from_file; }
+
+bool is_distance(Kind kind) { return kind == Kind::distance || kind == Kind::signed_distance; }
 
 /// PCD packs a colour into the four bytes of one field.
 const Field* packed_colours(const Table& points) {
@@ -67,8 +69,15 @@ RawVector<float> field_by_row(const Field& field, double& offset) {
   return values;
 }
 
-gpu::Buffer<float> values_for(const CloudDocument& document, const cloud::Draft& draft, Tint& tint) {
+gpu::Buffer<float> values_for(const CloudDocument& document, const cloud::Draft& draft,
+                              const Comparison* comparison, Tint& tint) {
   const cloud::Model& model = *draft.model;
+  if (comparison != nullptr && is_distance(tint.colouring.kind)) {
+    RawVector<float> distances(comparison->distances.value_count());
+    for (std::size_t row = 0; row < distances.size(); ++row)
+      distances[row] = static_cast<float>(comparison->distances.at(row));
+    return cloud::values_by_slot(model, distances);
+  }
   switch (tint.colouring.kind) {
     case Kind::component:
       return cloud::values_of(draft, cloud::Quantity::component);
@@ -81,7 +90,7 @@ gpu::Buffer<float> values_for(const CloudDocument& document, const cloud::Draft&
     case Kind::change_from_previous:
       return cloud::angles_to(draft, model.earlier);
     case Kind::change_from_file:
-      return cloud::angles_to(draft, cloud::normals_by_slot(model, cloud::unit_normals(document.cloud)));
+      return cloud::angles_to(draft, cloud::vectors_by_slot(model, cloud::unit_normals(document.cloud)));
     case Kind::file_colours:
       return cloud::values_by_slot(model, colours_by_row(document.cloud.points));
     default:
@@ -91,24 +100,36 @@ gpu::Buffer<float> values_for(const CloudDocument& document, const cloud::Draft&
 }
 
 ValueRange usual_range(const Tint& tint) {
-  if (is_comparison(tint.colouring.kind)) return {0, 180};
+  if (is_change(tint.colouring.kind)) return {0, 180};
   if (tint.colouring.kind == Kind::confidence || tint.sample.empty()) return {0, 1};
   const std::size_t outliers = tint.sample.size() / 100;
   const ValueRange middle{tint.sample[outliers], tint.sample[tint.sample.size() - 1 - outliers]};
-  return middle.low < middle.high ? middle : ValueRange{tint.sample.front(), tint.sample.back()};
+  if (!is_distance(tint.colouring.kind))
+    return middle.low < middle.high ? middle : ValueRange{tint.sample.front(), tint.sample.back()};
+  // Zero keeps its colour: at the low end, or in the middle.
+  float reach = std::max(-middle.low, middle.high);
+  if (reach == 0) reach = tint.distances.maximum > 0 ? static_cast<float>(tint.distances.maximum) : 1;
+  return {tint.colouring.kind == Kind::signed_distance ? -reach : 0, reach};
 }
 
 }  // namespace
 
 bool needs_values(Kind kind) { return kind != Kind::side && kind != Kind::direction && kind != Kind::height; }
-bool changes_with_edits(Kind kind) { return kind == Kind::confidence || is_comparison(kind); }
+bool changes_with_edits(Kind kind) {
+  return kind == Kind::confidence || is_change(kind) || is_distance(kind);
+}
 
 bool Tint::has_scale() const {
   return changes_with_edits(colouring.kind) || colouring.kind == Kind::curvature ||
          colouring.kind == Kind::field;
 }
 
-std::vector<Colouring> colourings_for(const CloudDocument& document, const cloud::Model& model) {
+Colouring colouring_for(const Comparison& comparison) {
+  return {comparison.is_signed() ? Kind::signed_distance : Kind::distance};
+}
+
+std::vector<Colouring> colourings_for(const CloudDocument& document, const cloud::Model& model,
+                                      const Comparison* comparison) {
   const Table& points = document.cloud.points;
   const bool has_normals = model.has_normals;
   std::vector<Colouring> offered;
@@ -125,6 +146,7 @@ std::vector<Colouring> colourings_for(const CloudDocument& document, const cloud
         {Kind::file_colours, has_channels(points) || packed_colours(points) != nullptr}}) {
     if (available) offered.push_back({kind});
   }
+  if (comparison != nullptr) offered.push_back(colouring_for(*comparison));
   for (const auto& field : points.fields) {
     if (!field->list && field.get() != packed_colours(points)) offered.push_back({Kind::field, field->name});
   }
@@ -142,7 +164,9 @@ QString name_of(const Colouring& colouring) {
                          QObject::tr("Change from file"),
                          QObject::tr("File's colours"),
                          QObject::tr("Height"),
-                         QObject::tr("Field %1").arg(to_qt(printable(colouring.field)))};
+                         QObject::tr("Field %1").arg(to_qt(printable(colouring.field))),
+                         QObject::tr("Distance"),
+                         QObject::tr("Signed distance")};
   return names.at(static_cast<std::size_t>(colouring.kind));
 }
 
@@ -155,12 +179,18 @@ const Ramp& ramp_for(Kind kind) {
   // Lightness rises steadily, so the order can be read without telling hues apart.
   static const Ramp quantity{QColor(0x5B3494), QColor(0x4867AE), QColor(0x2F97A8),
                              QColor(0x3FBD8C), QColor(0x9ADB56), QColor(0xFBEA4B)};
+  // Zero lies between the two palest.
+  static const Ramp sides{QColor(0x2F5FC4), QColor(0x69A8E8), QColor(0xCBDDEA),
+                          QColor(0xEEDFCB), QColor(0xF59B54), QColor(0xD93A35)};
+  if (kind == Kind::signed_distance) return sides;
   if (kind == Kind::confidence) return doubt;
   if (kind == Kind::height) return height;
-  return is_comparison(kind) ? change : quantity;
+  return is_change(kind) ? change : quantity;
 }
 
-Tint tint_for(const CloudDocument& document, const cloud::Draft& draft, const Colouring& colouring) {
+Tint tint_for(const CloudDocument& document, const CloudState& state, const Comparison* comparison,
+              const Colouring& colouring) {
+  const cloud::Draft& draft = state.draft;
   constexpr std::size_t largest_sample = 200'000;
   Tint tint{colouring};
   if (colouring.kind == Kind::height && !document.outline.empty()) {
@@ -168,11 +198,13 @@ Tint tint_for(const CloudDocument& document, const cloud::Draft& draft, const Co
     tint.range = {lowest.z, highest.z};
   }
   if (!needs_values(colouring.kind)) return tint;
-  tint.values = std::make_shared<const gpu::Buffer<float>>(values_for(document, draft, tint));
+  tint.values = std::make_shared<const gpu::Buffer<float>>(values_for(document, draft, comparison, tint));
   if (!tint.has_scale()) return tint;
   tint.sample = cloud::sample_values(draft, *tint.values, largest_sample);
+  if (comparison != nullptr && is_distance(colouring.kind))
+    tint.distances = statistics_of(*comparison, state);
   tint.range = usual_range(tint);
-  if (is_comparison(colouring.kind)) tint.flipped = cloud::count_above(draft, *tint.values, 90);
+  if (is_change(colouring.kind)) tint.flipped = cloud::count_above(draft, *tint.values, 90);
   return tint;
 }
 
@@ -183,6 +215,8 @@ QString value_text(const Tint& tint, float value, ValueRange range) {
   return QString::number(exact, 'g',
                          std::clamp(static_cast<int>(leading) + (std::abs(exact) >= 1000 ? 6 : 3), 3, 15));
 }
+
+QString distance_text(double distance, int digits) { return QString::number(distance, 'g', digits); }
 
 Legend legend_for(const Tint& tint, ValueRange range) {
   const Kind kind = tint.colouring.kind;
@@ -200,13 +234,17 @@ Legend legend_for(const Tint& tint, ValueRange range) {
     content = {.title = QObject::tr("No normals yet"), .remark = QObject::tr("Lighter with height")};
   if (!tint.has_scale()) return content;
 
-  const QString unit = is_comparison(kind) ? "°" : "";
+  const QString unit = is_change(kind) ? "°" : "";
   content.scale = {ramp_for(kind), value_text(tint, range.low, range) + unit,
                    value_text(tint, range.high, range) + unit,
                    histogram_of(tint.sample, range.low, range.high)};
   if (tint.sample.empty()) {
     content.remark = QObject::tr("No point has a value");
-  } else if (is_comparison(kind)) {
+  } else if (is_distance(kind)) {
+    content.remark = QObject::tr("Mean %1 · RMS %2 · max %3")
+                         .arg(distance_text(tint.distances.mean, 3), distance_text(tint.distances.rms, 3),
+                              distance_text(tint.distances.maximum, 3));
+  } else if (is_change(kind)) {
     content.remark = QObject::tr("%1 flipped; median %2°")
                          .arg(to_qt(grouped(tint.flipped)))
                          .arg(tint.sample[tint.sample.size() / 2], 0, 'f', 1);

@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "ui/cloud/cloud_jobs.hpp"
 #include "ui/cloud/cloud_style.hpp"
+#include "ui/cloud/comparison.hpp"
 #include "ui/view/legend.hpp"
 
 namespace urchin::ui {
@@ -18,24 +18,29 @@ struct Tint {
   double offset = 0;            ///< Taken from each value, so that a float keeps the digits that vary.
   std::vector<float> sample{};  ///< Of the values on a scale, ascending.
   ValueRange range{};           ///< Without the offset.
-  std::size_t flipped = 0;      ///< For a comparison.
+  std::size_t flipped = 0;      ///< For a change of normals.
+  nearest::Statistics distances{};
 
   [[nodiscard]] bool has_scale() const;
 };
 
-/// Those that this cloud offers in this state; the first is the one to fall back on.
-[[nodiscard]] std::vector<Colouring> colourings_for(const CloudDocument& document, const cloud::Model& model);
+/// Those that this cloud offers in this state; the first is the one to fall back on. Here and below,
+/// `comparison` may be null.
+[[nodiscard]] std::vector<Colouring> colourings_for(const CloudDocument& document, const cloud::Model& model,
+                                                    const Comparison* comparison);
+[[nodiscard]] Colouring colouring_for(const Comparison& comparison);
 [[nodiscard]] QString name_of(const Colouring& colouring);
 [[nodiscard]] const Ramp& ramp_for(Colouring::Kind kind);
 [[nodiscard]] bool needs_values(Colouring::Kind kind);
 [[nodiscard]] bool changes_with_edits(Colouring::Kind kind);
 
 /// Takes long for a large cloud, if the colouring needs values.
-[[nodiscard]] Tint tint_for(const CloudDocument& document, const cloud::Draft& draft,
-                            const Colouring& colouring);
+[[nodiscard]] Tint tint_for(const CloudDocument& document, const CloudState& state,
+                            const Comparison* comparison, const Colouring& colouring);
 
 /// A value of the tint, with its offset, to the digits that matter within `range`.
 [[nodiscard]] QString value_text(const Tint& tint, float value, ValueRange range);
+[[nodiscard]] QString distance_text(double distance, int digits = 5);
 [[nodiscard]] Legend legend_for(const Tint& tint, ValueRange range);
 
 }  // namespace urchin::ui

@@ -112,6 +112,9 @@ template <Backend B>
 Buffer<Stroke> thinned_strokes(const Draft& draft, Lines lines, const Sight& sight, float gap,
                                std::size_t most);
 template <Backend B>
+Buffer<Stroke> reaching_strokes(const Draft& draft, const Buffer<Vec3>& ends, const Sight& sight, float gap,
+                                std::size_t most);
+template <Backend B>
 Buffer<Stroke> edge_strokes(const Draft& draft, const Buffer<Edge>& edges, const Sight& sight,
                             std::size_t most);
 
@@ -122,7 +125,7 @@ Buffer<float> quantity_values(const Draft& draft, Quantity quantity);
 template <Backend B>
 Buffer<float> gather_values(const Model& model, const Buffer<float>& by_row);
 template <Backend B>
-Buffer<Vec3> gather_normals(const Model& model, const Buffer<Vec3>& by_row);
+Buffer<Vec3> gather_vectors(const Model& model, const Buffer<Vec3>& by_row);
 template <Backend B>
 Buffer<float> angle_values(const Draft& draft, const Buffer<Vec3>& others);
 template <Backend B>

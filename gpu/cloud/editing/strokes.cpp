@@ -12,16 +12,23 @@ using std::uint32_t;
 
 /// Lines just outside the picture come into it when the camera next moves.
 constexpr float margin_in_pixels = 150;
+constexpr float shortest_in_pixels = 6;
 
 struct EarnsLines {
   DraftView view;
   Sight sight;
   const Fork* forks;  ///< Only for the tree.
   float gap;
+  const Vec3* ends = nullptr;  ///< Only for lines to elsewhere.
 
   constexpr bool operator()(uint32_t slot) const {
     const Spot spot = view.spot(slot, sight);
     if (!sight.frames(spot, margin_in_pixels)) return false;
+    if (ends != nullptr) {
+      const float squared_pixels =
+          squared_distance(ends[slot], view.position(slot)) * spot.scale * spot.scale;
+      if (!is_finite(ends[slot]) || squared_pixels < shortest_in_pixels * shortest_in_pixels) return false;
+    }
     const float spacing = spacing_per_radius * view.radii[slot] * spot.scale;
     // The points that this one may stand for: its branch, or its share of the curve, which halves
     // with each level of detail so that lines stay where they are as the camera comes closer.
@@ -30,6 +37,16 @@ struct EarnsLines {
     return static_cast<float>(share) * spacing * spacing >= gap * gap;
   }
 };
+
+/// The slots that earn lines, once the gap is wide enough to leave `most` of them.
+Buffer<uint32_t> slots_that_earn(const Model& model, EarnsLines earns, std::size_t most) {
+  for (std::size_t count = 0; (count = gpu::count_where(model.device(), model.size(), earns)) > most;) {
+    const float excess = static_cast<float>(count) / static_cast<float>(std::max<std::size_t>(most, 1));
+    // Trunks thin out far more slowly than samples do.
+    earns.gap *= 1.1F * (earns.forks != nullptr ? excess : std::sqrt(excess));
+  }
+  return gpu::indices_where(model.device(), model.size(), earns);
+}
 
 }  // namespace
 
@@ -44,13 +61,8 @@ Buffer<Stroke> thinned_strokes<gpu::this_backend>(const Draft& draft, Lines line
   const Fork* forks = model.forks.data();
   if (each == 0 || (lines == Lines::tree && model.forks.empty())) return {};
 
-  EarnsLines earns{view, sight, lines == Lines::tree ? forks : nullptr, gap};
-  for (std::size_t count = 0; (count = each * gpu::count_where(device, model.size(), earns)) > most;) {
-    const float excess = static_cast<float>(count) / static_cast<float>(std::max<std::size_t>(most, 1));
-    // Trunks thin out far more slowly than samples do.
-    earns.gap *= 1.1F * (lines == Lines::tree ? excess : std::sqrt(excess));
-  }
-  const Buffer<uint32_t> slot_buffer = gpu::indices_where(device, model.size(), earns);
+  const Buffer<uint32_t> slot_buffer =
+      slots_that_earn(model, {view, sight, lines == Lines::tree ? forks : nullptr, gap}, most / each);
   const uint32_t* chosen = slot_buffer.data();
   const uint32_t* table = model.normals.neighbours.table.data();
   return gpu::tabulate<Stroke>(device, slot_buffer.size() * each, [=] URCHIN_PORTABLE(uint32_t index) {
@@ -63,6 +75,22 @@ Buffer<Stroke> thinned_strokes<gpu::this_backend>(const Draft& draft, Lines line
     const uint32_t other = lines == Lines::tree ? forks[slot].parent : table[layout.at(slot, index % each)];
     return view.stroke(slot, view.exists(other) ? other : slot);
   });
+}
+
+template <>
+Buffer<Stroke> reaching_strokes<gpu::this_backend>(const Draft& draft, const Buffer<Vec3>& ends,
+                                                   const Sight& sight, float gap, std::size_t most) {
+  const DraftView view(draft);
+  const Vec3* end = ends.data();
+  const Buffer<uint32_t> slot_buffer = slots_that_earn(*draft.model, {view, sight, nullptr, gap, end}, most);
+  const uint32_t* chosen = slot_buffer.data();
+  return gpu::tabulate<Stroke>(
+      draft.model->device(), slot_buffer.size(), [=] URCHIN_PORTABLE(uint32_t index) {
+        const uint32_t slot = chosen[index];
+        const Vec3 root = view.position(slot);
+        const float lift = 2 * view.radii[slot];
+        return Stroke{root, lift, end[slot], lift + std::max(dot(end[slot] - root, sight.forward), 0.0F)};
+      });
 }
 
 template <>

@@ -48,7 +48,7 @@ Buffer<float> gather_values<gpu::this_backend>(const Model& model, const Buffer<
 }
 
 template <>
-Buffer<Vec3> gather_normals<gpu::this_backend>(const Model& model, const Buffer<Vec3>& by_row) {
+Buffer<Vec3> gather_vectors<gpu::this_backend>(const Model& model, const Buffer<Vec3>& by_row) {
   return gathered(model, by_row);
 }
 

@@ -24,7 +24,8 @@ std::size_t part_memory(std::size_t points, std::size_t rows, const NormalsOptio
 
 /// Larger parts merge for longer before the host takes over, and need wider halos for that.
 int rounds_for(std::size_t part_size) {
-  return part_size < 100'000 ? 1 : 2 + (part_size < 2'000'000 ? 0 : 1);
+  if (part_size < 500'000) return 1;
+  return part_size < 5'000'000 ? 2 : 3;
 }
 
 int further_steps_for(int rounds, const NormalsOptions& options) {
@@ -35,8 +36,9 @@ int further_steps_for(int rounds, const NormalsOptions& options) {
 
 std::size_t host_memory_for_parts(std::size_t points, const NormalsOptions& options, Tables tables) {
   const Orientation mode = options.orientation;
-  std::size_t by_point = mode == Orientation::none ? 160 : 230;
-  if (mode == Orientation::automatic || mode == Orientation::winding) by_point = 300;
+  // These have been measured; the tests hold them to awkward clouds.
+  std::size_t by_point = mode == Orientation::automatic || mode == Orientation::winding ? 300 : 260;
+  if (mode == Orientation::none) by_point = options.k == automatic_k ? 220 : 120;
   if (tables == Tables::keep) by_point += 4 * static_cast<std::size_t>(options.k) + 6 * std::size_t{voters};
   return points * by_point;
 }

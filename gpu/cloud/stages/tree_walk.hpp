@@ -5,7 +5,7 @@
 #include <cuda/std/bit>
 
 #include "gpu/cloud/stages/stages.hpp"
-#include "gpu/runtime/portable.hpp"
+#include "gpu/runtime/outward_walk.hpp"
 
 namespace urchin::cloud {
 inline namespace URCHIN_BACKEND_NAMESPACE {
@@ -58,41 +58,11 @@ struct SearchArrays {
   }
 };
 
-/// Which children of a node to enter.
-struct Descent {
-  bool left;
-  bool right;
-  bool right_first;  ///< Matters when both are.
-};
+using gpu::Descent;
 
-/// Scans the leaf `home`, then works outward through every other leaf that `searcher` wants,
-/// nearer subtrees first. A searcher has
-///   bool wants(const Node&),  Descent choose(const Node& left, const Node& right),  void scan(leaf).
 template <class Searcher>
 URCHIN_PORTABLE void walk_tree(const SearchArrays& tree, std::uint32_t home, Searcher& searcher) {
-  std::uint32_t node = tree.first_leaf + home;
-  // The stack: bit i says that the sibling of the node's ancestor i levels up is still to be seen.
-  std::uint32_t pending = tree.first_leaf - 1;
-  while (true) {
-    if (node < tree.first_leaf) {
-      const Node* children = tree.nodes + 2 * std::size_t{node};
-      const Descent descent = searcher.choose(children[0], children[1]);
-      if (descent.left || descent.right) {
-        const bool both = descent.left && descent.right;
-        node = 2 * node + static_cast<std::uint32_t>(both ? descent.right_first : descent.right);
-        pending = 2 * pending + (both ? 1 : 0);
-        continue;
-      }
-    } else {
-      searcher.scan(node - tree.first_leaf);
-    }
-    do {
-      if (pending == 0) return;
-      const std::uint32_t levels = gpu::lowest_bit(pending);
-      node = (node >> levels) ^ 1U;
-      pending = (pending >> levels) ^ 1U;
-    } while (!searcher.wants(tree.nodes[node]));
-  }
+  gpu::walk_outward(tree.nodes, tree.first_leaf, home, searcher);
 }
 
 /// The k lowest keys so far, as a binary max-heap whose entries lie `stride` apart.

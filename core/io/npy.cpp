@@ -1,0 +1,129 @@
+#include "core/io/npy.hpp"
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+#include <vector>
+
+#include <tbb/parallel_for.h>
+
+#include "core/io/binary_rows.hpp"
+#include "core/io/numbers.hpp"
+#include "core/text.hpp"
+
+namespace urchin {
+namespace {
+
+/// What follows `key` in the header, which is a Python dictionary.
+std::string_view after_key(std::string_view header, const std::string& key) {
+  const std::size_t place = std::min(header.find('\'' + key + '\''), header.find('"' + key + '"'));
+  const std::string_view rest =
+      place == std::string_view::npos ? "" : trimmed(header.substr(place + key.size() + 2));
+  if (!rest.starts_with(':')) throw Error("the NumPy header has no " + key);
+  return trimmed(rest.substr(1));
+}
+
+/// The text between the first character and the next `closing`.
+std::string_view enclosed(std::string_view text, char closing) {
+  const std::size_t end = text.find(closing, 1);
+  if (end == std::string_view::npos) throw Error("the NumPy header ends in the middle of " + excerpt(text));
+  return text.substr(1, end - 1);
+}
+
+struct NpyType {
+  ScalarType type;
+  bool big_endian;
+};
+
+NpyType npy_type_in(std::string_view header) {
+  // In the order of ScalarType.
+  constexpr std::array<std::string_view, 10> codes{"i1", "u1", "i2", "u2", "i4",
+                                                   "u4", "i8", "u8", "f4", "f8"};
+  const std::string_view value = after_key(header, "descr");
+  if (!value.starts_with('\'') && !value.starts_with('"'))
+    throw Error("the array holds records, and only plain numbers can be read");
+  const std::string_view code = enclosed(value, value.front());
+  const auto* const match =
+      std::ranges::find(codes, code.substr(std::min(code.find_first_not_of("<>|="), code.size())));
+  if (match == codes.end()) {
+    throw Error("the array's type is " + excerpt(code) +
+                ", and only integers and 32- or 64-bit floats can be read");
+  }
+  return {static_cast<ScalarType>(match - codes.begin()), code.starts_with('>')};
+}
+
+/// Rows and columns.
+std::array<std::size_t, 2> npy_shape_in(std::string_view header) {
+  const std::string_view value = after_key(header, "shape");
+  if (!value.starts_with('(')) throw Error("the array's shape is " + excerpt(value));
+  std::string_view lengths = trimmed(enclosed(value, ')'));
+  if (lengths.ends_with(',')) lengths.remove_suffix(1);
+  std::vector<std::size_t> shape;
+  for (const auto piece : std::views::split(lengths, ',')) {
+    std::string_view word = trimmed({piece.begin(), piece.end()});
+    if (word.ends_with('L')) word.remove_suffix(1);  // as Python 2 wrote long integers
+    const auto length = parse_count(word);
+    if (!length) throw Error("the array's shape has " + excerpt(word) + " for a length");
+    shape.push_back(*length);
+  }
+  if (shape.empty() || shape.size() > 2)
+    throw Error("the array has " + grouped(shape.size()) + " axes, and a table has one or two");
+  return {shape[0], shape.size() == 2 ? shape[1] : 1};
+}
+
+bool is_by_column(std::string_view header) {
+  const std::string_view value = after_key(header, "fortran_order");
+  if (!value.starts_with("True") && !value.starts_with("False"))
+    throw Error("the array's fortran_order is neither True nor False");
+  return value.starts_with("True");
+}
+
+/// Removes the header from `bytes`, and returns its dictionary.
+std::string_view take_npy_header(std::string_view& bytes) {
+  if (!bytes.starts_with(npy_magic)) throw Error("this is not a NumPy .npy file");
+  const auto version = value_in<std::uint8_t>(bytes, npy_magic.size());
+  if (version < 1 || version > 3)
+    throw Error("the file is of .npy version " + grouped(version) + ", and only 1 to 3 can be read");
+  constexpr std::size_t length_offset = 8;
+  const std::size_t start = length_offset + (version == 1 ? 2 : 4);
+  const std::size_t length = version == 1 ? value_in<std::uint16_t>(bytes, length_offset)
+                                          : value_in<std::uint32_t>(bytes, length_offset);
+  const std::string_view header = bytes_at(bytes, start, length);
+  bytes.remove_prefix(start + length);
+  return header;
+}
+
+}  // namespace
+
+Table parse_npy(std::string_view bytes, std::size_t most_columns, const Progress& progress, Notes& notes) {
+  const std::string_view header = take_npy_header(bytes);
+  const NpyType stored = npy_type_in(header);
+  const bool by_column = is_by_column(header);
+  const auto [rows, columns] = npy_shape_in(header);
+  if (columns < 1 || columns > most_columns) {
+    throw Error("the table has " + counted(columns, "column") + ", and it may have 1 to " +
+                grouped(most_columns));
+  }
+  const std::size_t size = size_of(stored.type);
+  if (rows > bytes.size() / (columns * size)) {
+    throw Error("the file is cut short: its header promises " + counted(rows, "row") + ", and it holds " +
+                grouped(bytes.size() / (columns * size)));
+  }
+  if (const std::size_t rest = bytes.size() - rows * columns * size; rest > 0)
+    notes.push_back("The file goes on for " + counted(rest, "byte") + " after its array; that was not read.");
+
+  Table table{.name = "array", .rows = rows};
+  const std::size_t stride = by_column ? size : columns * size;
+  for (std::size_t column = 0; column < columns; ++column) {
+    progress.advance(column, columns);
+    Field field = Field::unwritten(std::to_string(column), stored.type, rows);
+    const char* const first = bytes.data() + column * (by_column ? rows * size : size);
+    tbb::parallel_for(std::size_t{0}, table.rows, [&](std::size_t row) {
+      copy_value(first + row * stride, size, stored.big_endian, &field.bytes[row * size]);
+    });
+    table.add(std::move(field));
+  }
+  return table;
+}
+
+}  // namespace urchin

@@ -1,0 +1,88 @@
+#include "core/nearest/search_frame.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <limits>
+
+#include <tbb/parallel_for.h>
+
+namespace urchin::nearest {
+namespace {
+
+/// Where most of one coordinate's values lie. Quantiles are safe from strays and "no data" markers.
+struct Bulk {
+  double median = 0;
+  double width = 0;
+};
+
+Bulk bulk_of(const Field& axis) {
+  std::vector<double> sample;
+  for (std::size_t row = 0; row < axis.value_count();) {
+    const bool finite = std::abs(axis.at(row)) <= std::numeric_limits<double>::max() / 4;
+    if (finite) sample.push_back(axis.at(row));
+    row += finite ? axis.value_count() / 4096 + 1 : 1;
+  }
+  if (sample.empty()) return {};
+  std::ranges::sort(sample);
+  const std::size_t trim = sample.size() / 4;
+  return {sample[sample.size() / 2], sample[sample.size() - 1 - trim] - sample[trim]};
+}
+
+bool fits_floats(const PointSet& set) {
+  return std::ranges::all_of(set.coordinates.fields,
+                             [](const auto& axis) { return axis->fits(ScalarType::float32); });
+}
+
+}  // namespace
+
+SearchFrame::SearchFrame(const PointSet& reference, const PointSet& query, Precision precision)
+    : origin_(reference.dimensions()), limit_(precision == Precision::single ? 0x1p60 : 0x1p500) {
+  const bool shifts = precision == Precision::single && !(fits_floats(reference) && fits_floats(query));
+  double size = 0;
+  double otherwise = 0;
+  for (std::size_t axis = 0; axis < origin_.size(); ++axis) {
+    const Bulk own = bulk_of(*reference.coordinates.fields[axis]);
+    const Bulk other = bulk_of(*query.coordinates.fields[axis]);
+    if (shifts) origin_[axis] = own.median;
+    size = std::max(size, own.width);
+    otherwise = std::max({otherwise, other.width, std::abs(other.median - own.median)});
+  }
+  if (size == 0) size = otherwise;
+  if (std::isnormal(size)) unit_ = std::ldexp(1.0, std::ilogb(size));
+  scale_ = 1 / unit_;
+}
+
+bool SearchFrame::is_usable(const PointSet& set, std::size_t row) const {
+  bool usable = true;
+  for (std::size_t axis = 0; axis < origin_.size(); ++axis)
+    usable = usable && std::abs(number_at(set, row, axis)) <= limit_;
+  return usable;
+}
+
+template <class Real>
+RawVector<Real> SearchFrame::rows_of(const PointSet& set, std::size_t first, std::size_t count) const {
+  const std::size_t dimensions = origin_.size();
+  RawVector<Real> numbers(count * dimensions);
+  tbb::parallel_for(std::size_t{0}, count, [&](std::size_t index) {
+    const bool usable = is_usable(set, first + index);
+    for (std::size_t axis = 0; axis < dimensions; ++axis) {
+      numbers[index * dimensions + axis] = usable ? static_cast<Real>(number_at(set, first + index, axis))
+                                                  : std::numeric_limits<Real>::infinity();
+    }
+  });
+  return numbers;
+}
+
+template RawVector<float> SearchFrame::rows_of(const PointSet&, std::size_t, std::size_t) const;
+template RawVector<double> SearchFrame::rows_of(const PointSet&, std::size_t, std::size_t) const;
+
+std::size_t SearchFrame::unusable_rows(const PointSet& set) const {
+  std::atomic<std::size_t> unusable = 0;
+  tbb::parallel_for(std::size_t{0}, set.size(), [&](std::size_t row) {
+    if (!is_usable(set, row)) ++unusable;
+  });
+  return unusable;
+}
+
+}  // namespace urchin::nearest
