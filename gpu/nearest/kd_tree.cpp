@@ -56,7 +56,7 @@ struct HomeOf {
   const Cut<Real>* cuts;
   uint32_t first_leaf;
 
-  constexpr std::uint64_t operator()(uint32_t query) const {
+  constexpr uint32_t operator()(uint32_t query) const {
     const Real* position = queries + std::size_t{query} * dimensions;
     uint32_t node = 1;
     while (node < first_leaf) node = 2 * node + (position[cuts[node].axis] > cuts[node].value ? 1 : 0);
@@ -72,7 +72,7 @@ struct Answer {
   const Real* queries;
   uint32_t dimensions;
   const uint32_t* order;
-  const std::uint64_t* homes;
+  const uint32_t* homes;
   uint32_t k;
   Real* listed_distances;
   uint32_t* listed_rows;
@@ -86,7 +86,7 @@ struct Answer {
                                      padded<Real, width>(queries, dimensions, query),
                                      {listed_distances, listed_rows, index, k}};
     if (searcher.query[0] < far_away<Real>)
-      gpu::walk_outward(nodes, shape.first_leaf(), static_cast<uint32_t>(homes[index]), searcher);
+      gpu::walk_outward(nodes, shape.first_leaf(), homes[index], searcher);
     for (std::size_t rank = k; rank-- > 0; searcher.best.drop_worst()) {
       squared_distances[std::size_t{query} * k + rank] = searcher.best.worst().squared_distance;
       rows[std::size_t{query} * k + rank] = searcher.best.worst().row;
@@ -117,7 +117,7 @@ class PaddedTree final : public KdTree<Real> {
                                    const Progress& progress) const override {
     Device& device = *points_.device();
     const std::size_t count = queries.size() / dimensions_;
-    auto homes = gpu::tabulate<std::uint64_t>(
+    auto homes = gpu::tabulate<uint32_t>(
         device, count, HomeOf<Real>{queries.data(), dimensions_, cuts_.data(), shape_.first_leaf()});
     auto order = gpu::tabulate<uint32_t>(device, count, cuda::std::identity());
     thrust::stable_sort_by_key(gpu::on(device), homes.data(), homes.end(), order.data());

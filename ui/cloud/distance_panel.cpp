@@ -36,6 +36,7 @@ DistancePanel::DistancePanel(const CloudEditor& editor, const CloudActions& acti
   signed_mean_ = add_figure(*page, tr("Signed mean"), "signedMean");
   page->addSpacing(5);
   auto* row = new QHBoxLayout;
+  row->setSpacing(18);
   row->addWidget(switch_for(*actions.nearest_links, tr("Links"), cloud_colours::nearest_link));
   row->addWidget(switch_for(*actions.reference_points, tr("Reference"), cloud_colours::reference), 1);
   page->addLayout(row);

@@ -120,7 +120,7 @@ void PointPanel::describe() {
   if (const auto& comparison = editor_.comparison()) {
     const std::uint32_t match = comparison->matches.rows[probe->point.row];
     add_fact(tr("Distance"), distance_text(comparison->distances.at(probe->point.row), 7));
-    if (match != nearest::no_match) add_fact(tr("Nearest"), tr("Row %1 of the reference").arg(match));
+    if (match != nearest::no_match) add_fact(tr("Nearest row"), QString::number(match));
   }
   add_orientation(*probe);
   add_fields(probe->point.row);

@@ -216,7 +216,11 @@ QString value_text(const Tint& tint, float value, ValueRange range) {
                          std::clamp(static_cast<int>(leading) + (std::abs(exact) >= 1000 ? 6 : 3), 3, 15));
 }
 
-QString distance_text(double distance, int digits) { return QString::number(distance, 'g', digits); }
+QString distance_text(double distance, int digits) {
+  // Micrometres read better as 0.000021 than as 2.1e-05.
+  const bool is_tiny = std::abs(distance) >= 1e-7 && std::abs(distance) < 1e-4;
+  return is_tiny ? QString::number(distance, 'f', digits + 4) : QString::number(distance, 'g', digits);
+}
 
 Legend legend_for(const Tint& tint, ValueRange range) {
   const Kind kind = tint.colouring.kind;
