@@ -33,8 +33,12 @@ std::size_t Crew::room() const {
 void Crew::refuse(const std::string& what, std::size_t bytes) const {
   const std::string source =
       budget_ ? "a budget of " + byte_size(*budget_) + " on " + device(0).info().name : device(0).info().name;
-  throw OutOfMemory(what + " needs " + byte_size(bytes) + " of memory, and " + source + " leaves " +
-                    byte_size(room()) + (size() > 1 ? " for each worker" : ""));
+  const std::size_t left = room();
+  const auto size_text = [&](std::size_t figure) {
+    return byte_size(bytes) == byte_size(left) ? counted(figure, "byte") : byte_size(figure);
+  };
+  throw OutOfMemory(what + " needs at least " + size_text(bytes) + " of memory, and " + source + " leaves " +
+                    size_text(left) + (size() > 1 ? " for each worker" : ""));
 }
 
 std::size_t Crew::most_on_a_device(const std::function<std::size_t(const Device&)>& measure) const {

@@ -27,10 +27,11 @@ class Crew {
   [[nodiscard]] std::size_t size() const { return devices_.size(); }
   [[nodiscard]] Device& device(std::size_t worker) const { return *devices_.at(worker); }
   [[nodiscard]] Backend backend() const { return device(0).backend(); }
+  [[nodiscard]] bool has_budget() const { return budget_.has_value(); }
 
   /// The memory that every worker can still count on.
   [[nodiscard]] std::size_t room() const;
-  /// Throws OutOfMemory, with both figures: `what` needs so many bytes of each worker.
+  /// Throws OutOfMemory, with both figures: `what` needs at least so many bytes of each worker.
   [[noreturn]] void refuse(const std::string& what, std::size_t bytes) const;
 
   /// The most that has been held on any one device, and taken from the system for that.

@@ -22,6 +22,7 @@ struct NearestRequest {
   std::string query;
   std::string output;
   cloud::ReadOptions reading;
+  cloud::ReadOptions reference_reading;  ///< In place of `reading`, if it names columns.
   nearest::Options options;
   Placement placement;
   Encoding encoding = Encoding::binary;
@@ -52,10 +53,10 @@ void require_spare_output(const NearestRequest& request) {
 }
 
 /// Notes on reading say which of the two files they are about.
-nearest::PointSet read_set(const std::string& path, const NearestRequest& request, const Progress& progress,
-                           Notes& notes) {
+nearest::PointSet read_set(const std::string& path, const cloud::ReadOptions& options,
+                           const Progress& progress, Notes& notes) {
   Notes own;
-  nearest::PointSet set = nearest::read_point_set(path, progress, own, request.reading);
+  nearest::PointSet set = nearest::read_point_set(path, progress, own, options);
   for (const std::string& note : own) notes.push_back(std::format("{}: {}", printable(path), note));
   return set;
 }
@@ -73,8 +74,10 @@ NearestOutcome run_nearest(const NearestRequest& request) {
   nearest::PointSet reference;
   nearest::PointSet query;
   progress.stage("read", [&] {
-    reference = read_set(request.reference, request, progress, notes);
-    query = read_set(request.query, request, progress, notes);
+    const bool alike = request.reference_reading.columns.empty();
+    reference =
+        read_set(request.reference, alike ? request.reading : request.reference_reading, progress, notes);
+    query = read_set(request.query, request.reading, progress, notes);
   });
   if (writer && !query.cloud) {
     throw FileError(request.output, "a cloud has 3 dimensions, and the query has " +
@@ -156,6 +159,8 @@ void add_nearest_command(CLI::App& program) {
   for (const Parameter& parameter : parameters_of(request->options)) add_parameter(command, parameter);
   add_placement_options(command, request->placement);
   add_columns_option(command, request->reading);
+  add_parsed_option(command, "--reference-columns", "LIST", "The same for the reference alone",
+                    [request](std::string_view list) { request->reference_reading.set_columns(list); });
   add_ascii_flag(command, request->encoding);
   add_json_flag(command, request->json);
   command.callback([request] {

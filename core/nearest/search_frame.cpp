@@ -7,6 +7,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include "core/text.hpp"
+
 namespace urchin::nearest {
 namespace {
 
@@ -34,17 +36,28 @@ bool fits_floats(const PointSet& set) {
                              [](const auto& axis) { return axis->fits(ScalarType::float32); });
 }
 
+bool has_huge_integers(const PointSet& set) {
+  for (const auto& axis : set.coordinates.fields) {
+    if (axis->type != ScalarType::int64 && axis->type != ScalarType::uint64) continue;
+    for (std::size_t row = 0; row < set.size(); ++row) {
+      if (std::abs(axis->at(row)) >= 0x1p53) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 SearchFrame::SearchFrame(const PointSet& reference, const PointSet& query, Precision precision)
-    : origin_(reference.dimensions()), limit_(precision == Precision::single ? 0x1p60 : 0x1p500) {
-  const bool shifts = precision == Precision::single && !(fits_floats(reference) && fits_floats(query));
+    : origin_(reference.dimensions()),
+      rounds_(precision == Precision::single && !(fits_floats(reference) && fits_floats(query))),
+      limit_(precision == Precision::single ? 0x1p60 : 0x1p500) {
   double size = 0;
   double otherwise = 0;
   for (std::size_t axis = 0; axis < origin_.size(); ++axis) {
     const Bulk own = bulk_of(*reference.coordinates.fields[axis]);
     const Bulk other = bulk_of(*query.coordinates.fields[axis]);
-    if (shifts) origin_[axis] = own.median;
+    if (rounds_) origin_[axis] = own.median;
     size = std::max(size, own.width);
     otherwise = std::max({otherwise, other.width, std::abs(other.median - own.median)});
   }
@@ -83,6 +96,29 @@ std::size_t SearchFrame::unusable_rows(const PointSet& set) const {
     if (!is_usable(set, row)) ++unusable;
   });
   return unusable;
+}
+
+Notes SearchFrame::notes_on_rounding(const PointSet& reference, const PointSet& query,
+                                     const Matches& matches) const {
+  Notes notes;
+  if (has_huge_integers(reference) || has_huge_integers(query))
+    notes.emplace_back("Integers beyond 2^53 were rounded; subtract a common origin from both sets first.");
+  if (!rounds_) return notes;
+  std::atomic<std::size_t> blurred = 0;
+  tbb::parallel_for(std::size_t{0}, query.size(), [&](std::size_t row) {
+    const std::size_t match = row * matches.k();
+    if (matches.rows[match] == no_match) return;
+    double squared = 0;
+    for (std::size_t axis = 0; axis < origin_.size(); ++axis)
+      squared += std::pow(number_at(query, row, axis) - number_at(reference, matches.rows[match], axis), 2);
+    if (std::abs(matches.distances[match] * scale_ - std::sqrt(squared)) > 0.01 * std::sqrt(squared))
+      ++blurred;
+  });
+  if (blurred > 0) {
+    notes.push_back("Rounding to float changed " + counted(blurred, "nearest distance") +
+                    " by more than 1%; double precision would not.");
+  }
+  return notes;
 }
 
 }  // namespace urchin::nearest

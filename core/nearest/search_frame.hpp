@@ -23,13 +23,18 @@ class SearchFrame {
   /// The rows that have a NaN or an infinity, or lie too far away for their distances to be squared.
   [[nodiscard]] std::size_t unusable_rows(const PointSet& set) const;
 
+  /// What the user should know if the sets did not fit the numbers well enough for these `matches`.
+  [[nodiscard]] Notes notes_on_rounding(const PointSet& reference, const PointSet& query,
+                                        const Matches& matches) const;
+
  private:
   [[nodiscard]] double number_at(const PointSet& set, std::size_t row, std::size_t axis) const {
     return (set.coordinates.fields[axis]->at(row) - origin_[axis]) * scale_;
   }
   [[nodiscard]] bool is_usable(const PointSet& set, std::size_t row) const;
 
-  std::vector<double> origin_;  ///< Zero unless rounding to float would lose digits.
+  std::vector<double> origin_;  ///< Zero unless coordinates have to be rounded to float.
+  bool rounds_;
   double limit_;
   double unit_ = 1;
   double scale_ = 1;

@@ -113,6 +113,7 @@ class NormalsJob {
   void split(SpatialTree tree, std::uint32_t widest_k) {
     Plan plan = plan_parts(helpers_->crew, helpers_->room, tree, widest_k, options_, progress_);
     Split& split = result_.split.emplace(plan.parts.size());
+    split.budgets_host = helpers_->crew.backend() == Backend::cpu && helpers_->crew.has_budget();
     for (const Portion& part : plan.parts) split.halo_points += part.halo().size();
     result_.points = std::move(tree.points);
     site_ =

@@ -20,6 +20,7 @@ struct Evidence;
 struct Split {
   std::size_t parts = 0;
   std::size_t halo_points = 0;  ///< In all the halos together.
+  bool budgets_host = false;    ///< The budget was for the CPU, which holds the shared arrays besides.
 };
 
 /// What the normals job leaves on its device. Rows without a usable position have no slot.

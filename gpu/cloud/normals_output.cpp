@@ -91,6 +91,10 @@ Notes notes_on(const NormalsResult& result, double rounding, std::size_t left_ou
     notes.push_back("Nothing follows " + counted(result.idle_pins, "pin") +
                     " on a stray, or on a point whose neighbours define no plane.");
   }
+  if (result.split && result.split->budgets_host) {
+    notes.push_back("The budget bounds only the workers: the arrays that the parts share took another " +
+                    byte_size(result.device->peak_bytes()) + " of the CPU's memory.");
+  }
   if (rounding > 0 && rounding > 0.01 * typical_reach(result)) {
     notes.emplace_back(
         "The cloud is so wide for its detail that single precision blurs the normals; split it into parts. "

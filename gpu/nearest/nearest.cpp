@@ -186,6 +186,7 @@ Matches find_nearest(const gpu::Crew& crew, const PointSet& reference, const Poi
   } else {
     NearestJob<double>(crew, reference, query, frame, matches).run(progress);
   }
+  std::ranges::move(frame.notes_on_rounding(reference, query, matches), std::back_inserter(notes));
   return matches;
 }
 

@@ -8,7 +8,7 @@ namespace urchin::nearest {
 
 /// Exact, and the same on every back end and crew. Each worker builds a tree of the reference and takes
 /// batches of the queries; a reference that is too large for that goes in parts, one after the other.
-/// `notes` gains the rows that had no usable position.
+/// `notes` gains the rows that had no usable position, and any rounding that matters.
 [[nodiscard]] Matches find_nearest(const gpu::Crew& crew, const PointSet& reference, const PointSet& query,
                                    const Options& options, Progress& progress, Notes& notes);
 

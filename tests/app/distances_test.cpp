@@ -57,6 +57,14 @@ class DistancesTest : public BackendSuite {
     QCOMPARE(values_of(load(scratch.path("out.ply")).points, "distance"), std::vector<double>{5});
   }
 
+  void each_text_file_may_have_its_own_columns() {
+    Scratch scratch;
+    scratch.write("a.txt", "0 0 1 9\n");
+    scratch.write("b.txt", "9 0 0 3\n");
+    const QString arguments = "a.txt b.txt -o out.csv --json --columns _,x,y,z --reference-columns x,y,z,_";
+    QCOMPARE(run_nearest(scratch, arguments).json()["max"], 2);
+  }
+
   void a_failure_names_its_cause_and_costs_no_file() {
     Scratch scratch;
     scratch.write("a.csv", "x,y,z\n0,0,0\n");

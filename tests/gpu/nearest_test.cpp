@@ -159,6 +159,21 @@ class NearestTest : public BackendSuite {
     }
   }
 
+  void rounding_that_matters_is_noted() {
+    const auto notes_of = [](const PointSet& reference, const PointSet& query, Precision precision) {
+      Notes notes;
+      match(reference, query, {1, precision}, &notes);
+      return QString::fromStdString(notes.empty() ? "" : notes.front());
+    };
+    const PointSet two_sites = line_of({0, 0, 0, 5400000.001, 5400000.004});
+    VERIFY_CONTAINS(notes_of(two_sites, line_of({5400000.003}), Precision::single),
+                    "changed 1 nearest distance");
+    QCOMPARE(notes_of(two_sites, line_of({5400000.003}), Precision::full), "");
+    QCOMPARE(notes_of(line_of({0.1, 0.7}), line_of({0.1, 0.3}), Precision::single), "");
+    const PointSet times = table_of(1, 1, ScalarType::int64, [](std::size_t, std::size_t) { return 1.7e18; });
+    VERIFY_CONTAINS(notes_of(times, times, Precision::full), "beyond 2^53");
+  }
+
   void no_scale_overflows_or_vanishes() {
     for (const double scale : {1e-250, 1e250}) {
       for (const Precision precision : {Precision::single, Precision::full}) {

@@ -143,7 +143,7 @@ class PartsTest : public BackendSuite {
     const gpu::Crew crew = crew_of(1, 200'000);
     const QString message =
         error_from([&] { static_cast<void>(compute_with(crew, sphere(50'000, zero, 1, 1).positions, {})); });
-    VERIFY_CONTAINS(message, "the smallest part of this cloud needs 1.");
+    VERIFY_CONTAINS(message, "the smallest part of this cloud needs at least 1.");
     VERIFY_CONTAINS(message, "a budget of 195 KiB");
     QCOMPARE(crew.peak_bytes(), 0U);
   }

@@ -93,8 +93,13 @@ class CompareTest : public BackendSuite {
 
     window.workspace().export_to(scratch.path("links.csv"), ui::Exported::matches);
     window.settle();
-    QVERIFY(
-        contents_of(scratch.path("links.csv")).starts_with("query,rank,index,distance\n0,0,0,4\n1,0,1,4\n"));
+    const std::string links = contents_of(scratch.path("links.csv"));
+    QVERIFY(links.starts_with("query,rank,index,distance\n0,0,0,4\n") &&
+            links.ends_with("\n1799,0,3569,4\n"));
+
+    window.press("Ctrl+Shift+D");
+    VERIFY_CONTAINS(window.text("reference"), "steps.csv (edited), of 1,800 points");
+    QCOMPARE(window.legend().title, "Signed distance");
   }
 
   void the_clouds_swap_and_a_failure_keeps_the_comparison() {

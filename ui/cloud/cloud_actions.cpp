@@ -138,8 +138,9 @@ void CloudActions::add_compare_actions() {
   compare =
       command(menu, "compare", "&Compare With…", "Ctrl+D",
               "Open a second cloud, the reference, and colour this one by its distance from that", "compare");
-  swap_clouds = command(menu, "swapClouds", "&Swap the Clouds", "Ctrl+Shift+D",
-                        "Open the reference, and measure from it to this cloud as its file has it");
+  swap_clouds =
+      command(menu, "swapClouds", "&Swap the Clouds", "Ctrl+Shift+D",
+              "Open the reference, and measure from it to this cloud, with the normals that it has now");
   stop_comparing = command(menu, "stopComparing", "C&lose the Reference", "", "Stop comparing");
   menu.addSeparator();
   nearest_links =

@@ -33,15 +33,17 @@ void CloudWorkspace::compare(const std::filesystem::path& path) {
 }
 
 void CloudWorkspace::swap_clouds() {
-  secure_work([this, document = editor_.comparison()->reference, reference = editor_.document()] {
-    jobs_.start(tr("Comparing with %1").arg(to_qt(reference->title)), JobRunner::Kind::replaceable,
-                [this, document, reference, where = placement()](Progress& progress) {
-                  const auto found = compare_with(*document, reference, where, progress);
-                  return [this, found, open = arrange(document, where, progress)] {
-                    open();
-                    show_comparison(found);
-                  };
-                });
+  secure_work([this, other = editor_.comparison()->reference] {
+    const auto work = [this, other, own = editor_.document(), state = editor_.state(),
+                       discarded = has_unsaved_work(), where = placement()](Progress& progress) {
+      const auto found =
+          compare_with(*other, discarded ? own : document_as_shown(own, state, progress), where, progress);
+      return [this, found, open = arrange(other, where, progress)] {
+        open();
+        show_comparison(found);
+      };
+    };
+    jobs_.start(tr("Swapping the clouds"), JobRunner::Kind::replaceable, work);
   });
 }
 

@@ -97,6 +97,23 @@ std::filesystem::path suggested_name(const CloudDocument& document, const CloudS
          (document.path.stem().string() + suffixes.at(static_cast<std::size_t>(what)));
 }
 
+std::shared_ptr<const CloudDocument> document_as_shown(const std::shared_ptr<const CloudDocument>& document,
+                                                       const CloudState& state, Progress& progress) {
+  const cloud::Tally tally = cloud::tally_of(state.draft);
+  if (!state.draft.model->computed && tally.flipped + tally.deleted == 0) return document;
+  auto shown = std::make_unique<CloudDocument>();
+  shown->path = document->path;
+  shown->is_sample = document->is_sample;
+  shown->title = document->title + " (edited)";
+  shown->options = document->options;
+  progress.stage("download", [&] {
+    const RawVector<std::uint8_t> marks = row_marks_of(state);
+    shown->cloud = cloud::subset_of(edited_cloud(*document, state, marks, false, progress, shown->notes),
+                                    rows_wanted(marks, Exported::cloud), shown->notes);
+  });
+  return prepare_document(std::move(shown), progress);
+}
+
 Notes export_state(const CloudDocument& document, const CloudState& state, const ExportRequest& request,
                    Progress& progress) {
   Notes notes;
@@ -104,7 +121,14 @@ Notes export_state(const CloudDocument& document, const CloudState& state, const
     if (lower_case(request.path.extension().string()) != ".csv")
       throw FileError(request.path, "the nearest links are written as .csv");
     OutputFile file(request.path);
-    progress.stage("write", [&] { write_matches(file, request.comparison->matches, progress); });
+    progress.stage("write", [&] {
+      nearest::Matches kept;
+      for (const std::uint32_t row : rows_wanted(row_marks_of(state), request.what)) {
+        kept.rows.push_back(request.comparison->matches.rows[row]);
+        kept.distances.push_back(request.comparison->matches.distances[row]);
+      }
+      write_matches(file, kept, progress);
+    });
     return notes;
   }
   const cloud::PointCloud points = progress.stage("download", [&] {

@@ -25,6 +25,10 @@ struct ExportRequest {
 [[nodiscard]] std::filesystem::path suggested_name(const CloudDocument& document, const CloudState& state,
                                                    Exported what);
 
+/// What reading an export of the cloud would give.
+[[nodiscard]] std::shared_ptr<const CloudDocument> document_as_shown(
+    const std::shared_ptr<const CloudDocument>& document, const CloudState& state, Progress& progress);
+
 /// Writes the cloud as it has been edited: before any job, with the fields that it was read with.
 [[nodiscard]] Notes export_state(const CloudDocument& document, const CloudState& state,
                                  const ExportRequest& request, Progress& progress);

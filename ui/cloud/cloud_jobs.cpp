@@ -34,15 +34,6 @@ std::vector<Vec3> outline_of(std::span<const Vec3> positions) {
   return sample;
 }
 
-std::shared_ptr<const CloudDocument> prepared(std::unique_ptr<CloudDocument> document, Progress& progress) {
-  progress.stage("prepare", [&] {
-    document->local = cloud::localise(document->cloud, progress);
-    document->outline = outline_of(document->local.points);
-    document->has_normals = document->cloud.has_normals();
-  });
-  return freed_aside(std::move(document));
-}
-
 cloud::NormalsResult run_job(const CloudDocument& document, const Recipe& recipe,
                              const cloud::NormalsOptions& options, const gpu::Crew& crew,
                              Progress& progress) {
@@ -69,6 +60,16 @@ RawVector<Vec3> normals_shown(const CloudState& state, std::span<const std::uint
 
 }  // namespace
 
+std::shared_ptr<const CloudDocument> prepare_document(std::unique_ptr<CloudDocument> document,
+                                                      Progress& progress) {
+  progress.stage("prepare", [&] {
+    document->local = cloud::localise(document->cloud, progress);
+    document->outline = outline_of(document->local.points);
+    document->has_normals = document->cloud.has_normals();
+  });
+  return freed_aside(std::move(document));
+}
+
 std::shared_ptr<const CloudDocument> load_document(const std::filesystem::path& path,
                                                    const cloud::ReadOptions& options, Progress& progress) {
   return about_file(path, [&] {
@@ -78,7 +79,7 @@ std::shared_ptr<const CloudDocument> load_document(const std::filesystem::path& 
     document->title = path.filename().string();
     document->cloud =
         progress.stage("read", [&] { return cloud::read_cloud(path, progress, document->notes, options); });
-    return prepared(std::move(document), progress);
+    return prepare_document(std::move(document), progress);
   });
 }
 
@@ -89,7 +90,7 @@ std::shared_ptr<const CloudDocument> generate_document(const cloud::Sample& samp
   document->title = sample.title;
   document->cloud = progress.stage(
       "generate", [&] { return cloud::cloud_from_positions(sample.generate(sample.points).positions); });
-  return prepared(std::move(document), progress);
+  return prepare_document(std::move(document), progress);
 }
 
 std::shared_ptr<const cloud::Model> model_to_look_at(std::span<const Vec3> positions,

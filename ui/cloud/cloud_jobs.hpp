@@ -52,6 +52,9 @@ struct CloudState {
   cloud::Draft draft;
 };
 
+/// Fills in what follows from the cloud.
+[[nodiscard]] std::shared_ptr<const CloudDocument> prepare_document(std::unique_ptr<CloudDocument> document,
+                                                                    Progress& progress);
 [[nodiscard]] std::shared_ptr<const CloudDocument> load_document(const std::filesystem::path& path,
                                                                  const cloud::ReadOptions& options,
                                                                  Progress& progress);

@@ -74,6 +74,7 @@ void CloudWorkspace::open(const std::filesystem::path& path) {
   secure_work([this, path] {
     cloud::ReadOptions options;
     options.set_columns(std::exchange(settings_.columns, {}));
+    due_reference_ = std::exchange(settings_.reference, {});
     open_with(path, options);
   });
 }
@@ -81,6 +82,7 @@ void CloudWorkspace::open(const std::filesystem::path& path) {
 Placement CloudWorkspace::placement() const {
   Placement where = settings_.placement;
   where.backend = panel_->form().backend();
+  if (where.backend == BackendChoice::cpu) where.devices.clear();  // they name cards
   return where;
 }
 
@@ -101,8 +103,8 @@ JobRunner::Completion CloudWorkspace::arrange(const Document& document, const Pl
 }
 
 void CloudWorkspace::follow_opening() {
-  if (!settings_.reference.empty()) {
-    compare(std::exchange(settings_.reference, {}));
+  if (!due_reference_.empty() && !editor_.document()->is_sample) {
+    compare(std::exchange(due_reference_, {}));
   } else if (editor_.document()->is_sample || settings_.compute_on_open) {
     compute(HandSides::keep);
   }

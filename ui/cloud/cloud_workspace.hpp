@@ -85,6 +85,7 @@ class CloudWorkspace : public Workspace {
   NormalsPanel* panel_;
   RegionPanel* regions_;
   QDockWidget* distances_dock_ = nullptr;
+  std::filesystem::path due_reference_;  ///< For the file that is being opened.
   bool busy_ = false;
 };
 

@@ -39,6 +39,7 @@ class PageMarker {
   }
 
   /// `node` is over the `width` points from `first`.
+  // NOLINTNEXTLINE(misc-no-recursion): no deeper than the tree
   void visit(std::uint32_t node, std::size_t first, std::size_t width) const {
     if ((first >= near_.first && first + width <= near_.end()) || !is_opened(tree_.balls[node])) return;
     const Children children = tree_.children(node);

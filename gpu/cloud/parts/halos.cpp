@@ -50,6 +50,7 @@ struct NearOutsider {
   Box box;
   float squared_reach;
 
+  // NOLINTNEXTLINE(misc-no-recursion): no deeper than the tree
   [[nodiscard]] bool within(uint32_t node, std::size_t first, std::size_t width) const {
     const bool all_own = first >= own.first && first + width <= own.end();
     if (all_own || nodes[node].box.empty() || squared_gap(nodes[node].box, box) > squared_reach) return false;

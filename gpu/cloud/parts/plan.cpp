@@ -61,20 +61,24 @@ Plan plan_parts(const gpu::Crew& crew, std::size_t room, const SpatialTree& tree
   const auto memory_for = [&](std::size_t size) { return part_memory(size, tree.rows, options); };
   const std::size_t capacity = (room - memory_for(0)) / (memory_for(1) - memory_for(0));
   k = std::min(k, static_cast<std::uint32_t>(std::max<std::size_t>(points, 1) - 1));
+  const std::size_t most_parts = points / smallest_part + 1;
   const HaloFinder finder(tree);
   // The first guess leaves a twentieth for the halos.
   for (std::size_t wanted = (points + points / 20) / capacity + 1;;) {
-    const std::size_t count = std::min((wanted + crew.size() - 1) / crew.size() * crew.size(), leaves);
+    // The last attempt is the same whatever the room, and runs to its end, so a refusal names what would do.
+    const bool is_last = wanted >= most_parts;
+    const std::size_t count =
+        std::min((std::min(wanted, most_parts) + crew.size() - 1) / crew.size() * crew.size(), leaves);
     Plan plan{.parts = {}, .rounds = rounds_for(points / std::max<std::size_t>(count, 1))};
     std::size_t largest = 0;
-    for (std::size_t index = 0; index < count && largest <= capacity; ++index) {
+    for (std::size_t index = 0; index < count && (is_last || largest <= capacity); ++index) {
       progress.advance(index, count);
       const Slots own = even_run(points, index, count);
       plan.parts.emplace_back(own, finder.halo_of(own, k, further_steps_for(plan.rounds, options), progress));
       largest = std::max<std::size_t>(largest, plan.parts.back().size());
     }
     if (largest <= capacity) return plan;
-    if (points / count <= smallest_part) crew.refuse("the smallest part of this cloud", memory_for(largest));
+    if (is_last) crew.refuse("the smallest part of this cloud", memory_for(largest));
     wanted = std::max(count + count / 8, count * largest / capacity) + 1;
   }
 }

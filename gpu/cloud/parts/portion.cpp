@@ -14,10 +14,10 @@ Portion::Portion(Slots own, std::vector<std::uint32_t> halo)
   for (const std::uint32_t slot : this->halo().subspan(before_)) add_run(runs_, {slot, 1});
 }
 
-Slots even_run(std::size_t count, std::size_t index, std::size_t runs) {
-  const std::size_t leaves = (count + leaf_size - 1) / leaf_size;
+Slots even_run(std::size_t total, std::size_t index, std::size_t runs) {
+  const std::size_t leaves = (total + leaf_size - 1) / leaf_size;
   const auto start = [&](std::size_t run) {
-    return static_cast<std::uint32_t>(std::min(leaves * run / runs * leaf_size, count));
+    return static_cast<std::uint32_t>(std::min(leaves * run / runs * leaf_size, total));
   };
   return {start(index), start(index + 1) - start(index)};
 }

@@ -80,8 +80,8 @@ class Portion {
   std::vector<Slots> runs_;
 };
 
-/// The `index`th of `runs` nearly equal runs that cover `count` slots. Each starts at a leaf.
-[[nodiscard]] Slots even_run(std::size_t count, std::size_t index, std::size_t runs);
+/// The `index`th of `runs` nearly equal runs that cover `total` slots. Each starts at a leaf.
+[[nodiscard]] Slots even_run(std::size_t total, std::size_t index, std::size_t runs);
 
 /// The slots outside `own` that can be reached from it, ascending: by one step to any of a point's `k`
 /// nearest, and then by `further_steps` to any of the 16 nearest. All arrays are on the host.
