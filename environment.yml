@@ -24,6 +24,11 @@ dependencies:
   - libpdal-core=2.10
   - libpdal-e57=2.10
   - liblzf=3.6
+  - leptonica=1.87
+  - freetype=2.14
+  - fontconfig=2.18
+  - pugixml=1.15
+  - libutf8proc=2.11
   # Build
   - gxx_linux-64=14
   - cmake=4.4

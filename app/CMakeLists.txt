@@ -8,6 +8,9 @@ add_executable(urchin-cli
   cli/nearest_command.cpp
   cli/normals_command.cpp
   cli/options.cpp
+  cli/print_command.cpp
+  cli/print_fonts.cpp
+  cli/print_pages.cpp
   cli/terminal_job.cpp)
 target_compile_definitions(urchin-cli PRIVATE URCHIN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(urchin-cli PRIVATE urchin::gpu CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -1,7 +1,9 @@
-foreach(package Eigen3 FastFloat nlohmann_json PDAL TBB)
+foreach(package Eigen3 FastFloat Fontconfig Freetype nlohmann_json PDAL pugixml TBB)
   find_package(${package} REQUIRED GLOBAL)
 endforeach()
 find_library(LZF_LIBRARY lzf REQUIRED)
+find_library(LEPTONICA_LIBRARY leptonica REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 
 # PDAL's E57 plugin exports the libE57Format inside it. The static copy beside it is bytecode that
 # only the GCC that made it can link.
@@ -55,15 +57,46 @@ add_library(urchin_core STATIC
   cloud/formats/text_writer.cpp
   nearest/matches.cpp
   nearest/point_set.cpp
-  nearest/search_frame.cpp)
+  nearest/search_frame.cpp
+  print/alto_reader.cpp
+  print/alto_writer.cpp
+  print/characters.cpp
+  print/decoder.cpp
+  print/emissions.cpp
+  print/font.cpp
+  print/font_file.cpp
+  print/font_sources.cpp
+  print/forms.cpp
+  print/glyph_fit.cpp
+  print/glyph_model.cpp
+  print/heat_export.cpp
+  print/image.cpp
+  print/ink.cpp
+  print/lessons.cpp
+  print/letter_rows.cpp
+  print/line_finder.cpp
+  print/line_fit.cpp
+  print/ngram.cpp
+  print/page.cpp
+  print/reading.cpp
+  print/sample_page.cpp
+  print/text_line.cpp
+  print/typeface.cpp)
 add_library(urchin::core ALIAS urchin_core)
 target_include_directories(urchin_core PUBLIC ..)
 target_link_libraries(urchin_core PRIVATE
-  e57 Eigen3::Eigen FastFloat::fast_float "${LZF_LIBRARY}" nlohmann_json::nlohmann_json pdalcpp TBB::tbb)
+  e57 Eigen3::Eigen FastFloat::fast_float "${LZF_LIBRARY}" nlohmann_json::nlohmann_json pdalcpp TBB::tbb
+  Fontconfig::Fontconfig Freetype::Freetype "${LEPTONICA_LIBRARY}" pugixml::pugixml "${UTF8PROC_LIBRARY}")
+get_filename_component(typefaces ../resources/typefaces ABSOLUTE)
+target_compile_definitions(urchin_core PRIVATE URCHIN_TYPEFACES="${typefaces}")
 
-# Two units of about equal weight: what needs the large libraries, and the rest.
-get_target_property(sources urchin_core SOURCES)
-set_property(SOURCE ${sources} PROPERTY UNITY_GROUP own)
-list(FILTER sources INCLUDE REGEX "/(e57|las|ptx)_")
-set_property(SOURCE ${sources} PROPERTY UNITY_GROUP libraries)
+# Three units of about equal weight.
+get_target_property(all urchin_core SOURCES)
+set_property(SOURCE ${all} PROPERTY UNITY_GROUP own)
+foreach(group "libraries;/(e57|las|ptx)_" "print;^print/")
+  list(POP_FRONT group name pattern)
+  set(sources ${all})
+  list(FILTER sources INCLUDE REGEX "${pattern}")
+  set_property(SOURCE ${sources} PROPERTY UNITY_GROUP ${name})
+endforeach()
 set_property(TARGET urchin_core PROPERTY UNITY_BUILD_MODE GROUP)

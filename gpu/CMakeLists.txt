@@ -21,7 +21,14 @@ add_library(urchin_gpu STATIC
   cloud/parts/seams.cpp
   cloud/parts/site.cpp
   cloud/parts/tree_walks.cpp
-  nearest/nearest.cpp)
+  nearest/nearest.cpp
+  print/bank.cpp
+  print/best_fit.cu
+  print/cpu_scores.cpp
+  print/learning.cpp
+  print/reader.cpp
+  print/scorer.cpp
+  print/tensor_scores.cu)
 urchin_portable_sources(urchin_gpu cloud_stages
   PORTABLE
   cloud/stages/curve_order.cpp

@@ -35,12 +35,13 @@ function(urchin_tests layer)
   set_tests_properties(${tests} PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIP +: [A-Za-z:]+initTestCase")
 endfunction()
 
-urchin_tests(core SUITES e57 hostile_files las local_positions meshes npy output_file pcd placement ply real_files round_trip scans_text subset text
+urchin_tests(core SUITES e57 fonts hostile_files las local_positions meshes npy output_file pages pcd placement ply real_files round_trip scans_text subset text
              SOURCES support/main.cpp)
-urchin_tests(gpu BACKEND_SUITES automatic device editing forest inspection modes nearest neighbours normals parts scans SOURCES support/main.cpp)
-urchin_tests(ui SUITES files job_runner BACKEND_SUITES compare looks mend window SOURCES ui/main.cpp)
-urchin_tests(app SUITES files usage BACKEND_SUITES cli distances screenshot SOURCES support/main.cpp)
-target_link_libraries(urchin-test-core PRIVATE e57)
+urchin_tests(gpu BACKEND_SUITES automatic device editing emission forest inspection modes nearest neighbours normals parts reading scans SOURCES support/main.cpp)
+urchin_tests(ui SUITES files job_runner BACKEND_SUITES compare looks mend page window SOURCES ui/main.cpp)
+urchin_tests(app SUITES files usage BACKEND_SUITES cli distances print screenshot SOURCES support/main.cpp)
+target_link_libraries(urchin-test-core PRIVATE e57 "${LEPTONICA_LIBRARY}")
+target_include_directories(urchin-test-core SYSTEM PRIVATE "${URCHIN_ENV}/include")
 target_link_libraries(urchin-test-ui PRIVATE urchin::ui)
 target_link_libraries(urchin-test-app PRIVATE Qt6::Gui)
 add_dependencies(urchin-test-ui urchin-cli)

@@ -11,12 +11,13 @@ add_library(urchin_ui STATIC
   start_page.cpp
   theme.cpp
   widgets.cpp
-  workspace.hpp
+  workspace.cpp
   view/axes.cpp
   view/camera.cpp
   view/gestures.cpp
   view/gl_buffer.cpp
   view/gl_surface.cpp
+  view/gl_view.cpp
   view/graphics.cpp
   view/layer.cpp
   view/legend.cpp
@@ -49,18 +50,34 @@ add_library(urchin_ui STATIC
   cloud/splat_layer.cpp
   cloud/stroke_layer.cpp
   cloud/tint.cpp
-  cloud/vtp_writer.cpp)
+  cloud/vtp_writer.cpp
+  print/font_panel.cpp
+  print/heat_layer.cpp
+  print/line_chart.cpp
+  print/line_view.cpp
+  print/page_view.cpp
+  print/print_actions.cpp
+  print/print_commands.cpp
+  print/print_document.cpp
+  print/print_lists.cpp
+  print/print_pictures.cpp
+  print/print_state.cpp
+  print/print_workspace.cpp)
 add_library(urchin::ui ALIAS urchin_ui)
 set_target_properties(urchin_ui PROPERTIES AUTOMOC ON)
 target_compile_definitions(urchin_ui PUBLIC QT_NO_KEYWORDS PRIVATE URCHIN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(urchin_ui PUBLIC urchin::gpu Qt6::Widgets Qt6::OpenGL ${VTK_LIBRARIES})
 vtk_module_autoinit(TARGETS urchin_ui MODULES ${VTK_LIBRARIES})
 
-# Two units, so that two cores share the work.
+# A unit for each subject, and one for the rest.
 get_target_property(sources urchin_ui SOURCES)
-set_property(SOURCE ${sources} PROPERTY UNITY_GROUP frame)
-list(FILTER sources INCLUDE REGEX "^cloud/")
-set_property(SOURCE ${sources} PROPERTY UNITY_GROUP cloud)
+foreach(source IN LISTS sources)
+  set(group frame)
+  if(source MATCHES "^(cloud|print)/")
+    set(group ${CMAKE_MATCH_1})
+  endif()
+  set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
+endforeach()
 set_property(SOURCE "${CMAKE_CURRENT_BINARY_DIR}/urchin_ui_autogen/mocs_compilation.cpp" PROPERTY UNITY_GROUP frame)
 set_property(TARGET urchin_ui PROPERTY UNITY_BUILD_MODE GROUP)
 

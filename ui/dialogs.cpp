@@ -24,6 +24,15 @@ MouseHelp shortcuts_in(const QMenu& menu) {
   return rows;
 }
 
+void ask_for_path(QWidget& parent, QFileDialog* dialog, QFileDialog::FileMode mode,
+                  const std::function<void(const std::filesystem::path&)>& open) {
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setFileMode(mode);
+  QObject::connect(dialog, &QFileDialog::fileSelected, &parent,
+                   [open](const QString& file) { open(to_path(file)); });
+  dialog->open();
+}
+
 }  // namespace
 
 QString name_filter(const QString& subject, const QStringList& extensions) {
@@ -33,12 +42,14 @@ QString name_filter(const QString& subject, const QStringList& extensions) {
 void ask_which_to_open(QWidget& parent, const QString& title, const std::filesystem::path& folder,
                        QStringList filters, const std::function<void(const std::filesystem::path&)>& open) {
   filters << QFileDialog::tr("All files (*)");
-  auto* dialog = new QFileDialog(parent.window(), title, to_qt(folder.string()), filters.join(";;"));
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setFileMode(QFileDialog::ExistingFile);
-  QObject::connect(dialog, &QFileDialog::fileSelected, &parent,
-                   [open](const QString& file) { open(to_path(file)); });
-  dialog->open();
+  ask_for_path(parent, new QFileDialog(parent.window(), title, to_qt(folder.string()), filters.join(";;")),
+               QFileDialog::ExistingFile, open);
+}
+
+void ask_for_folder(QWidget& parent, const QString& title, const std::filesystem::path& folder,
+                    const std::function<void(const std::filesystem::path&)>& open) {
+  ask_for_path(parent, new QFileDialog(parent.window(), title, to_qt(folder.string())),
+               QFileDialog::Directory, open);
 }
 
 void ask_where_to_save(QWidget& parent, const QString& title, const std::filesystem::path& suggestion,

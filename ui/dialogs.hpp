@@ -22,6 +22,9 @@ struct ExportFormat {
 void ask_which_to_open(QWidget& parent, const QString& title, const std::filesystem::path& folder,
                        QStringList filters, const std::function<void(const std::filesystem::path&)>& open);
 
+void ask_for_folder(QWidget& parent, const QString& title, const std::filesystem::path& folder,
+                    const std::function<void(const std::filesystem::path&)>& open);
+
 /// `suggestion` has no extension. `save` gets the path, and the place of the chosen format.
 void ask_where_to_save(QWidget& parent, const QString& title, const std::filesystem::path& suggestion,
                        const std::vector<ExportFormat>& formats,

@@ -79,6 +79,9 @@ void MainWindow::add_menus() {
   file_menu_->addSeparator();
   file_menu_end_ = file_menu_->addSeparator();
   file_menu_->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+  documents_menu_ = menuBar()->addMenu(tr("&Window"));
+  documents_menu_->setObjectName("documents");
+  connect(documents_menu_, &QMenu::aboutToShow, this, &MainWindow::list_documents);
   add_theme_menu();
   QMenu* const help = menuBar()->addMenu(tr("&Help"));
   help->addAction(tr("&Mouse and Keys"), Qt::Key_F1, this, [this] {
@@ -102,6 +105,19 @@ void MainWindow::add_theme_menu() {
     action->setCheckable(true);
     action->setChecked(theme == chosen_theme());
     themes->addAction(action);
+  }
+}
+
+/// Each workspace keeps its document while another is on show.
+void MainWindow::list_documents() {
+  documents_menu_->clear();
+  for (Workspace* const workspace : workspaces_) {
+    if (!visited_.contains(workspace)) continue;
+    QAction* const action =
+        documents_menu_->addAction(QString(titles_[workspace]).replace('&', "&&"), this,
+                                   [this, workspace] { show_page(workspace, titles_[workspace]); });
+    action->setCheckable(true);
+    action->setChecked(workspace == current());
   }
 }
 
@@ -152,7 +168,10 @@ void MainWindow::add_workspace(Workspace* workspace) {
             remember_file(path);
             list_recent_files();
           });
-  connect(workspace, &Workspace::unsaved_work_changed, this, &MainWindow::show_title);
+  connect(workspace, &Workspace::unsaved_work_changed, this, [this, workspace] {
+    may_close_.erase(workspace);
+    show_title();
+  });
   connect(workspace, &Workspace::said, job_status_, &JobStatus::say);
   connect(workspace, &Workspace::failed, this, &MainWindow::failed);
   connect(workspace, &Workspace::asked, this, &MainWindow::asked);
@@ -184,21 +203,24 @@ void MainWindow::show_page(QWidget* page, const QString& title) {
     for (QAction* const action : before->file_actions()) file_menu_->removeAction(action);
     for (const QMenu* const menu : before->menus()) menuBar()->removeAction(menu->menuAction());
   }
+  if (page != pages_->currentWidget() && current() != nullptr) show_path({}, {});
   pages_->setCurrentWidget(page);
   if (Workspace* const now = current(); now != nullptr) {
     // Not sooner, or a dock that was left floating would appear with nothing to show.
     if (visited_.insert(now).second)
       now->restoreState(QSettings().value(now->objectName() + "/docks").toByteArray());
     file_menu_->insertActions(file_menu_end_, now->file_actions());
-    for (QMenu* const menu : now->menus()) menuBar()->insertMenu(theme_menu_->menuAction(), menu);
+    for (QMenu* const menu : now->menus()) menuBar()->insertMenu(documents_menu_->menuAction(), menu);
   }
-  title_ = title;
+  titles_[page] = title;
+  documents_menu_->menuAction()->setVisible(visited_.size() > 1);
   show_title();
 }
 
 void MainWindow::show_title() {
   const bool edited = current() != nullptr && current()->has_unsaved_work();
-  setWindowTitle(title_.isEmpty() ? "Urchin" : title_ + (edited ? tr(" (edited)") : "") + " – Urchin");
+  const QString& title = titles_[pages_->currentWidget()];
+  setWindowTitle(title.isEmpty() ? "Urchin" : title + (edited ? tr(" (edited)") : "") + " – Urchin");
 }
 
 void MainWindow::ask_to_open() {
@@ -217,10 +239,11 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     return;
   }
   close_when_idle_ = false;
-  const auto unsaved = std::ranges::find_if(workspaces_, &Workspace::has_unsaved_work);
-  if (unsaved != workspaces_.end() && !may_close_) {
-    (*unsaved)->secure_work([this] {
-      may_close_ = true;
+  for (Workspace* const workspace : workspaces_) {
+    if (!workspace->has_unsaved_work() || may_close_.contains(workspace)) continue;
+    show_page(workspace, titles_[workspace]);
+    workspace->secure_work([this, workspace] {
+      may_close_.insert(workspace);
       close();
     });
     return;

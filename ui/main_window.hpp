@@ -3,6 +3,7 @@
 #include <QMainWindow>
 #include <QStackedWidget>
 #include <filesystem>
+#include <map>
 #include <set>
 #include <vector>
 
@@ -47,6 +48,7 @@ class MainWindow : public QMainWindow {
   void add_theme_menu();
   void show_page(QWidget* page, const QString& title);
   void show_title();
+  void list_documents();
   void list_recent_files();
   void ask_to_open();
   [[nodiscard]] Workspace* current() const;
@@ -57,14 +59,15 @@ class MainWindow : public QMainWindow {
   QLabel* device_label_;
   QMenu* file_menu_ = nullptr;
   QMenu* recent_menu_ = nullptr;
+  QMenu* documents_menu_ = nullptr;
   QMenu* theme_menu_ = nullptr;
   QAction* file_menu_end_ = nullptr;
-  QString title_;
+  std::map<const QWidget*, QString> titles_;
   std::vector<Workspace*> workspaces_;
   std::set<const Workspace*> visited_;
   std::pair<QString, QString> best_device_;  ///< Its name and a remark, shown while there is no result.
   bool close_when_idle_ = false;
-  bool may_close_ = false;  ///< The user has settled what becomes of unsaved work.
+  std::set<const Workspace*> may_close_;  ///< The user has settled what becomes of their unsaved work.
   // Members go before child widgets do, so no job outlives what its completion refers to.
   QThreadPool surveyor_;
   JobRunner jobs_;

@@ -2,6 +2,7 @@
 
 #include <QComboBox>
 #include <QLineEdit>
+#include <QSettings>
 #include <QSpinBox>
 
 #include "ui/widgets.hpp"
@@ -55,6 +56,15 @@ void add_form_row(QFormLayout& form, const QString& name, const QString& title, 
 void add_parameter_row(QFormLayout& form, const Parameter& parameter) {
   add_form_row(form, to_qt(parameter.flag), to_qt(parameter.label), to_qt(parameter.help),
                editor_for(parameter));
+}
+
+void add_backend_row(QFormLayout& form, BackendChoice& choice, const QString& workspace) {
+  add_parameter_row(form, backend_parameter(choice));
+  auto* const list = form.parentWidget()->findChild<QComboBox*>("backend");
+  const QString key = workspace + "/backend";
+  list->setCurrentIndex(std::clamp(QSettings().value(key).toInt(), 0, list->count() - 1));
+  QObject::connect(list, &QComboBox::currentIndexChanged, list,
+                   [key](int index) { QSettings().setValue(key, index); });
 }
 
 void show_parameter(const QWidget& owner, const Parameter& parameter) {

@@ -16,6 +16,9 @@ void add_form_row(QFormLayout& form, const QString& name, const QString& title, 
 /// An editor that writes to the parameter's variable, and is named after its flag.
 void add_parameter_row(QFormLayout& form, const Parameter& parameter);
 
+/// The choice of a back end, which is remembered for that workspace.
+void add_backend_row(QFormLayout& form, BackendChoice& choice, const QString& workspace);
+
 /// Makes that editor, somewhere in `owner`, show what the variable now holds.
 void show_parameter(const QWidget& owner, const Parameter& parameter);
 

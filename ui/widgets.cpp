@@ -44,6 +44,28 @@ QLabel* paragraph(const QString& text, const char* name) {
 
 QString plain_name(const QAction& action) { return action.text().remove('&').remove(u'…'); }
 
+QAction* command(QMenu& menu, const char* id, const char* name, const char* keys, const char* tip,
+                 const char* icon) {
+  QAction* const action = menu.addAction(QMenu::tr(name));
+  action->setObjectName(id);
+  action->setShortcut(QKeySequence(keys));
+  if (icon != nullptr) action->setIcon(line_icon(icon));
+  const QString key = action->shortcut().toString(QKeySequence::NativeText).toHtmlEscaped();
+  action->setToolTip(QString("<b>%1</b>&nbsp;&nbsp;%2<br>%3").arg(plain_name(*action), key, QMenu::tr(tip)));
+  menu.setToolTipsVisible(true);
+  return action;
+}
+
+void add_named_button(QToolBar& bar, QAction& action) {
+  bar.addAction(&action);
+  qobject_cast<QToolButton*>(bar.widgetForAction(&action))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+}
+
+void add_menu_button(QToolBar& bar, const QMenu& menu) {
+  bar.addAction(menu.menuAction());
+  qobject_cast<QToolButton*>(bar.widgetForAction(menu.menuAction()))->setPopupMode(QToolButton::InstantPopup);
+}
+
 QPushButton* button_for(QAction& action, const QString& text, const char* name) {
   auto* button = new QPushButton(text);
   button->setObjectName(name);

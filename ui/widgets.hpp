@@ -4,9 +4,11 @@
 #include <QCheckBox>
 #include <QDockWidget>
 #include <QLabel>
+#include <QMenu>
 #include <QPushButton>
 #include <QScrollArea>
 #include <QString>
+#include <QToolBar>
 #include <QVBoxLayout>
 #include <filesystem>
 #include <functional>
@@ -31,6 +33,14 @@ namespace urchin::ui {
 
 /// An action's text without its mnemonic or its ellipsis.
 [[nodiscard]] QString plain_name(const QAction& action);
+
+/// Adds an action to a menu. `id` names it to the tests and in the settings.
+QAction* command(QMenu& menu, const char* id, const char* name, const char* keys, const char* tip,
+                 const char* icon = nullptr);
+
+/// With its text beside its icon.
+void add_named_button(QToolBar& bar, QAction& action);
+void add_menu_button(QToolBar& bar, const QMenu& menu);
 
 /// A button that triggers `action`, and is enabled when that is.
 [[nodiscard]] QPushButton* button_for(QAction& action, const QString& text, const char* name);

@@ -20,6 +20,7 @@ struct Settings {
   bool interop = true;    ///< False sends results through the host even where they need not go.
   Placement placement{};  ///< Its back end is the form's to choose.
   std::filesystem::path reference{};  ///< What to compare the first cloud with; may be empty.
+  std::filesystem::path font{};       ///< What to read the first page with; may be empty.
 };
 
 /// A built-in example on the start page.
@@ -69,6 +70,11 @@ class Workspace : public QMainWindow {
   void asked(const QString& problem);
   /// Which device holds what is on show, and how it reaches the screen; empty with no result.
   void path_changed(const QString& summary, const QString& detail);
+
+ protected:
+  QToolBar& add_toolbar(const std::function<void(QToolBar&)>& fill);
+  /// Gives `menu` a switch for each, and a way back to the layout as it is now.
+  void list_panels(QMenu& menu, const QList<QDockWidget*>& docks, const QToolBar& bar);
 };
 
 }  // namespace urchin::ui

@@ -14,5 +14,6 @@ void add_info_command(CLI::App& program);
 void add_devices_command(CLI::App& program);
 void add_nearest_command(CLI::App& program);
 void add_normals_command(CLI::App& program);
+void add_print_command(CLI::App& program);
 
 }  // namespace urchin::cli

@@ -8,8 +8,9 @@
 #include "ui/cloud/cloud_workspace.hpp"
 #include "ui/main_window.hpp"
 #include "ui/png_writer.hpp"
+#include "ui/print/print_workspace.hpp"
+#include "ui/view/gl_view.hpp"
 #include "ui/view/graphics.hpp"
-#include "ui/view/scene_view.hpp"
 #include "ui/widgets.hpp"
 
 namespace {
@@ -20,10 +21,11 @@ constexpr int exit_failure = 1;
 constexpr int exit_usage = 2;
 
 constexpr const char* usage = R"(Usage: urchin [FILE] [OPTIONS]
-Opens a point cloud, or the start page.
+Opens a point cloud, a printed page, or the start page.
 
   --compute             compute as soon as a file has loaded
   --compare REFERENCE   or measure its distances to a second cloud
+  --font FONT           read a page with this font
   --screenshot OUT.png  save a picture of the window once it is idle, and exit
   --columns LIST        what a text file's columns hold, as in _,x,y,z,intensity
   --devices LIST        one worker on each of these cards, as in 0,1
@@ -64,6 +66,7 @@ int run(int argc, char** argv) {
                      {"screenshot", "", "OUT"},
                      {"columns", "", "LIST"},
                      {"compare", "", "REFERENCE"},
+                     {"font", "", "FONT"},
                      {"devices", "", "LIST"},
                      {"memory-budget", "", "SIZE"},
                      {"no-interop", ""},
@@ -105,9 +108,11 @@ int run(int argc, char** argv) {
                               .columns = parser.value("columns").toStdString(),
                               .interop = !parser.isSet("no-interop"),
                               .placement = placement,
-                              .reference = ui::to_path(parser.value("compare"))};
+                              .reference = ui::to_path(parser.value("compare")),
+                              .font = ui::to_path(parser.value("font"))};
   ui::MainWindow window;
   window.add_workspace(new ui::CloudWorkspace(window.jobs(), settings));
+  window.add_workspace(new ui::PrintWorkspace(window.jobs(), settings));
   window.show();
   if (!files.empty()) window.open(ui::to_path(files.front()));
   return parser.isSet("screenshot") ? run_for_screenshot(window, ui::to_path(parser.value("screenshot")))

@@ -126,4 +126,16 @@ Table parse_npy(std::string_view bytes, std::size_t most_columns, const Progress
   return table;
 }
 
+std::string float_npy_header(const std::vector<std::size_t>& shape) {
+  constexpr std::size_t alignment = 64;
+  std::string text = "{'descr': '<f4', 'fortran_order': False, 'shape': (";
+  for (const std::size_t size : shape) text += std::to_string(size) + ", ";
+  text += ")}";
+  const std::size_t lead = npy_magic.size() + 4;
+  text.resize((lead + text.size() + alignment) / alignment * alignment - lead, ' ');
+  text.back() = '\n';
+  return std::string(npy_magic) + '\1' + '\0' + static_cast<char>(text.size() % 256) +
+         static_cast<char>(text.size() / 256) + text;
+}
+
 }  // namespace urchin

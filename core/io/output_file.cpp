@@ -48,4 +48,10 @@ void OutputFile::commit() {
 
 void OutputFile::fail() const { throw FileError(path_, "cannot be written: " + system_cause()); }
 
+void require_apart(const std::filesystem::path& output, const std::filesystem::path& input) {
+  std::error_code absent;
+  if (std::filesystem::equivalent(output, input, absent))
+    throw FileError(output, "the output would replace an input");
+}
+
 }  // namespace urchin

@@ -32,4 +32,7 @@ class OutputFile {
   bool replaces_ = false;
 };
 
+/// Throws if the two are one file.
+void require_apart(const std::filesystem::path& output, const std::filesystem::path& input);
+
 }  // namespace urchin

@@ -10,9 +10,11 @@ import tempfile
 from pathlib import Path
 
 from accuracy import accuracy
+from emission import emission
 from harness import Bench, Figures, median_milliseconds, positions_in, print_table
 from nearest import nearest
 from parts import agreement, parts
+from reading import reading
 from window import window
 
 K = 16
@@ -188,6 +190,8 @@ SECTIONS = {
         parts,
         agreement,
         nearest,
+        emission,
+        reading,
         loading,
         window,
         accuracy,

@@ -7,6 +7,9 @@
 #include "core/cloud/local_positions.hpp"
 #include "core/error.hpp"
 #include "core/io/npy.hpp"
+#include "core/print/alto.hpp"
+#include "core/print/font_file.hpp"
+#include "core/print/line_fit.hpp"
 
 namespace urchin::test {
 
@@ -41,6 +44,15 @@ inline int exercise_parsers(std::string_view bytes) {
   attempt([bytes] {
     Notes notes;
     check_shape(parse_npy(bytes, most_fields, Progress(), notes));
+  });
+  attempt([bytes] { static_cast<void>(print::parse_font(bytes)); });
+  attempt([bytes] {
+    Notes notes;
+    const print::GreyImage darkness(60, 40, 0);
+    const auto alto = print::parse_alto(bytes, darkness.width, darkness.height, notes);
+    if (!alto) throw Error("not ALTO");
+    for (const print::TextLine& line : alto->lines)
+      static_cast<void>(cut_strip(darkness, fitted_to_ink(darkness, line)));
   });
   for (const char* name : {"a.ply", "a.pcd", "a.xyz", "a.pts", "a.ptx", "a.obj", "a.off", "a.stl"}) {
     attempt([&] {

@@ -80,7 +80,7 @@ class DrivenWindow : public ui::MainWindow {
   void press(const char* keys) {
     activateWindow();
     if (!QTest::qWaitForWindowActive(this)) throw Error("the window did not get the keyboard");
-    view().setFocus();
+    if (view().isVisible()) view().setFocus();
     // Through the window system's path, so that Qt knows which modifiers are down.
     QTest::keySequence(windowHandle(), QKeySequence(keys));
     settle();

@@ -2,7 +2,6 @@
 
 #include <QActionGroup>
 #include <QSettings>
-#include <QToolButton>
 
 #include <QVector3D>
 
@@ -14,19 +13,6 @@ namespace urchin::ui {
 namespace {
 
 QString text(const char* source) { return QMenu::tr(source); }
-
-/// `id` names it to the tests and in the settings.
-QAction* command(QMenu& menu, const char* id, const char* name, const char* keys, const char* tip,
-                 const char* icon = nullptr) {
-  QAction* const action = menu.addAction(text(name));
-  action->setObjectName(id);
-  action->setShortcut(QKeySequence(keys));
-  if (icon != nullptr) action->setIcon(line_icon(icon));
-  const QString key = action->shortcut().toString(QKeySequence::NativeText).toHtmlEscaped();
-  action->setToolTip(QString("<b>%1</b>&nbsp;&nbsp;%2<br>%3").arg(plain_name(*action), key, text(tip)));
-  menu.setToolTipsVisible(true);
-  return action;
-}
 
 /// Makes it a switch, which is as the user last left it.
 QAction* remembered(QAction* action, bool at_first) {
@@ -210,20 +196,17 @@ void CloudActions::add_view_actions() {
 }
 
 void CloudActions::fill(QToolBar& bar) const {
-  const std::vector<QList<QAction*>> groups{{open, compare, exports.front()},
-                                            {undo, redo},
-                                            QList<QAction*>(tools.begin(), tools.end()) << through,
-                                            {next_doubt, edits[0], edits[1], pin_facing, edits[2]},
-                                            {fit, viewpoint_menu->menuAction(), orthographic, clip}};
-  for (const QList<QAction*>& group : groups) {
-    if (!bar.actions().empty()) bar.addSeparator();
+  for (const QList<QAction*>& group : {QList{open, compare, exports.front()}, QList{undo, redo},
+                                       QList<QAction*>(tools.begin(), tools.end()) << through}) {
     bar.addActions(group);
+    bar.addSeparator();
   }
-  const auto button_of = [&bar](QAction* action) {
-    return qobject_cast<QToolButton*>(bar.widgetForAction(action));
-  };
-  for (QAction* const action : groups[3]) button_of(action)->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-  button_of(viewpoint_menu->menuAction())->setPopupMode(QToolButton::InstantPopup);
+  for (QAction* const action : {next_doubt, edits[0], edits[1], pin_facing, edits[2]})
+    add_named_button(bar, *action);
+  bar.addSeparator();
+  bar.addAction(fit);
+  add_menu_button(bar, *viewpoint_menu);
+  bar.addActions({orthographic, clip});
 }
 
 }  // namespace urchin::ui

@@ -12,40 +12,27 @@
 #include "ui/cloud/normals_panel.hpp"
 #include "ui/cloud/point_panel.hpp"
 #include "ui/cloud/region_panel.hpp"
-#include "ui/view/graphics.hpp"
 #include "ui/widgets.hpp"
 
 namespace urchin::ui {
 
 void CloudWorkspace::lay_out() {
   setCentralWidget(view_);
-  QToolBar* const bar = addToolBar(tr("Toolbar"));
-  bar->setObjectName("toolbar");
-  bar->setMovable(false);
-  bar->setIconSize({20, 20});
-  actions_.fill(*bar);
-  bar->ensurePolished();
-  bar->setMinimumWidth(bar->sizeHint().width());  // its overflow would unfold behind the view
+  const QToolBar& bar = add_toolbar([this](QToolBar& empty) { actions_.fill(empty); });
 
   const QList docks{dock_for(panel_, tr("Cloud"), "cloudDock"),
                     dock_for(regions_, tr("Regions"), "regionsDock"),
                     dock_for(new DisplayPanel(editor_, *view_, actions_), tr("Display"), "displayDock"),
                     dock_for(new PointPanel(editor_, *view_), tr("Point"), "pointDock")};
-  for (QDockWidget* const dock : docks) {
+  for (QDockWidget* const dock : docks)
     addDockWidget(docks.indexOf(dock) < 2 ? Qt::LeftDockWidgetArea : Qt::RightDockWidgetArea, dock);
-    actions_.panel_menu->addAction(dock->toggleViewAction());
-  }
   distances_dock_ = dock_for(new DistancePanel(editor_, actions_), tr("Distances"), "distancesDock");
   addDockWidget(Qt::LeftDockWidgetArea, distances_dock_);
   tabifyDockWidget(docks[1], distances_dock_);
   distances_dock_->hide();
-  actions_.panel_menu->addAction(distances_dock_->toggleViewAction());
-  actions_.panel_menu->addAction(bar->toggleViewAction());
   resizeDocks(docks, QList<int>(4, panel_->minimumWidth()), Qt::Horizontal);
   resizeDocks(docks, {470, 280, 362, 388}, Qt::Vertical);
-  actions_.panel_menu->addSeparator();
-  actions_.panel_menu->addAction(tr("&Reset the Layout"), this,
-                                 [this, first = saveState()] { restoreState(first); });
+  list_panels(*actions_.panel_menu, docks + QList{distances_dock_}, bar);
 
   for (const auto change : {&CloudEditor::marks_changed, &CloudEditor::probe_changed,
                             &CloudEditor::review_changed, &CloudEditor::comparison_changed})
@@ -193,15 +180,8 @@ void CloudWorkspace::copy_command() {
 void CloudWorkspace::report_path() {
   const TransferRoute& route = view_->route();
   if (route.direct_bytes + route.uploaded_bytes == 0) return;
-  const QString device = to_qt(editor_.model().device().info().name);
-  if (route.uploaded_bytes == 0) {
-    Q_EMIT path_changed(tr("%1  ·  CUDA-GL interop").arg(device),
-                        tr("The cloud is drawn without leaving the card."));
-  } else {
-    Q_EMIT path_changed(
-        tr("%1  ·  uploaded to %2").arg(device, graphics().renderer),
-        tr("The cloud reaches the screen through the host, because %1.").arg(to_qt(route.why_uploaded)));
-  }
+  const auto [summary, detail] = view_->describe_route(editor_.model().device(), tr("The cloud"));
+  Q_EMIT path_changed(summary, detail);
 }
 
 QList<QMenu*> CloudWorkspace::menus() const {

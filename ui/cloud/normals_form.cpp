@@ -2,7 +2,6 @@
 
 #include <QComboBox>
 #include <QFormLayout>
-#include <QSettings>
 
 #include "ui/cloud/command_text.hpp"
 #include "ui/parameter_form.hpp"
@@ -19,11 +18,7 @@ NormalsForm::NormalsForm() : viewpoint_(new QLineEdit), pins_(new QLineEdit) {
                tr("Normals to fix, which all that is connected to them follows: a row, counted from 0, and a "
                   "direction, as in 12:0,0,1; 340:-1,0,0. Or click a point and press Pin"),
                pins_);
-  add_parameter_row(*form, backend_parameter(backend_));
-  auto* const backends = findChild<QComboBox*>("backend");
-  backends->setCurrentIndex(std::clamp(QSettings().value("cloud/backend").toInt(), 0, backends->count() - 1));
-  connect(backends, &QComboBox::currentIndexChanged, this,
-          [](int index) { QSettings().setValue("cloud/backend", index); });
+  add_backend_row(*form, backend_, "cloud");
   pins_->setMaxLength(1 << 24);
   viewpoint_->setPlaceholderText("x, y, z");
   pins_->setPlaceholderText(tr("row: x, y, z; …"));

@@ -6,20 +6,11 @@
 #include <utility>
 
 #include "ui/theme.hpp"
-#include "ui/view/gl_surface.hpp"
 
 namespace urchin::ui {
 
 SceneView::SceneView(std::unique_ptr<Scene> scene, bool interop_allowed)
-    : surface_(new GlSurface),
-      frame_(createWindowContainer(surface_, this)),
-      scene_(std::move(scene)),
-      route_{.interop_allowed = interop_allowed} {
-  frame_->setAttribute(Qt::WA_TransparentForMouseEvents);
-  frame_->setFocusPolicy(Qt::NoFocus);
-  frame_->setAcceptDrops(false);
-  setFocusPolicy(Qt::ClickFocus);
-  setMinimumSize(320, 240);
+    : GlView(interop_allowed), scene_(std::move(scene)) {
   next_step_.setSingleShot(true);
   connect(&next_step_, &QTimer::timeout, this, &SceneView::step);
   connect(surface_, &GlSurface::exposed, this, [this] {
@@ -29,12 +20,7 @@ SceneView::SceneView(std::unique_ptr<Scene> scene, bool interop_allowed)
 }
 
 SceneView::~SceneView() {
-  surface_->disconnect(this);
-  try {
-    surface_->make_current();
-  } catch (const std::exception&) {
-    return;  // what the context held has gone with it
-  }
+  if (!prepare_to_release()) return;
   painter_.release();
   stickers_.release();
   scene_->release();
@@ -42,13 +28,12 @@ SceneView::~SceneView() {
 
 bool SceneView::event(QEvent* event) {
   if (event->type() == QEvent::Resize || event->type() == QEvent::DevicePixelRatioChange) {
-    frame_->resize(size());
     move_camera([this](Camera& camera) { camera.resize(size()); });
   } else if (event->type() == QEvent::PaletteChange) {
     stickers_.repaint();
     redraw();
   }
-  return QWidget::event(event);
+  return GlView::event(event);
 }
 
 void SceneView::move_camera(const std::function<void(Camera&)>& move) {
@@ -172,25 +157,6 @@ void SceneView::rehearse(Scene& scene) {
   small.gl->glFinish();
   painter.release();
   scene.release();
-}
-
-QImage SceneView::image(bool with_stickers) {
-  surface_->make_current();
-  const QOpenGLFramebufferObject target(canvas().target_size());
-  compose(target.handle(), with_stickers);
-  QImage picture = target.toImage().convertToFormat(QImage::Format_RGB32);
-  picture.setDevicePixelRatio(devicePixelRatio());
-  return picture;
-}
-
-QImage grab_with_views(QWidget& window) {
-  QImage picture = window.grab().toImage();
-  QPainter painter(&picture);
-  for (SceneView* const view : window.findChildren<SceneView*>()) {
-    if (view->isVisible()) painter.drawImage(view->mapTo(&window, QPoint()), view->image());
-  }
-  painter.end();
-  return picture;
 }
 
 }  // namespace urchin::ui

@@ -2,22 +2,20 @@
 
 #include <QDeadlineTimer>
 #include <QTimer>
-#include <QWidget>
 #include <cstdint>
 #include <functional>
 #include <memory>
 
 #include "ui/view/camera.hpp"
+#include "ui/view/gl_view.hpp"
 #include "ui/view/painter.hpp"
 #include "ui/view/stickers.hpp"
 
 namespace urchin::ui {
 
-class GlSurface;
-
 /// A view of one scene. It sketches while the camera moves, and draws everything once that rests,
-/// in steps between which the window keeps responding. No widget can lie over it; stickers can.
-class SceneView : public QWidget {
+/// in steps between which the window keeps responding.
+class SceneView : public GlView {
   Q_OBJECT
 
  public:
@@ -37,18 +35,12 @@ class SceneView : public QWidget {
 
   /// Whether the screen shows the whole of the scene as it is now.
   [[nodiscard]] bool complete() const { return stage_ == Stage::done && !stale_ && !unshown_; }
-  /// What is on the screen.
-  [[nodiscard]] QImage image(bool with_stickers = true);
-  [[nodiscard]] const TransferRoute& route() const { return route_; }
   [[nodiscard]] const Painter& painter() const { return painter_; }
 
  Q_SIGNALS:
   void camera_moved();
   /// A frame shows the scene as it is now, as a sketch or in full.
   void presented();
-  /// A scene or a change to it has been drawn in full.
-  void completed();
-  void failed(const QString& message);
 
  protected:
   bool event(QEvent* event) override;
@@ -64,16 +56,13 @@ class SceneView : public QWidget {
   /// Says whether there is a new picture.
   [[nodiscard]] bool advance();
   [[nodiscard]] bool transfer();
-  void compose(GLuint framebuffer, bool with_stickers);
+  void compose(GLuint framebuffer, bool with_stickers) override;
   [[nodiscard]] Canvas canvas() const;
 
-  GlSurface* surface_;
-  QWidget* frame_;
   std::unique_ptr<Scene> scene_;
   Painter painter_;
   Stickers stickers_;
   Camera camera_;
-  TransferRoute route_;
   QTimer next_step_;
   QDeadlineTimer rest_;  ///< Runs out when the camera has been still for a moment.
   Stage stage_ = Stage::sketch;
@@ -84,8 +73,5 @@ class SceneView : public QWidget {
   bool eye_dome_ = true;
   bool broken_ = false;
 };
-
-/// A picture of `window`, with the views in it, which QWidget::grab leaves out.
-[[nodiscard]] QImage grab_with_views(QWidget& window);
 
 }  // namespace urchin::ui

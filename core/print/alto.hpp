@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/print/page.hpp"
+#include "core/print/reading.hpp"
+
+namespace urchin::print {
+
+struct AltoLines {
+  std::vector<TextLine> lines;  ///< Exact if Urchin wrote them, and otherwise rough.
+  bool is_ours = false;
+};
+
+[[nodiscard]] bool is_our_alto(std::string_view bytes);
+
+/// ALTO 2 to 4, for an image of that size. Nothing if the XML is of another kind.
+[[nodiscard]] std::optional<AltoLines> parse_alto(std::string_view bytes, int width, int height,
+                                                  Notes& notes);
+
+/// ALTO 4.2, with a box for each word and each glyph.
+[[nodiscard]] std::string alto_text(const Page& page, const Font& font, const PageReading& reading);
+
+}  // namespace urchin::print

@@ -1,0 +1,105 @@
+#include "core/print/ink.hpp"
+
+#include <cmath>
+
+#include <tbb/parallel_for.h>
+
+#include "core/print/pix.hpp"
+
+namespace urchin::print {
+namespace {
+
+/// A little larger than the thickest stroke that is likely, whether the image is a page or one line.
+int cell_size(const GreyImage& scan) {
+  const double of_page = std::sqrt(static_cast<double>(scan.pixels.size())) / 60;
+  const double of_line = std::min(std::min(scan.width, scan.height) / 3.0, 24.0);
+  return std::max(static_cast<int>(std::max(of_page, of_line)), 1);
+}
+
+/// In each cell the grey that a fifth of it exceeds, and then without dark features under three cells wide.
+GreyImage paper_of(const GreyImage& scan, int cell) {
+  GreyImage paper((scan.width + cell - 1) / cell, (scan.height + cell - 1) / cell, 0);
+  tbb::parallel_for(0, paper.height, [&](int row) {
+    std::vector<std::uint8_t> greys;
+    for (int column = 0; column < paper.width; ++column) {
+      greys.clear();
+      for (int y = row * cell; y < std::min((row + 1) * cell, scan.height); ++y) {
+        for (int x = column * cell; x < std::min((column + 1) * cell, scan.width); ++x)
+          greys.push_back(scan(x, y));
+      }
+      const auto bright = greys.begin() + std::ssize(greys) * 4 / 5;
+      std::ranges::nth_element(greys, bright);
+      paper(column, row) = *bright;
+    }
+  });
+  return from_pix(*own(pixCloseGray(to_pix(paper).get(), 3, 3)));
+}
+
+}  // namespace
+
+GreyImage darkness_of(const GreyImage& scan) {
+  constexpr double darkest_paper = 40;
+  const int cell = cell_size(scan);
+  const GreyImage paper = paper_of(scan, cell);
+  GreyImage darkness(scan.width, scan.height, 0);
+  tbb::parallel_for(0, scan.height, [&](int y) {
+    for (int x = 0; x < scan.width; ++x) {
+      const double around = paper.sample({(x + 0.5) / cell, (y + 0.5) / cell});
+      darkness(x, y) = static_cast<std::uint8_t>(255 * std::max(around - scan(x, y), 0.0) /
+                                                 std::max(around, darkest_paper));
+    }
+  });
+  return darkness;
+}
+
+std::optional<double> ink_threshold(const DarknessCounts& counts) {
+  constexpr double faintest_print = 38;
+  double pixels = 0;
+  double sum = 0;
+  for (std::size_t level = 0; level < counts.size(); ++level) {
+    pixels += static_cast<double>(counts[level]);
+    sum += static_cast<double>(level * counts[level]);
+  }
+  double paper_pixels = 0;
+  double paper_sum = 0;
+  double best = 0;
+  std::optional<double> threshold;
+  for (std::size_t level = 0; level + 1 < counts.size(); ++level) {
+    paper_pixels += static_cast<double>(counts[level]);
+    paper_sum += static_cast<double>(level * counts[level]);
+    if (paper_pixels == 0 || paper_pixels == pixels) continue;
+    const double paper = paper_sum / paper_pixels;
+    const double ink = (sum - paper_sum) / (pixels - paper_pixels);
+    const double parting = paper_pixels * (pixels - paper_pixels) * (ink - paper) * (ink - paper);
+    // A few words on much grainy paper would lose to a split of the grain itself.
+    if (parting > best && ink - paper >= faintest_print) {
+      best = parting;
+      threshold = (ink + paper) / 2;
+    }
+  }
+  return threshold;
+}
+
+std::vector<Blot> blots_of(const GreyImage& darkness) {
+  DarknessCounts counts{};
+  for (const std::uint8_t level : darkness.pixels) ++counts[level];
+  const std::optional<double> threshold = ink_threshold(counts);
+  if (!threshold) return {};
+  const OwnedPix ink = own(pixThresholdToBinary(to_pix(darkness).get(), static_cast<int>(*threshold) + 1));
+  pixInvert(ink.get(), ink.get());
+  const auto destroy = [](BOXA* list) { boxaDestroy(&list); };
+  const std::unique_ptr<BOXA, decltype(destroy)> boxes(pixConnCompBB(ink.get(), 8), destroy);
+  if (!boxes) throw std::bad_alloc();
+  std::vector<Blot> blots;
+  for (int index = 0; index < boxaGetCount(boxes.get()); ++index) {
+    int x = 0;
+    int y = 0;
+    int width = 0;
+    int height = 0;
+    boxaGetBoxGeometry(boxes.get(), index, &x, &y, &width, &height);
+    blots.push_back({1.0 * x, 1.0 * y, 1.0 * (x + width), 1.0 * (y + height)});
+  }
+  return blots;
+}
+
+}  // namespace urchin::print

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "core/print/image.hpp"
+
+namespace urchin::print {
+
+/// How much darker each pixel is than the paper around it, from 0 to 255. Shadows, stains and wide dark
+/// borders count as paper.
+[[nodiscard]] GreyImage darkness_of(const GreyImage& scan);
+
+using DarknessCounts = std::array<std::size_t, 256>;
+
+/// The darkness above which a pixel is ink, by Otsu's rule; nothing if all is too faint to be print.
+[[nodiscard]] std::optional<double> ink_threshold(const DarknessCounts& counts);
+
+/// The box of a connected piece of ink.
+struct Blot {
+  double left, top, right, bottom;
+
+  [[nodiscard]] double width() const { return right - left; }
+  [[nodiscard]] double height() const { return bottom - top; }
+  [[nodiscard]] Point centre() const { return {(left + right) / 2, (top + bottom) / 2}; }
+  [[nodiscard]] Blot with(const Blot& other) const {
+    return {std::min(left, other.left), std::min(top, other.top), std::max(right, other.right),
+            std::max(bottom, other.bottom)};
+  }
+};
+
+[[nodiscard]] std::vector<Blot> blots_of(const GreyImage& darkness);
+
+}  // namespace urchin::print

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/notes.hpp"
+#include "core/print/strip.hpp"
+#include "core/progress.hpp"
+
+namespace urchin::print {
+
+/// A line, and what it says.
+struct Lesson {
+  std::string name;
+  std::string text;
+  std::vector<Strip> strips;  ///< The line as it is read, and then cut a little differently.
+};
+
+struct Lessons {
+  std::vector<Lesson> lines;
+  std::vector<std::filesystem::path> files;  ///< All that were read.
+};
+
+/// From images with NAME.gt.txt or with ALTO beside them. Notes name what is left out; throws if that is all.
+[[nodiscard]] Lessons read_lessons(const std::filesystem::path& folder, const Progress& progress,
+                                   Notes& notes);
+
+}  // namespace urchin::print

@@ -1,0 +1,127 @@
+#include "core/print/text_line.hpp"
+
+#include <cmath>
+
+#include "core/print/ink.hpp"
+
+namespace urchin::print {
+namespace {
+
+/// Grows `seeds` through the ink that touches them.
+std::vector<std::uint32_t> flood(const Strip& strip, std::vector<std::uint32_t> seeds) {
+  const auto spread = [](std::uint32_t rows) { return rows | rows << 1U | rows >> 1U; };
+  for (bool grew = true; grew;) {
+    grew = false;
+    for (std::size_t column = 0; column < strip.size(); ++column) {
+      const std::uint32_t beside =
+          (column > 0 ? seeds[column - 1] : 0) | (column + 1 < strip.size() ? seeds[column + 1] : 0);
+      const std::uint32_t reached = spread(seeds[column] | beside) & strip[column].black;
+      grew = grew || reached != seeds[column];
+      seeds[column] = reached;
+    }
+  }
+  return seeds;
+}
+
+/// Ink that touches the top or the bottom, and never comes as near as an accent does, is another line's.
+void obscure_intruders(Strip& strip) {
+  const auto top = static_cast<unsigned>(baseline_row - 1.4 * x_height_rows);
+  const std::uint32_t body = (1U << (static_cast<unsigned>(baseline_row) + 1)) - (1U << top);
+  std::vector<std::uint32_t> at_edge;
+  std::vector<std::uint32_t> in_body;
+  for (const Column& column : strip) {
+    const std::uint32_t hidden = column.obscured();
+    at_edge.push_back(column.black & (1U | 1U << (strip_rows - 1U) | hidden << 1U | hidden >> 1U));
+    in_body.push_back(column.black & body);
+  }
+  at_edge = flood(strip, at_edge);
+  in_body = flood(strip, in_body);
+  for (std::size_t column = 0; column < strip.size(); ++column)
+    strip[column].black &= ~at_edge[column] | in_body[column];
+}
+
+}  // namespace
+
+double TextLine::length() const {
+  const Point chord = baseline.back() - baseline.front();
+  return std::hypot(chord.x, chord.y);
+}
+
+std::size_t TextLine::columns() const {
+  return static_cast<std::size_t>(std::max(std::round(length() / x_height * x_height_rows), 1.0));
+}
+
+bool TextLine::is_usable_in(int width, int height) const {
+  const Point chord = baseline.back() - baseline.front();
+  return chord.x >= 1 && std::abs(chord.y) <= chord.x && x_height <= std::max(1.0 * height, least_x_height) &&
+         std::ranges::all_of(baseline, [&](Point knot) {
+           return std::abs(knot.x / width - 0.5) < 1 && std::abs(knot.y / height - 0.5) < 1;
+         });
+}
+
+Point TextLine::at(double column, double row) const {
+  const Point chord = baseline.back() - baseline.front();
+  const double span = std::sqrt(chord.x * chord.x + chord.y * chord.y);
+  const auto pieces = static_cast<double>(baseline.size() - 1);
+  const double along = column / x_height_rows * x_height / span * pieces;
+  const double piece = std::clamp(std::floor(along), 0.0, pieces - 1);
+  const Point start = baseline[static_cast<std::size_t>(piece)];
+  const Point end = baseline[static_cast<std::size_t>(piece) + 1];
+  return start + (end - start) * (along - piece) +
+         Point{-chord.y, chord.x} * ((row - baseline_row) / x_height_rows * x_height / span);
+}
+
+Point TextLine::in_strip(Point place) const {
+  const Point forward = (baseline.back() - baseline.front()) * (1 / length() / x_height);
+  const Point from_start = place - baseline.front();
+  const double column = (from_start.x * forward.x + from_start.y * forward.y) * x_height_rows;
+  const Point below = place - at(column, baseline_row);
+  return {column, baseline_row + (below.y * forward.x - below.x * forward.y) * x_height_rows};
+}
+
+TextLine line_over(const GreyImage& image) {
+  const double y = baseline_row / strip_rows * image.height;
+  return {{{0, y}, {1.0 * image.width, y}}, x_height_rows / strip_rows * image.height};
+}
+
+GreyImage straightened(const GreyImage& image, const TextLine& line, double zoom, double first, double end) {
+  GreyImage result(std::max(static_cast<int>(std::lround((end - first) * zoom)), 1),
+                   static_cast<int>(std::lround(strip_rows * zoom)), 0);
+  // Enough samples in each new pixel that none of the old is passed over.
+  const int steps =
+      std::clamp(static_cast<int>(std::ceil(line.x_height / x_height_rows / zoom - 0.01)), 1, 12);
+  const Point down = (line.at(0, 1) - line.at(0, 0)) * (1 / zoom / steps);
+  std::vector<double> sums(static_cast<std::size_t>(result.height));
+  for (int x = 0; x < result.width; ++x) {
+    std::ranges::fill(sums, 0);
+    for (int across = 0; across < steps; ++across) {
+      const Point top = line.at(first + (x + (across + 0.5) / steps) / zoom, 0);
+      for (int y = 0; y < result.height * steps; ++y)
+        sums[static_cast<std::size_t>(y / steps)] += image.sample(top + down * (y + 0.5));
+    }
+    for (int y = 0; y < result.height; ++y)
+      result(x, y) =
+          static_cast<std::uint8_t>(std::lround(sums[static_cast<std::size_t>(y)] / (steps * steps)));
+  }
+  return result;
+}
+
+Strip cut_strip(const GreyImage& darkness, const TextLine& line) {
+  const GreyImage levels = straightened(darkness, line, 1, 0, static_cast<double>(line.columns()));
+  DarknessCounts counts{};
+  for (const std::uint8_t level : levels.pixels) ++counts[level];
+  // A little on the bold side, or hairlines would not survive the scaling.
+  const double threshold = 0.85 * ink_threshold(counts).value_or(512);
+  Strip strip(line.columns());
+  for (int x = 0; x < levels.width; ++x) {
+    Column& column = strip[static_cast<std::size_t>(x)];
+    for (int y = 0; y < strip_rows; ++y) {
+      if (darkness.holds(line.at(x + 0.5, y + 0.5)))
+        (levels(x, y) > threshold ? column.black : column.white) |= 1U << static_cast<unsigned>(y);
+    }
+  }
+  obscure_intruders(strip);
+  return strip;
+}
+
+}  // namespace urchin::print

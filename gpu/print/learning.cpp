@@ -1,0 +1,205 @@
+#include "gpu/print/learning.hpp"
+
+#include <cmath>
+#include <format>
+#include <numeric>
+#include <unordered_map>
+
+#include "core/error.hpp"
+#include "core/print/characters.hpp"
+#include "core/print/decoder.hpp"
+#include "core/print/font_sources.hpp"
+#include "core/print/forms.hpp"
+#include "core/print/reading.hpp"
+#include "core/print/weighted_median.hpp"
+#include "core/text.hpp"
+#include "gpu/print/scorer.hpp"
+#include "gpu/print/side_by_side.hpp"
+
+namespace urchin::print {
+namespace {
+
+/// One cut of one lesson, and where its glyphs were last placed.
+struct Exercise {
+  std::size_t lesson;
+  const Strip* strip;
+  std::vector<PlacedGlyph> path{};
+};
+
+/// What a round does besides aligning and fitting.
+struct Phase {
+  bool thorough = false;  ///< It takes every cut of every line.
+  bool splits = false;    ///< It looks for second forms.
+  bool settles = false;   ///< It narrows the widths to those seen.
+};
+
+GapChances blended(const GapChances& prior, GapChances counts) {
+  constexpr double prior_count = 20;
+  for (std::size_t gap = 0; gap < counts.size(); ++gap) counts[gap] += prior_count * prior[gap];
+  const double sum = std::accumulate(counts.begin(), counts.end(), 0.0);
+  for (double& count : counts) count = std::max(count / sum, 1e-9);
+  return counts;
+}
+
+class Learner {
+ public:
+  Learner(gpu::Device& device, std::span<const Lesson> lessons, const Font& start)
+      : device_(device), lessons_(lessons), start_(start) {
+    std::unordered_map<std::string, std::size_t> numbers{{" ", Font::space}};
+    for (const Lesson& lesson : lessons) {
+      std::vector<std::size_t>& text = texts_.emplace_back();
+      for (const std::string& character : characters_of(lesson.text)) {
+        const auto [entry, is_new] = numbers.try_emplace(composed(character), prior_.glyphs.size());
+        if (is_new) add_glyph(character);
+        text.push_back(entry->second);
+      }
+    }
+    prior_.gaps_in_words = start.gaps_in_words;
+    prior_.gaps_between_words = start.gaps_between_words;
+    font_ = prior_;
+  }
+
+  /// Another book's letters may be wider or narrower throughout, and unlike these in their details.
+  void loosen() {
+    std::vector<Weighted> ratios;
+    for (std::size_t lesson = 0; lesson < lessons_.size(); ++lesson) {
+      double expected = 0;
+      for (const std::size_t glyph : texts_[lesson])
+        expected += glyph == Font::space
+                        ? 0.5 * x_height_rows
+                        : font_.glyphs[glyph].forms.front().width_mean + 0.12 * x_height_rows;
+      ratios.push_back({static_cast<double>(lessons_[lesson].strips.front().size()) / expected, expected});
+    }
+    const double ratio = std::clamp(weighted_median(ratios), 0.5, 1.5);
+    for (Glyph& glyph : std::span(font_.glyphs).subspan(1)) {
+      for (Form& form : glyph.forms) {
+        form.width_mean = std::clamp(form.width_mean * ratio, 1.0, 1.0 * widest_template);
+        form.width_variance += std::pow(0.12 * form.width_mean, 2);
+      }
+    }
+  }
+
+  /// The first rounds only have to find the letters, so they make do with one cut of some of the lines.
+  void choose_exercises(bool thorough) {
+    constexpr std::size_t enough = 200;
+    exercises_.clear();
+    const std::size_t stride = thorough ? 1 : (lessons_.size() + enough - 1) / enough;
+    for (std::size_t lesson = 0; lesson < lessons_.size(); lesson += stride) {
+      const std::vector<Strip>& strips = lessons_[lesson].strips;
+      for (const Strip& strip :
+           std::span(strips).first(thorough && lessons_.size() <= enough ? strips.size() : 1))
+        exercises_.push_back({lesson, &strip});
+    }
+  }
+
+  void align_all(const Progress& progress) {
+    const Scorer scorer(device_, font_, progress);
+    for_each_line(exercises_.size(), progress, [&](std::size_t index) {
+      Exercise& exercise = exercises_[index];
+      const RawVector<RunKey> keys = scorer.best_of_runs(*exercise.strip).download();
+      exercise.path = align(Emissions(scorer.runs(), keys, *exercise.strip), font_, texts_[exercise.lesson]);
+    });
+    // A line that is explained far worse than most has the wrong transcription.
+    std::vector<Weighted> merits;
+    for (const Exercise& exercise : exercises_) {
+      if (!exercise.path.empty()) merits.push_back({heat_per_ink(*exercise.strip, exercise.path)});
+    }
+    const double poor = 0.7 * weighted_median(merits);
+    for (Exercise& exercise : exercises_) {
+      if (heat_per_ink(*exercise.strip, exercise.path) < poor) exercise.path.clear();
+    }
+  }
+
+  void refit(Phase phase, const Progress& progress) {
+    std::vector<std::vector<Sighting>> sightings(font_.glyphs.size());
+    std::array<GapChances, 2> gaps{};
+    std::vector<std::size_t> cuts(lessons_.size());
+    for (const Exercise& exercise : exercises_) cuts[exercise.lesson] += exercise.path.empty() ? 0U : 1U;
+    for (const Exercise& exercise : exercises_) {
+      const PlacedGlyph* before = nullptr;
+      for (const PlacedGlyph& placed : exercise.path) {
+        const double weight = 1 / static_cast<double>(cuts[exercise.lesson]);
+        sightings[placed.glyph].push_back(
+            {std::span(*exercise.strip).subspan(placed.column, placed.fit.width), placed.fit.offset,
+             placed.fit.form, weight});
+        if (before != nullptr)
+          gaps.at(placed.after_space ? 1 : 0)
+              .at(std::min(placed.column - before->end(), gaps[0].size() - 1)) += weight;
+        before = &placed;
+      }
+    }
+    font_.gaps_in_words = blended(prior_.gaps_in_words, gaps[0]);
+    font_.gaps_between_words = blended(prior_.gaps_between_words, gaps[1]);
+    tbb::parallel_for(std::size_t{1}, font_.glyphs.size(), [&](std::size_t index) {
+      progress.throw_if_cancelled();
+      if (sightings[index].empty()) return;
+      if (phase.splits) split_forms(sightings[index]);
+      font_.glyphs[index].forms = forms_from(sightings[index], prior_.glyphs[index], phase.settles);
+    });
+  }
+
+  [[nodiscard]] Learned finish(Notes& notes) const {
+    std::vector<bool> used(lessons_.size());
+    for (const Exercise& exercise : exercises_)
+      used[exercise.lesson] = used[exercise.lesson] || !exercise.path.empty();
+    Learned learned{font_, static_cast<std::size_t>(std::ranges::count(used, true))};
+    if (learned.lines == 0)
+      throw Error("no transcription fits its line; " + lessons_.front().name + " is too short for its text");
+    Font& font = learned.font;
+    font.text = start_.text;
+    for (std::size_t lesson = 0; lesson < lessons_.size(); ++lesson) {
+      font.text.push_back(lessons_[lesson].text);
+      if (!used[lesson])
+        notes.push_back(
+            std::format("left out {}, which its transcription does not fit", lessons_[lesson].name));
+    }
+    for (const Glyph& glyph : start_.glyphs) {
+      if (!font_.find(glyph.text) && font.glyphs.size() <= most_glyphs) font.glyphs.push_back(glyph);
+    }
+    // As `start` has them, and then the new ones.
+    std::vector<std::pair<std::size_t, Glyph>> ranked;
+    for (const Glyph& glyph : font.glyphs)
+      ranked.emplace_back(start_.find(glyph.text).value_or(start_.glyphs.size()), glyph);
+    std::ranges::sort(ranked, {}, [](const auto& entry) { return std::tie(entry.first, entry.second.text); });
+    std::ranges::transform(ranked, font.glyphs.begin(), [](const auto& entry) { return entry.second; });
+    return learned;
+  }
+
+ private:
+  void add_glyph(const std::string& character) {
+    if (prior_.glyphs.size() > most_glyphs)
+      throw Error("the transcriptions have more than " + counted(most_glyphs, "different character"));
+    const std::optional<std::size_t> known = start_.find(character);
+    prior_.glyphs.push_back(known ? start_.glyphs[*known] : guess_glyph(character));
+    prior_.glyphs.back().text = character;
+  }
+
+  gpu::Device& device_;
+  std::span<const Lesson> lessons_;
+  const Font& start_;
+  Font prior_;  ///< Only the glyphs that the lessons have.
+  Font font_;
+  std::vector<std::vector<std::size_t>> texts_;
+  std::vector<Exercise> exercises_;
+};
+
+}  // namespace
+
+Learned learn_font(gpu::Device& device, std::span<const Lesson> lessons, const Font& start,
+                   Progress& progress, Notes& notes) {
+  constexpr std::array<Phase, 6> phases{
+      {{}, {}, {}, {.splits = true}, {.splits = true, .settles = true}, {.thorough = true, .settles = true}}};
+  if (lessons.empty()) throw Error("there are no lines to learn from");
+  Learner learner(device, lessons, start);
+  learner.loosen();
+  for (std::size_t round = 0; round < phases.size(); ++round) {
+    progress.stage(std::format("round {} of {}", round + 1, phases.size()), [&] {
+      learner.choose_exercises(phases[round].thorough);
+      learner.align_all(progress);
+      learner.refit(phases[round], progress);
+    });
+  }
+  return learner.finish(notes);
+}
+
+}  // namespace urchin::print

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+
+#include "core/print/font.hpp"
+#include "core/print/lessons.hpp"
+#include "gpu/device.hpp"
+
+namespace urchin::print {
+
+struct Learned {
+  Font font;
+  std::size_t lines = 0;  ///< Of the lessons, those that it was learned from.
+};
+
+/// Hard EM with forced alignment, from the glyphs of `start`. Those that the lessons lack stay in the font.
+/// It runs stages of its own.
+[[nodiscard]] Learned learn_font(gpu::Device& device, std::span<const Lesson> lessons, const Font& start,
+                                 Progress& progress, Notes& notes);
+
+}  // namespace urchin::print

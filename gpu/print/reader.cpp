@@ -1,0 +1,66 @@
+#include "gpu/print/reader.hpp"
+
+#include <format>
+
+#include "core/print/decoder.hpp"
+#include "core/print/weighted_median.hpp"
+#include "gpu/print/side_by_side.hpp"
+
+namespace urchin::print {
+namespace {
+
+double merit_of(const LineReading& line) { return heat_per_ink(line.strip, line.glyphs); }
+
+}  // namespace
+
+Reader::Reader(gpu::Device& device, Font font, std::span<const std::string> text, const Progress& progress,
+               Notes& notes)
+    : font_(std::move(font)), ngram_(font_, text, progress), scorer_(device, font_, progress) {
+  if (ngram_.unknown_share() >= 0.01)
+    notes.push_back(std::format("the font has no glyphs for {:.0f}% of the characters in the given text",
+                                100 * ngram_.unknown_share()));
+}
+
+std::shared_ptr<const ReadLine> Reader::read(const Scan& scan, const TextLine& line) const {
+  require_strip_length(line.columns());
+  auto result = std::make_shared<ReadLine>();
+  result->line = line;
+  result->strip = cut_strip(scan.darkness, line);
+  const gpu::Buffer<RunKey> keys = scorer_.best_of_runs(result->strip);
+  result->device_fits = scorer_.best_of_glyphs(result->strip, keys);
+  result->fits = result->device_fits.download();
+  result->glyphs = decode(Emissions(scorer_.runs(), keys.download(), result->strip), font_, ngram_);
+  result->text = text_of(font_, result->glyphs);
+  return result;
+}
+
+std::vector<std::shared_ptr<const ReadLine>> Reader::read(const Page& page, const Progress& progress) const {
+  std::size_t fits = 0;
+  for (const TextLine& line : page.lines) fits += line.columns() * font_.glyphs.size();
+  scorer_.bank().device().require_memory(fits * sizeof(Fit));
+  require_host_memory(fits, 2 * sizeof(Fit), "the page's heat");
+  std::vector<std::shared_ptr<const ReadLine>> lines(page.lines.size());
+  for_each_line(lines.size(), progress,
+                [&](std::size_t index) { lines[index] = read(*page.scan, page.lines[index]); });
+  if (page.sizes_are_given) return lines;
+
+  // In a line of capitals or figures, their height passes for the x-height.
+  std::vector<Weighted> merits;
+  for (const auto& line : lines) merits.push_back({merit_of(*line), line->line.length()});
+  const double poor =
+      lines.size() < 4 ? std::numeric_limits<double>::infinity() : 0.9 * weighted_median(merits);
+  for_each_line(lines.size(), Progress(), [&](std::size_t index) {
+    if (merits[index].value >= poor) return;
+    double best = merits[index].value * 1.03;
+    for (const double factor : {0.63, 0.72, 0.85, 1.2}) {
+      progress.throw_if_cancelled();
+      TextLine resized = page.lines[index];
+      resized.x_height = std::max(resized.x_height * factor, least_x_height);
+      const auto trial = read(*page.scan, resized);
+      if (merit_of(*trial) > best) std::tie(best, lines[index]) = std::pair{merit_of(*trial), trial};
+    }
+  });
+  return lines;
+}
+
+}  // namespace urchin::print

@@ -1,0 +1,216 @@
+// Emission scores on the integer tensor cores. A weight is four signed bytes and a pixel is one, so one
+// column of sixteen templates against eight columns of the line is four 16×8×32 products, and nothing is
+// rounded.
+//
+// A warp takes a tile and 64 columns. Its eight operands of the line are interleaved, operand j holding
+// columns j, j + 8, ..., so that each step along the templates reuses seven of them.
+
+#include <array>
+#include <cstring>
+
+#include <cuda_runtime.h>
+
+#include "gpu/print/kernels.hpp"
+#include "gpu/runtime/cuda_device.hpp"
+
+namespace urchin::print {
+namespace {
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): these are registers, or shared memory.
+
+constexpr unsigned warp_size = 32;
+constexpr unsigned warps = 4;
+constexpr unsigned limbs = 4;
+constexpr unsigned operands = 8;
+constexpr unsigned warp_columns = 8 * operands;
+constexpr unsigned step_fragments = limbs * warp_size;
+
+using Products = int4[limbs][operands];
+
+/// Which row of the line a byte of an operand stands for is free, so it is whichever is cheapest to extract.
+__device__ uint2 bytes_of(std::uint32_t word, unsigned quarter) {
+  return {(word >> quarter) & 0x01010101U, (word >> (quarter + 4)) & 0x01010101U};
+}
+
+#if __CUDA_ARCH__ >= 800 && !defined(URCHIN_TURING_PRODUCTS)
+__device__ void multiply_add(int4& sum, const uint4& a, const uint2& b) {
+  asm("mma.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+      : "+r"(sum.x), "+r"(sum.y), "+r"(sum.z), "+r"(sum.w)
+      : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b.x), "r"(b.y));
+}
+#else
+/// Turing has only the quarters of that product.
+__device__ void multiply_add(int4& sum, const uint4& a, const uint2& b) {
+  asm("mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%0,%1}, {%4}, {%8}, {%0,%1};"
+      "mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%2,%3}, {%5}, {%8}, {%2,%3};"
+      "mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%0,%1}, {%6}, {%9}, {%0,%1};"
+      "mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%2,%3}, {%7}, {%9}, {%2,%3};"
+      : "+r"(sum.x), "+r"(sum.y), "+r"(sum.z), "+r"(sum.w)
+      : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b.x), "r"(b.y));
+}
+#endif
+
+/// `words` starts at this lane's first column. Each step's loads are issued a step early.
+__device__ __forceinline__ void multiply_plane(const std::int32_t* weights, const Tile& tile,
+                                               const std::uint32_t* words, unsigned lane,
+                                               Products& products) {
+  const uint4* const steps =
+      reinterpret_cast<const uint4*>(weights) + std::size_t{tile.first_step} * step_fragments;
+  for (unsigned line = threadIdx.x; line < tile.width * step_fragments / 8; line += warps * warp_size)
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(steps + std::size_t{8} * line));
+  const uint4* fragments = steps + lane;
+  uint4 next[limbs];
+#pragma unroll
+  for (unsigned limb = 0; limb < limbs; ++limb) next[limb] = __ldg(fragments + std::size_t{limb} * warp_size);
+  uint2 window[operands];
+#pragma unroll
+  for (unsigned j = 0; j + 1 < operands; ++j) window[j] = bytes_of(__ldg(words + j), lane % 4);
+  std::uint32_t word = __ldg(words + operands - 1);
+
+  for (unsigned round = 0; round < tile.width; round += operands) {
+#pragma unroll
+    for (unsigned turn = 0; turn < operands; ++turn) {
+      if (round + turn >= tile.width) break;
+      window[(turn + operands - 1) % operands] = bytes_of(word, lane % 4);
+      word = __ldg(words + round + turn + operands);
+      fragments += step_fragments;
+#pragma unroll
+      for (unsigned limb = 0; limb < limbs; ++limb) {
+        const uint4 now = next[limb];
+        next[limb] = __ldg(fragments + std::size_t{limb} * warp_size);
+#pragma unroll
+        for (unsigned j = 0; j < operands; ++j)
+          multiply_add(products[limb][j], now, window[(turn + j) % operands]);
+      }
+    }
+  }
+}
+
+/// Calls `take(template in the tile, column in the warp, score)` for this lane's 32 scores.
+template <class Take>
+__device__ __forceinline__ void take_scores(const Products& products, const TemplateScale* scales,
+                                            unsigned lane, const Take& take) {
+  const TemplateScale upper = scales[lane / 4];
+  const TemplateScale lower = scales[lane / 4 + 8];
+#pragma unroll
+  for (unsigned j = 0; j < operands; ++j) {
+    const auto score = [&](int int4::* part, const TemplateScale& scale) {
+      const int low = products[0][j].*part + 256 * products[1][j].*part;
+      const int high = products[2][j].*part + 256 * products[3][j].*part;
+      return static_cast<float>(scale.blank + low + std::int64_t{65536} * high) * scale.unit;
+    };
+    const unsigned column = 2 * (lane % 4) * operands + j;
+    take(lane / 4, column, score(&int4::x, upper));
+    take(lane / 4 + 8, column, score(&int4::z, lower));
+    take(lane / 4, column + operands, score(&int4::y, upper));
+    take(lane / 4 + 8, column + operands, score(&int4::w, lower));
+  }
+}
+
+struct Line {
+  const std::uint32_t* black;
+  const std::uint32_t* obscured;
+  unsigned length;
+};
+
+__device__ __forceinline__ void write_out(const Products& products, const TemplateScale* scales,
+                                          const Tile& tile, unsigned first, unsigned length, float* scores) {
+  float* const target =
+      scores + std::size_t{length} * tile.narrower + std::size_t{first} * tile.of_width + tile.first;
+  const unsigned columns = length - first;
+  take_scores(products, scales, threadIdx.x % warp_size, [&](unsigned own, unsigned column, float score) {
+    if (column < columns && tile.first + own < tile.of_width)
+      target[column * tile.of_width + own] = column + tile.width <= columns ? score : -INFINITY;
+  });
+}
+
+/// A run lies across lanes and may go on in the next tile, so scores meet in shared memory, and then by
+/// atomics.
+__device__ __forceinline__ void write_out(const Products& products, const TemplateScale* scales,
+                                          const Tile& tile, unsigned first, unsigned length, RunKey* best) {
+  __shared__ float staged[warps][Tile::size][warp_columns + 1];
+  const unsigned lane = threadIdx.x % warp_size;
+  auto& own_scores = staged[threadIdx.x / warp_size];
+  take_scores(products, scales, lane,
+              [&](unsigned own, unsigned column, float score) { own_scores[own][column] = score; });
+  __syncwarp();
+  const unsigned count = min(Tile::size, tile.of_width - tile.first);
+  for (unsigned column = lane; column < warp_columns && first + column + tile.width <= length;
+       column += warp_size) {
+    RunKey* target =
+        best + std::size_t{(tile.narrower + tile.first) / offset_count} * length + first + column;
+    unsigned place = tile.first % offset_count;
+    std::uint32_t key = RunKey::masked;
+    for (unsigned own = 0; own < count; ++own) {
+      key = min(key, RunKey::of(own_scores[own][column], place).bits);
+      if (++place < offset_count && own + 1 < count) continue;
+      atomicMin(&target->bits, key);
+      target += length;
+      place = 0;
+      key = RunKey::masked;
+    }
+  }
+}
+
+/// The widest tiles go first, so that the last blocks are short ones.
+template <class Result>
+__global__ __launch_bounds__(warps* warp_size, 2) void score_tiles(Bank::View bank, Line line,
+                                                                   unsigned blocks_in_line, Result* results) {
+  const unsigned index = bank.tile_count - 1 - blockIdx.x / blocks_in_line;
+  const unsigned first = (blockIdx.x % blocks_in_line * warps + threadIdx.x / warp_size) * warp_columns;
+  if (first >= line.length) return;
+  const unsigned lane = threadIdx.x % warp_size;
+  const Tile tile = bank.tiles[index];
+  Products products{};
+#pragma unroll 1
+  for (unsigned plane = 0; plane < (line.obscured == nullptr ? 1U : 2U); ++plane) {
+    multiply_plane(plane == 0 ? bank.black_weights : bank.obscured_weights, tile,
+                   (plane == 0 ? line.black : line.obscured) + first + std::size_t{lane} / 4 * operands, lane,
+                   products);
+  }
+  write_out(products, bank.scales + std::size_t{index} * Tile::size, tile, first, line.length, results);
+}
+
+// NOLINTEND(modernize-avoid-c-arrays)
+
+template <class Result>
+void launch(gpu::Device& device, const Bank::View& bank, const DeviceStrip& strip, Result* results) {
+  static_assert(warp_columns + widest_template + operands <= strip_padding);
+  const unsigned blocks_in_line = (strip.length() + warps * warp_columns - 1) / (warps * warp_columns);
+  score_tiles<<<bank.tile_count * blocks_in_line, warps * warp_size, 0, gpu::stream_of(device)>>>(
+      bank, {strip.black(), strip.obscured(), strip.length()}, blocks_in_line, results);
+  gpu::check(cudaGetLastError(), "scoring templates");
+}
+
+}  // namespace
+
+/// The bytes go by limb, lane, register and byte, as `multiply_add` and `bytes_of` number them.
+void arrange_for_tensor_cores(std::span<std::int32_t, Tile::step_words> step) {
+  std::array<std::uint8_t, Tile::step_words * limbs> bytes{};
+  for (unsigned row = 0; row < Tile::rows; ++row) {
+    for (unsigned own = 0; own < Tile::size; ++own) {
+      // With 128 added to each, the signed digits are this word's bytes.
+      const std::uint32_t digits =
+          (static_cast<std::uint32_t>(step[row * Tile::size + own]) + 0x80808080U) ^ 0x80808080U;
+      const unsigned lane = 4 * (own % 8) + row % 4;
+      const unsigned place = 4 * (own / 8 + 2 * (row / 4 % 2)) + row / 8;
+      for (unsigned limb = 0; limb < limbs; ++limb)
+        bytes[(limb * warp_size + lane) * sizeof(uint4) + place] =
+            static_cast<std::uint8_t>(digits >> (8 * limb));
+    }
+  }
+  std::memcpy(step.data(), bytes.data(), bytes.size());
+}
+
+void score_on_cuda(gpu::Device& device, const Bank::View& bank, const DeviceStrip& strip, float* scores) {
+  launch(device, bank, strip, scores);
+}
+
+void score_on_cuda(gpu::Device& device, const Bank::View& bank, const DeviceStrip& strip,
+                   std::span<RunKey> best) {
+  gpu::check(cudaMemsetAsync(best.data(), 0xFF, best.size_bytes(), gpu::stream_of(device)),
+             "clearing scores");
+  launch(device, bank, strip, best.data());
+}
+
+}  // namespace urchin::print

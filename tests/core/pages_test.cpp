@@ -1,0 +1,211 @@
+#include "tests/support/pages.hpp"
+
+#include <cmath>
+
+#include "core/print/alto.hpp"
+#include "core/print/ink.hpp"
+#include "core/print/line_finder.hpp"
+#include "core/print/pix.hpp"
+#include "tests/core/helpers.hpp"
+
+namespace urchin::test {
+namespace {
+
+using print::GreyImage;
+using print::TextLine;
+
+std::vector<TextLine> lines_in(const GreyImage& image) {
+  return print::find_lines(print::darkness_of(image), false, Progress());
+}
+
+std::string encoded(PIX& pix, int format) {
+  l_uint8* data = nullptr;
+  std::size_t size = 0;
+  pixWriteMem(&data, &size, &pix, format);
+  std::string bytes(reinterpret_cast<const char*>(data), size);
+  lept_free(data);
+  return bytes;
+}
+
+void paste(GreyImage& sheet, const GreyImage& part, int left, int top) {
+  for (int y = 0; y < part.height; ++y) {
+    for (int x = 0; x < part.width; ++x) sheet(left + x, top + y) = part(x, y);
+  }
+}
+
+std::string alto_with(const std::string& lines, const std::string& page = R"(WIDTH="1000" HEIGHT="500")") {
+  return "<alto><Description><MeasurementUnit>mm10</MeasurementUnit></Description><Layout><Page " + page +
+         ">" + lines + "</Page></Layout></alto>";
+}
+
+std::vector<TextLine> alto_lines(const std::string& xml, Notes& notes) {
+  return print::parse_alto(xml, 2000, 1000, notes).value_or(print::AltoLines()).lines;
+}
+
+}  // namespace
+
+/// From an image to the strips that templates are laid on.
+class PagesTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void every_kind_of_image_gives_the_same_lines_and_is_refused_when_cut_short() {
+    const GreyImage page = printed(three_lines());
+    const print::OwnedPix grey = to_pix(page);
+    const print::OwnedPix colour(pixConvertTo32(grey.get()));
+    const print::OwnedPix deep(pixConvert8To16(grey.get(), 8));
+    const print::OwnedPix binary(pixThresholdToBinary(grey.get(), 128));
+    const print::OwnedPix mapped(pixThresholdTo4bpp(grey.get(), 16, 1));
+    // All black, with the letters only in its alpha.
+    const print::OwnedPix clear(pixCreate(page.width, page.height, 32));
+    pixSetRGBComponent(clear.get(), print::OwnedPix(pixInvert(nullptr, grey.get())).get(), L_ALPHA_CHANNEL);
+    for (const std::string& bytes :
+         {encoded(*grey, IFF_PNG), encoded(*colour, IFF_PNG), encoded(*deep, IFF_PNG),
+          encoded(*binary, IFF_PNG), encoded(*mapped, IFF_PNG), encoded(*clear, IFF_PNG),
+          encoded(*grey, IFF_JFIF_JPEG), encoded(*colour, IFF_JFIF_JPEG), encoded(*binary, IFF_TIFF_G4),
+          encoded(*colour, IFF_TIFF_LZW), encoded(*deep, IFF_TIFF_ZIP), encoded(*grey, IFF_TIFF)}) {
+      Notes notes;
+      const std::vector<TextLine> lines = lines_in(print::decode_image(bytes, notes));
+      QCOMPARE(lines.size(), 3U);
+      QCOMPARE_LT(std::abs(lines[1].x_height - 26), 1.5);
+      VERIFY_CONTAINS(error_from([&] {
+                        static_cast<void>(print::decode_image(bytes.substr(0, bytes.size() * 2 / 3), notes));
+                      }),
+                      "damaged");
+    }
+  }
+
+  void what_is_no_image_or_too_large_is_refused() {
+    Notes notes;
+    const auto refusal = [&notes](std::string_view bytes) {
+      return error_from([&] { static_cast<void>(print::decode_image(bytes, notes)); });
+    };
+    VERIFY_CONTAINS(refusal(""), "empty");
+    VERIFY_CONTAINS(refusal("P5 1 1 255 and some more"), "not a PNG, JPEG or TIFF");
+    std::string huge = encode_png(GreyImage(4, 4, 0));
+    huge.replace(16, 8, packed<std::uint32_t>(20'000, true) + packed<std::uint32_t>(20'000, true));
+    VERIFY_CONTAINS(refusal(huge), "20,000 by 20,000 pixels; the limits");
+  }
+
+  void lines_are_found_at_any_resolution_and_skew_data() {
+    QTest::addColumn<double>("size");
+    QTest::addColumn<double>("skew");
+    for (const auto& [size, skew] : {std::pair{8.0, 0.0}, {14.0, -0.04}, {26.0, 0.2}, {70.0, 0.01}})
+      QTest::addRow("%g, %g", size, skew) << size << skew;
+  }
+  void lines_are_found_at_any_resolution_and_skew() {
+    QFETCH(const double, size);
+    QFETCH(const double, skew);
+    std::vector<std::string> text = print::sample_text();
+    text.resize(8);
+    const std::vector<TextLine> lines = lines_in(printed(text, {.x_height = size, .skew = skew, .wear = 1}));
+    QCOMPARE(lines.size(), text.size());
+    for (std::size_t index = 1; index < lines.size(); ++index) {
+      const print::Point chord = lines[index].baseline.back() - lines[index].baseline.front();
+      QCOMPARE_LT(std::abs(std::atan2(chord.y, chord.x) - skew), 0.006);
+      QCOMPARE_LT(std::abs(lines[index].x_height / size - 1), 0.1);
+      const double rows_down = lines[index - 1].in_strip(lines[index].at(100, 0)).y;
+      QCOMPARE_LT(std::abs(rows_down * lines[index - 1].x_height / print::x_height_rows / size - 2.9), 0.15);
+    }
+  }
+
+  void columns_are_read_in_turn_and_a_dark_border_is_not_read() {
+    std::vector<std::string> text = print::sample_text();
+    text.resize(9);
+    const GreyImage column = printed(text, {.x_height = 12});
+    GreyImage sheet(2 * column.width + 160, column.height + 160, 20);
+    for (const int left : {80, 80 + column.width}) paste(sheet, column, left, 80);
+    const std::vector<TextLine> lines = lines_in(sheet);
+    QCOMPARE(lines.size(), 2 * text.size());
+    for (std::size_t index = 0; index < text.size(); ++index) {
+      const print::Point step = lines[index + text.size()].baseline.front() - lines[index].baseline.front();
+      QCOMPARE_LT(std::hypot(step.x - column.width, step.y), 2);
+    }
+  }
+
+  void blank_pages_have_no_lines() {
+    const std::vector<std::string> nothing(12, std::string(1, ' '));
+    GreyImage specked(900, 1200, 230);
+    for (int speck = 0; speck < 40; ++speck)
+      paste(specked, GreyImage(2 + speck % 5, 2 + speck % 4, 30), speck * 7919 % 880,
+            speck * speck * 131 % 1180);
+    for (const GreyImage& page : {GreyImage(1, 1, 255), GreyImage(800, 600, 255), GreyImage(800, 600, 0),
+                                  GreyImage(3000, 2, 128), specked, printed(nothing, {.wear = 1})})
+      QVERIFY(lines_in(page).empty());
+  }
+
+  void what_is_outside_the_image_or_of_another_line_is_obscured() {
+    GreyImage darkness(40, 27, 0);
+    paste(darkness, GreyImage(4, 12, 255), 5, 10);  // a stem
+    paste(darkness, GreyImage(3, 3, 255), 20, 0);   // a descender from above
+    paste(darkness, GreyImage(2, 8, 255), 30, 0);   // an apostrophe
+    const print::Strip strip =
+        cut_strip(darkness, {{{0, print::baseline_row}, {40, print::baseline_row}}, print::x_height_rows});
+    constexpr std::uint32_t below = 0b111U << 27U;
+    QCOMPARE(strip.size(), 40U);
+    QCOMPARE(strip[6].black, 0xFFFU << 10U);
+    QCOMPARE(strip[6].obscured(), below);
+    QCOMPARE(strip[21].obscured(), below | 0b111U);
+    QCOMPARE(strip[30].black, 0xFFU);
+  }
+
+  void alto_is_read_in_its_several_spellings() {
+    const std::string box = R"(HPOS="100" VPOS="60" WIDTH="700" HEIGHT="50")";
+    const std::string words =
+        R"(><String CONTENT="a&amp;b"/><SP/><String CONTENT="ſ"/><HYP CONTENT="-"/></TextLine>)";
+    for (const char* baseline :
+         {R"(BASELINE="100 97 800 97")", R"(BASELINE="100,97 450,97 800,97")", R"(BASELINE="97")", ""}) {
+      Notes notes;
+      const std::vector<TextLine> lines =
+          alto_lines(alto_with(std::format("<TextLine {} {}{}", box, baseline, words)), notes);
+      QCOMPARE(lines.size(), 1U);
+      QCOMPARE(lines[0].transcription, "a&b ſ-");
+      QCOMPARE(lines[0].baseline.front().y, 194);
+      QCOMPARE_LT(std::abs(lines[0].baseline.back().x - 1600), 20);
+    }
+  }
+
+  void faults_in_alto_are_named() {
+    Notes notes;
+    const auto refusal = [&notes](const std::string& xml) {
+      return error_from([&] { alto_lines(xml, notes); });
+    };
+    VERIFY_CONTAINS(refusal("<alto>\n<Layout>\n</alto>"), "line 3: the XML is damaged");
+    VERIFY_CONTAINS(refusal(alto_with(R"(<TextLine HEIGHT="tall"/>)")), "HEIGHT of a TextLine");
+    VERIFY_CONTAINS(refusal(alto_with("", R"(WIDTH="500" HEIGHT="500")")),
+                    "a page of 500 by 500, and the image is 2000 by 1000");
+    VERIFY_CONTAINS(refusal(alto_with("", "")), "not in pixels");
+    QVERIFY(
+        alto_lines(alto_with(R"(<TextLine/><TextLine HEIGHT="9" BASELINE="5 5 6 400"/>)"), notes).empty());
+    VERIFY_CONTAINS(joined_notes(notes), "left out 2 lines");
+  }
+
+  void an_alto_file_beside_the_image_gives_the_lines() {
+    Scratch scratch;
+    const auto image = scratch.write("page.png", encode_png(printed(three_lines())));
+    Notes notes;
+    const auto lines_by = [&](print::LineSource source) {
+      return read_page(image, source, Progress(), notes).lines;
+    };
+    const TextLine second = lines_by(print::LineSource::automatic).at(1);
+    const double y = second.baseline.front().y;
+    scratch.write(
+        "page.xml",
+        std::format(R"(<alto><Page><TextLine HPOS="70" VPOS="{}" WIDTH="400" HEIGHT="80"/></Page></alto>)",
+                    y - 50));
+    const std::vector<TextLine> given = lines_by(print::LineSource::automatic);
+    QCOMPARE(given.size(), 1U);
+    QCOMPARE_LT(std::abs(given[0].baseline.front().y - y), 1.5);
+    QCOMPARE_LT(std::abs(given[0].x_height - second.x_height), 1);
+    QCOMPARE(lines_by(print::LineSource::ink).size(), 3U);
+    scratch.write("page.xml", "<PcGts/>");
+    QCOMPARE(lines_by(print::LineSource::automatic).size(), 3U);
+    VERIFY_CONTAINS(joined_notes(notes), "page.xml: this is not ALTO");
+  }
+};
+
+const auto pages_suite = Registration::of<PagesTest>("pages");
+
+}  // namespace urchin::test
+
+#include "pages_test.moc"

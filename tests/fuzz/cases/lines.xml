@@ -1,0 +1,1 @@
+<alto><Description><softwareName>Urchin</softwareName></Description><Page WIDTH="60" HEIGHT="40"><TextLine HEIGHT="20" BASELINE="2 20 30 22 55 21"><String CONTENT="a"/></TextLine><TextLine HPOS="1" VPOS="2" WIDTH="50" HEIGHT="9"/></Page></alto>

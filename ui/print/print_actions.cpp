@@ -1,0 +1,85 @@
+#include "ui/print/print_actions.hpp"
+
+#include "ui/theme.hpp"
+#include "ui/widgets.hpp"
+
+namespace urchin::ui {
+
+PrintActions::PrintActions(QWidget& owner)
+    : edit_menu(new QMenu(QMenu::tr("&Edit"), &owner)),
+      font_menu(new QMenu(QMenu::tr("F&ont"), &owner)),
+      view_menu(new QMenu(QMenu::tr("&View"), &owner)),
+      export_menu(new QMenu(QMenu::tr("&Export"), &owner)),
+      panel_menu(new QMenu(QMenu::tr("Pan&els"), &owner)),
+      open(new QAction(line_icon("open"), QMenu::tr("Open (Ctrl+O)"), &owner)) {
+  export_menu->setIcon(line_icon("export"));
+  exports = {command(*export_menu, "exportAlto", "Export &ALTO…", "Ctrl+E",
+                     "The lines as you left them, and the text with a box for each glyph", "export"),
+             command(*export_menu, "exportText", "Export the &Text…", "Ctrl+Shift+E", "A line for each line"),
+             command(*export_menu, "exportHeatmap", "Export the &Heatmap…", "Ctrl+P",
+                     "Of this line or of all, as PNG"),
+             command(*export_menu, "exportScores", "Export the &Scores…", "",
+                     "Characters by columns, of this line or of all, for NumPy")};
+
+  undo = command(*edit_menu, "undoLine", "&Undo", "Ctrl+Z", "Take back the last change to the lines", "undo");
+  redo = command(*edit_menu, "redoLine", "&Redo", "", "Do again what was undone", "redo");
+  redo->setShortcuts({QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")});
+  edit_menu->addSeparator();
+  draw_line = command(*edit_menu, "drawLine", "Draw a &New Line", "N", "Drag along the feet of its letters",
+                      "rectangle");
+  draw_line->setCheckable(true);
+  draw_line->setIconText(QMenu::tr("New line"));
+  refit_line = command(*edit_menu, "refitLine", "&Snap the Line to Its Ink", "S",
+                       "Measure the chosen line's baseline and size again, from where it lies", "pin");
+  refit_line->setIconText(QMenu::tr("Snap"));
+  delete_line =
+      command(*edit_menu, "deleteLine", "&Delete the Line", "Del", "Leave the chosen line out", "delete");
+  delete_line->setIconText(QMenu::tr("Delete"));
+  find_lines = command(*edit_menu, "findLines", "&Find the Lines Afresh", "Shift+F5",
+                       "In the ink, whatever an ALTO file says");
+  edit_menu->addSeparator();
+  read = command(*edit_menu, "read", "R&ead the Page", "F5", "Score the templates and decode each line");
+  copy_text = command(*edit_menu, "copyText", "&Copy the Text", "Ctrl+Shift+C", "Of the whole page");
+
+  open_font = command(*font_menu, "openFont", "&Open a Font…", "Ctrl+Shift+O",
+                      "One that Urchin made or learned", "type");
+  open_font->setIconText(QMenu::tr("Font"));
+  learn = command(*font_menu, "learn", "&Learn from Transcriptions…", "Ctrl+L",
+                  "A folder of lines with NAME.gt.txt, or of pages with ALTO", "learn");
+  learn->setIconText(QMenu::tr("Learn"));
+  save_font = command(*font_menu, "saveFont", "&Save the Font…", "Ctrl+S",
+                      "With its text, for other pages and for the command line");
+  font_menu->addSeparator();
+  starter = command(*font_menu, "starter", "The S&tarter Font", "", "A blend of three roman faces");
+  from_family = command(*font_menu, "fromFamily", "From an &Installed Family…", "",
+                        "Draw templates from one of this computer's typefaces");
+  from_typeface =
+      command(*font_menu, "fromTypeface", "From a Typeface's &File…", "", "TrueType, OpenType or Type 1");
+  from_images = command(*font_menu, "fromImages", "From &Glyph Images…", "",
+                        "A folder of images named as a.png, a_2.png or U+017F.png");
+  font_menu->addSeparator();
+  add_text = command(*font_menu, "addText", "Use a Te&xt for the Language…", "",
+                     "Text like the book's, which the n-gram counts beside the font's own");
+
+  fit = command(*view_menu, "fitPrint", "&Fit", "F", "Show all of the page and of the heatmap", "fit");
+  previous_line = command(*view_menu, "previousLine", "&Previous Line", "PgUp", "Choose the line above");
+  next_line = command(*view_menu, "nextLine", "&Next Line", "PgDown", "Choose the line below");
+  no_glyph = command(*view_menu, "noGlyph", "&Clear the Template's Heat", "Esc", "Choose no template");
+  view_menu->addSeparator();
+  view_menu->addMenu(panel_menu);
+}
+
+void PrintActions::fill(QToolBar& bar) const {
+  bar.addAction(open);
+  add_menu_button(bar, *export_menu);
+  bar.addSeparator();
+  bar.addActions({undo, redo});
+  for (const QList<QAction*>& group : {QList{open_font, learn}, QList{draw_line, refit_line, delete_line}}) {
+    bar.addSeparator();
+    for (QAction* const action : group) add_named_button(bar, *action);
+  }
+  bar.addSeparator();
+  bar.addAction(fit);
+}
+
+}  // namespace urchin::ui

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <QAction>
+#include <QMenu>
+#include <QToolBar>
+#include <array>
+
+namespace urchin::ui {
+
+/// The print workspace's commands and menus, which `owner` owns.
+struct PrintActions {
+  explicit PrintActions(QWidget& owner);
+
+  void fill(QToolBar& bar) const;
+
+  QMenu* edit_menu;
+  QMenu* font_menu;
+  QMenu* view_menu;
+  QMenu* export_menu;
+  QMenu* panel_menu;
+
+  QAction* open;
+  std::array<QAction*, 4> exports{};  ///< By `PrintExport`.
+  QAction* undo = nullptr;
+  QAction* redo = nullptr;
+  QAction* draw_line = nullptr;
+  QAction* refit_line = nullptr;
+  QAction* delete_line = nullptr;
+  QAction* find_lines = nullptr;
+  QAction* copy_text = nullptr;
+  QAction* read = nullptr;
+  QAction* open_font = nullptr;
+  QAction* save_font = nullptr;
+  QAction* learn = nullptr;
+  QAction* starter = nullptr;
+  QAction* from_family = nullptr;
+  QAction* from_typeface = nullptr;
+  QAction* from_images = nullptr;
+  QAction* add_text = nullptr;
+  QAction* fit = nullptr;
+  QAction* next_line = nullptr;
+  QAction* previous_line = nullptr;
+  QAction* no_glyph = nullptr;
+};
+
+}  // namespace urchin::ui

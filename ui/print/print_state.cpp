@@ -1,0 +1,73 @@
+#include "ui/print/print_state.hpp"
+
+#include <cstring>
+
+#include "core/print/font_sources.hpp"
+#include "ui/widgets.hpp"
+
+namespace urchin::ui {
+
+QImage to_qt(const print::GreyImage& image) {
+  const QImage view(image.pixels.data(), image.width, image.height, image.width, QImage::Format_Grayscale8);
+  QImage own = view.copy();
+  if (own.isNull()) throw std::bad_alloc();
+  return own;
+}
+
+PrintState with_page(PrintState state, print::Page page, Notes notes) {
+  constexpr int smallest = 400;
+  if (page.scan != state.page.scan) {
+    Pyramid pyramid{to_qt(page.scan->grey)};
+    while (std::max(pyramid.back().width(), pyramid.back().height()) > smallest) {
+      const QSize half = (pyramid.back().size() / 2).expandedTo({1, 1});
+      pyramid.push_back(pyramid.back().scaled(half, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
+    }
+    state.pyramid = std::make_shared<const Pyramid>(std::move(pyramid));
+  }
+  state.title = to_qt(page.path.filename().string());
+  state.is_sample = false;
+  state.page = std::move(page);
+  state.page_notes = std::move(notes);
+  state.lines.clear();
+  return state;
+}
+
+PrintState with_reader(PrintState state, BackendChoice backend, const FontMaker& maker, Progress& progress) {
+  const std::shared_ptr<gpu::Device> device = gpu::open_device(backend);
+  state.font_notes.clear();
+  print::Font font;
+  if (maker) {
+    font = maker(*device, progress, state.font_notes);
+  } else {
+    font = state.reader ? state.reader->font() : progress.stage("font", print::starter_font);
+  }
+  state.reader = progress.stage("templates", [&] {
+    return std::make_shared<const print::Reader>(*device, std::move(font), *state.text, progress,
+                                                 state.font_notes);
+  });
+  state.backend = backend;
+  state.lines.clear();
+  return state;
+}
+
+PrintState with_lines_read(PrintState state, Progress& progress) {
+  const auto start = std::chrono::steady_clock::now();
+  const auto earlier = std::exchange(state.lines, {});
+  print::Page unread = state.page;
+  unread.lines.clear();
+  for (const print::TextLine& line : state.page.lines) {
+    const auto kept = std::ranges::find_if(earlier, [&line](const auto& read) { return read->line == line; });
+    state.lines.push_back(kept == earlier.end() ? nullptr : *kept);
+    if (kept == earlier.end()) unread.lines.push_back(line);
+  }
+  const auto fresh = progress.stage("read", [&] { return state.reader->read(unread, progress); });
+  auto next = fresh.begin();
+  for (std::size_t index = 0; index < state.lines.size(); ++index) {
+    if (!state.lines[index]) state.lines[index] = *next++;
+    state.page.lines[index] = state.lines[index]->line;
+  }
+  if (earlier.empty()) state.milliseconds = milliseconds_since(start);
+  return state;
+}
+
+}  // namespace urchin::ui

@@ -1,0 +1,229 @@
+// The workspace's jobs: opening, reading, changing lines and exporting.
+
+#include "ui/print/print_workspace.hpp"
+
+#include <QDockWidget>
+
+#include "core/print/alto.hpp"
+#include "core/print/font_file.hpp"
+#include "core/print/heat_export.hpp"
+#include "core/print/sample_page.hpp"
+#include "core/text.hpp"
+#include "ui/print/font_panel.hpp"
+#include "ui/print/line_view.hpp"
+#include "ui/print/page_view.hpp"
+#include "ui/print/print_pictures.hpp"
+#include "ui/widgets.hpp"
+
+namespace urchin::ui {
+namespace {
+
+FontMaker font_in(const std::filesystem::path& path) {
+  return [path](gpu::Device& /*device*/, Progress& progress, Notes& /*notes*/) {
+    return print::read_font(path, progress);
+  };
+}
+
+QString reading_report(const PrintState& state) {
+  if (!state.page.scan) return PrintWorkspace::tr("The font is ready. Open a page to read with it");
+  if (state.lines.empty()) return PrintWorkspace::tr("This page is blank");
+  const QString source =
+      state.page.alto.empty()
+          ? PrintWorkspace::tr("found at a skew of %1°").arg(std::abs(state.page.skew()), 0, 'f', 1)
+          : PrintWorkspace::tr("taken from %1").arg(to_qt(state.page.alto.filename().string()));
+  return PrintWorkspace::tr("Read %1, %2, in %3")
+      .arg(to_qt(counted(state.lines.size(), "line")), source, to_qt(duration_text(state.milliseconds)));
+}
+
+std::vector<ExportFormat> formats_of(PrintExport what) {
+  if (what == PrintExport::alto) return {{"ALTO", "xml"}};
+  if (what == PrintExport::text) return {{PrintWorkspace::tr("Text"), "txt"}};
+  const QString extension = what == PrintExport::heatmap ? "png" : "npy";
+  return {{PrintWorkspace::tr("The chosen line"), extension}, {PrintWorkspace::tr("Every line"), extension}};
+}
+
+}  // namespace
+
+PrintWorkspace::PrintWorkspace(JobRunner& jobs, const Settings& settings)
+    : jobs_(jobs),
+      settings_(settings),
+      actions_(*this),
+      page_view_(new PageView(document_)),
+      line_view_(new LineView(document_, settings.interop)),
+      font_panel_(new FontPanel(document_)) {
+  setObjectName("print");
+  lay_out();
+  connect_line_commands();
+  connect_font_commands();
+}
+
+/// The views and the panels refer to the document, so they go first.
+PrintWorkspace::~PrintWorkspace() {
+  document_.disconnect();
+  qDeleteAll(findChildren<QDockWidget*>());
+  delete line_view_;
+}
+
+QStringList PrintWorkspace::extensions() const {
+  QStringList all;
+  for (const std::string_view extension : print::image_extensions) all << to_qt(extension);
+  return all << to_qt(print::font_extension);
+}
+
+std::vector<SampleCard> PrintWorkspace::samples() {
+  const QString title = tr("A printed page");
+  const auto generate = [title](PrintState state, Progress& progress) {
+    print::Page page = progress.stage("lines", [&] { return print::sample_page(progress); });
+    state = with_page(std::move(state), std::move(page), {});
+    state.title = title;
+    state.is_sample = true;
+    return state;
+  };
+  return {{title, tr("Where each letter's template fits, and the text that it reads"), print_sample_picture,
+           [this, title, generate] { open_page(title, generate); }}};
+}
+
+bool PrintWorkspace::drawn() const { return line_view_->complete(); }
+
+void PrintWorkspace::set_unsaved(bool unsaved) {
+  unsaved_ = unsaved;
+  Q_EMIT unsaved_work_changed();
+}
+
+void PrintWorkspace::secure_work(const std::function<void()>& proceed) {
+  if (!unsaved_) {
+    proceed();
+    return;
+  }
+  jobs_.cancel_replaceable();
+  ask_about_unsaved_work(
+      *this, document_.state().title, [this, proceed] { ask_to_export(PrintExport::alto, proceed); },
+      proceed);
+}
+
+void PrintWorkspace::open(const std::filesystem::path& path) {
+  if (lower_case(path.extension().string()) == print::font_extension) {
+    open_font(path);
+    return;
+  }
+  open_page(to_qt(path.filename().string()), [path](PrintState state, Progress& progress) {
+    Notes notes;
+    print::Page page = progress.stage(
+        "lines", [&] { return print::read_page(path, print::LineSource::automatic, progress, notes); });
+    return with_page(std::move(state), std::move(page), notes);
+  });
+}
+
+void PrintWorkspace::open_font(const std::filesystem::path& path) {
+  read(tr("Opening %1").arg(to_qt(path.filename().string())), font_in(path));
+}
+
+void PrintWorkspace::open_page(const QString& title,
+                               const std::function<PrintState(PrintState, Progress&)>& load) {
+  const auto finish = [this](const PrintState& state) {
+    done_.clear();
+    undone_.clear();
+    set_unsaved(false);
+    document_.show(state);
+    Q_EMIT opened(state.title, state.is_sample ? std::filesystem::path() : state.page.path);
+    if (state.page.lines.empty() && settings_.font.empty()) {
+      Q_EMIT said(reading_report(state));
+    } else {
+      read(tr("Reading"), settings_.font.empty() ? FontMaker() : font_in(std::exchange(settings_.font, {})));
+    }
+  };
+  secure_work([this, title, load, finish] {
+    jobs_.start(tr("Opening %1").arg(title), JobRunner::Kind::replaceable,
+                [load, finish, before = document_.state()](Progress& progress) {
+                  return [finish, state = load(before, progress)] { finish(state); };
+                });
+  });
+}
+
+void PrintWorkspace::read(const QString& title, const FontMaker& maker, const std::filesystem::path& text) {
+  const auto work = [this, maker, text, before = document_.state(),
+                     backend = font_panel_->backend()](Progress& progress) {
+    PrintState state = before;
+    state.lines.clear();
+    if (!text.empty())
+      state.text = std::make_shared<const std::vector<std::string>>(print::read_sample_text(text, progress));
+    if (maker || !text.empty() || !state.reader || state.backend != backend)
+      state = with_reader(std::move(state), backend, maker, progress);
+    return [this, state = with_lines_read(std::move(state), progress)] {
+      document_.show(state);
+      Q_EMIT said(reading_report(state));
+    };
+  };
+  jobs_.start(title, JobRunner::Kind::replaceable, work);
+}
+
+/// The change appears together with its reading, so what is on show always agrees with itself.
+void PrintWorkspace::change_lines(const LineEdit& edit, Step step) {
+  const auto finish = [this, step](const PrintState& state, std::optional<std::size_t> chosen) {
+    (step == Step::undo ? undone_ : done_).push_back(document_.state().page.lines);
+    if (step == Step::edit) {
+      undone_.clear();
+    } else {
+      (step == Step::undo ? done_ : undone_).pop_back();
+    }
+    document_.show(state, chosen);
+    set_unsaved(true);
+    Q_EMIT said(tr("Export ALTO beside the image to keep these lines"));
+  };
+  jobs_.start(
+      tr("Reading"), JobRunner::Kind::replaceable,
+      [edit, finish, before = document_.state(), backend = font_panel_->backend()](Progress& progress) {
+        PrintState state = before.reader ? before : with_reader(before, backend, {}, progress);
+        state.page.sizes_are_given = true;
+        const std::optional<std::size_t> chosen =
+            progress.stage("lines", [&] { return edit(state.page, progress); });
+        return
+            [finish, chosen, state = with_lines_read(std::move(state), progress)] { finish(state, chosen); };
+      });
+}
+
+void PrintWorkspace::save(const std::filesystem::path& path,
+                          const std::function<void(OutputFile&, const Progress&)>& write,
+                          const std::function<void()>& afterwards) {
+  jobs_.start(tr("Exporting %1").arg(to_qt(path.filename().string())), JobRunner::Kind::must_finish,
+              [this, path, write, afterwards, image = document_.state().page.path](Progress& progress) {
+                print::require_spare(path, image);
+                OutputFile file(path);
+                progress.stage("write", [&] { write(file, progress); });
+                file.commit();
+                return [this, path, afterwards] {
+                  Q_EMIT said(tr("Exported %1").arg(to_qt(path.string())));
+                  if (afterwards) afterwards();
+                };
+              });
+}
+
+void PrintWorkspace::ask_to_export(PrintExport what, const std::function<void()>& afterwards) {
+  const auto export_to = [this, what, afterwards, state = document_.state(),
+                          line = document_.chosen_reading()](const std::filesystem::path& path,
+                                                             std::size_t format) {
+    const print::PageReading reading =
+        what >= PrintExport::heatmap && format == 0 ? print::PageReading{line} : state.reading();
+    const auto write = [what, state, reading](OutputFile& file, const Progress& progress) {
+      const print::Font& font = state.reader->font();
+      if (what == PrintExport::alto) file.write(alto_text(state.page, font, reading));
+      if (what == PrintExport::text) file.write(text_of(reading));
+      if (what == PrintExport::heatmap)
+        file.write(encode_png(heat_picture(state.page.scan->grey, font, reading, progress)));
+      if (what == PrintExport::scores) write_heat_npy(file, font, reading, progress);
+    };
+    save(path, write, [this, what, afterwards] {
+      if (what == PrintExport::alto) set_unsaved(false);
+      if (afterwards) afterwards();
+    });
+  };
+  const print::Page& page = document_.state().page;
+  constexpr std::array endings{"", "-read", "-heatmap", "-scores"};
+  const bool taken = what == PrintExport::alto && !page.alto.empty() && !page.alto_is_ours;
+  ask_where_to_save(*this, plain_name(*actions_.exports.at(static_cast<std::size_t>(what))),
+                    std::filesystem::path(page.path).replace_extension() +=
+                    taken ? ".urchin" : endings.at(static_cast<std::size_t>(what)),
+                    formats_of(what), export_to);
+}
+
+}  // namespace urchin::ui
