@@ -2,8 +2,10 @@
 // column of sixteen templates against eight columns of the line is four 16×8×32 products, and nothing is
 // rounded.
 //
-// A warp takes a tile and 64 columns. Its eight operands of the line are interleaved, operand j holding
-// columns j, j + 8, ..., so that each step along the templates reuses seven of them.
+// A warp takes a tile and 48 columns at a time. Its six operands of the line are interleaved, operand j
+// holding columns j, j + 6, ..., so that each step along the templates reuses five of them. With six, three
+// blocks fit in a multiprocessor's registers, and one warp's loads and stores hide behind the others'
+// products.
 
 #include <array>
 #include <cstring>
@@ -21,7 +23,8 @@ namespace {
 constexpr unsigned warp_size = 32;
 constexpr unsigned warps = 4;
 constexpr unsigned limbs = 4;
-constexpr unsigned operands = 8;
+constexpr unsigned operands = 6;
+constexpr unsigned turns = 4;  ///< Of a warp over one tile, whose weights stay in the cache meanwhile.
 constexpr unsigned warp_columns = 8 * operands;
 constexpr unsigned step_fragments = limbs * warp_size;
 
@@ -50,14 +53,20 @@ __device__ void multiply_add(int4& sum, const uint4& a, const uint2& b) {
 }
 #endif
 
+__device__ void prefetch_plane(const std::int32_t* weights, const Tile& tile) {
+  constexpr unsigned line_words = 32;
+  const std::int32_t* const start = weights + std::size_t{tile.first_step} * Tile::step_words;
+  for (unsigned word = threadIdx.x * line_words; word < tile.width * Tile::step_words;
+       word += blockDim.x * line_words)
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(start + word));
+}
+
 /// `words` starts at this lane's first column. Each step's loads are issued a step early.
 __device__ __forceinline__ void multiply_plane(const std::int32_t* weights, const Tile& tile,
                                                const std::uint32_t* words, unsigned lane,
                                                Products& products) {
   const uint4* const steps =
       reinterpret_cast<const uint4*>(weights) + std::size_t{tile.first_step} * step_fragments;
-  for (unsigned line = threadIdx.x; line < tile.width * step_fragments / 8; line += warps * warp_size)
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(steps + std::size_t{8} * line));
   const uint4* fragments = steps + lane;
   uint4 next[limbs];
 #pragma unroll
@@ -69,10 +78,10 @@ __device__ __forceinline__ void multiply_plane(const std::int32_t* weights, cons
 
   for (unsigned round = 0; round < tile.width; round += operands) {
 #pragma unroll
-    for (unsigned turn = 0; turn < operands; ++turn) {
-      if (round + turn >= tile.width) break;
-      window[(turn + operands - 1) % operands] = bytes_of(word, lane % 4);
-      word = __ldg(words + round + turn + operands);
+    for (unsigned phase = 0; phase < operands; ++phase) {
+      if (round + phase >= tile.width) break;
+      window[(phase + operands - 1) % operands] = bytes_of(word, lane % 4);
+      word = __ldg(words + round + phase + operands);
       fragments += step_fragments;
 #pragma unroll
       for (unsigned limb = 0; limb < limbs; ++limb) {
@@ -80,13 +89,13 @@ __device__ __forceinline__ void multiply_plane(const std::int32_t* weights, cons
         next[limb] = __ldg(fragments + std::size_t{limb} * warp_size);
 #pragma unroll
         for (unsigned j = 0; j < operands; ++j)
-          multiply_add(products[limb][j], now, window[(turn + j) % operands]);
+          multiply_add(products[limb][j], now, window[(phase + j) % operands]);
       }
     }
   }
 }
 
-/// Calls `take(template in the tile, column in the warp, score)` for this lane's 32 scores.
+/// Calls `take(template in the tile, column in the warp, score)` for this lane's scores.
 template <class Take>
 __device__ __forceinline__ void take_scores(const Products& products, const TemplateScale* scales,
                                             unsigned lane, const Take& take) {
@@ -118,6 +127,13 @@ __device__ __forceinline__ void write_out(const Products& products, const Templa
   float* const target =
       scores + std::size_t{length} * tile.narrower + std::size_t{first} * tile.of_width + tile.first;
   const unsigned columns = length - first;
+  if (columns >= warp_columns + widest_template && tile.first + Tile::size <= tile.of_width) {
+    // Streamed, so that the scores do not push the weights out of the caches.
+    take_scores(products, scales, threadIdx.x % warp_size, [&](unsigned own, unsigned column, float score) {
+      __stcs(target + (column * tile.of_width + own), score);
+    });
+    return;
+  }
   take_scores(products, scales, threadIdx.x % warp_size, [&](unsigned own, unsigned column, float score) {
     if (column < columns && tile.first + own < tile.of_width)
       target[column * tile.of_width + own] = column + tile.width <= columns ? score : -INFINITY;
@@ -154,21 +170,25 @@ __device__ __forceinline__ void write_out(const Products& products, const Templa
 
 /// The widest tiles go first, so that the last blocks are short ones.
 template <class Result>
-__global__ __launch_bounds__(warps* warp_size, 2) void score_tiles(Bank::View bank, Line line,
+__global__ __launch_bounds__(warps* warp_size, 3) void score_tiles(Bank::View bank, Line line,
                                                                    unsigned blocks_in_line, Result* results) {
   const unsigned index = bank.tile_count - 1 - blockIdx.x / blocks_in_line;
-  const unsigned first = (blockIdx.x % blocks_in_line * warps + threadIdx.x / warp_size) * warp_columns;
-  if (first >= line.length) return;
   const unsigned lane = threadIdx.x % warp_size;
   const Tile tile = bank.tiles[index];
-  Products products{};
+  prefetch_plane(bank.black_weights, tile);
+  if (line.obscured != nullptr) prefetch_plane(bank.obscured_weights, tile);
+  for (unsigned first = (blockIdx.x % blocks_in_line * warps + threadIdx.x / warp_size) * warp_columns;
+       first < line.length; first += blocks_in_line * warps * warp_columns) {
+    Products products{};
 #pragma unroll 1
-  for (unsigned plane = 0; plane < (line.obscured == nullptr ? 1U : 2U); ++plane) {
-    multiply_plane(plane == 0 ? bank.black_weights : bank.obscured_weights, tile,
-                   (plane == 0 ? line.black : line.obscured) + first + std::size_t{lane} / 4 * operands, lane,
-                   products);
+    for (unsigned plane = 0; plane < (line.obscured == nullptr ? 1U : 2U); ++plane) {
+      multiply_plane(plane == 0 ? bank.black_weights : bank.obscured_weights, tile,
+                     (plane == 0 ? line.black : line.obscured) + first + std::size_t{lane} / 4 * operands,
+                     lane, products);
+    }
+    write_out(products, bank.scales + std::size_t{index} * Tile::size, tile, first, line.length, results);
+    __syncwarp();
   }
-  write_out(products, bank.scales + std::size_t{index} * Tile::size, tile, first, line.length, results);
 }
 
 // NOLINTEND(modernize-avoid-c-arrays)
@@ -176,7 +196,8 @@ __global__ __launch_bounds__(warps* warp_size, 2) void score_tiles(Bank::View ba
 template <class Result>
 void launch(gpu::Device& device, const Bank::View& bank, const DeviceStrip& strip, Result* results) {
   static_assert(warp_columns + widest_template + operands <= strip_padding);
-  const unsigned blocks_in_line = (strip.length() + warps * warp_columns - 1) / (warps * warp_columns);
+  constexpr unsigned block_columns = turns * warps * warp_columns;
+  const unsigned blocks_in_line = (strip.length() + block_columns - 1) / block_columns;
   score_tiles<<<bank.tile_count * blocks_in_line, warps * warp_size, 0, gpu::stream_of(device)>>>(
       bank, {strip.black(), strip.obscured(), strip.length()}, blocks_in_line, results);
   gpu::check(cudaGetLastError(), "scoring templates");

@@ -18,8 +18,8 @@ Finished run_print(const Scratch& scratch, const QString& arguments) {
 /// page.png, and a font for it as f.
 void prepare_print(Scratch& scratch) {
   scratch.write("page.png", encode_png(printed(three_lines(), {.skew = 0.02, .wear = 0.5})));
-  const QString face =
-      QString::fromStdString((cases_folder() / "../../../resources/typefaces/serif.ttf").string());
+  const QString face = QString::fromStdString(
+      std::filesystem::absolute(cases_folder() / "../../../resources/typefaces/serif.ttf").string());
   run_in(scratch,
          QString("urchin-cli print font --from \"%1\" --characters %2&< -o f").arg(face, few_characters));
 }
