@@ -25,6 +25,7 @@ dependencies:
   - libpdal-e57=2.10
   - liblzf=3.6
   - leptonica=1.87
+  - libtiff=4.7
   - freetype=2.14
   - fontconfig=2.18
   - pugixml=1.15

@@ -1,4 +1,4 @@
-foreach(package Eigen3 FastFloat Fontconfig Freetype nlohmann_json PDAL pugixml TBB)
+foreach(package Eigen3 FastFloat Fontconfig Freetype nlohmann_json PDAL pugixml TBB TIFF)
   find_package(${package} REQUIRED GLOBAL)
 endforeach()
 find_library(LZF_LIBRARY lzf REQUIRED)
@@ -81,12 +81,13 @@ add_library(urchin_core STATIC
   print/reading.cpp
   print/sample_page.cpp
   print/text_line.cpp
+  print/tiff.cpp
   print/typeface.cpp)
 add_library(urchin::core ALIAS urchin_core)
 target_include_directories(urchin_core PUBLIC ..)
 target_link_libraries(urchin_core PRIVATE
   e57 Eigen3::Eigen FastFloat::fast_float "${LZF_LIBRARY}" nlohmann_json::nlohmann_json pdalcpp TBB::tbb
-  Fontconfig::Fontconfig Freetype::Freetype "${LEPTONICA_LIBRARY}" pugixml::pugixml "${UTF8PROC_LIBRARY}")
+  Fontconfig::Fontconfig Freetype::Freetype "${LEPTONICA_LIBRARY}" pugixml::pugixml TIFF::TIFF "${UTF8PROC_LIBRARY}")
 get_filename_component(typefaces ../resources/typefaces ABSOLUTE)
 target_compile_definitions(urchin_core PRIVATE URCHIN_TYPEFACES="${typefaces}")
 

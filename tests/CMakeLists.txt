@@ -40,7 +40,7 @@ urchin_tests(core SUITES e57 fonts hostile_files las local_positions meshes npy 
 urchin_tests(gpu BACKEND_SUITES automatic device editing emission forest inspection modes nearest neighbours normals parts reading scans SOURCES support/main.cpp)
 urchin_tests(ui SUITES files job_runner BACKEND_SUITES compare looks mend page window SOURCES ui/main.cpp)
 urchin_tests(app SUITES files usage BACKEND_SUITES cli distances print screenshot SOURCES support/main.cpp)
-target_link_libraries(urchin-test-core PRIVATE e57 "${LEPTONICA_LIBRARY}")
+target_link_libraries(urchin-test-core PRIVATE e57 TIFF::TIFF "${LEPTONICA_LIBRARY}")
 target_include_directories(urchin-test-core SYSTEM PRIVATE "${URCHIN_ENV}/include")
 target_link_libraries(urchin-test-ui PRIVATE urchin::ui)
 target_link_libraries(urchin-test-app PRIVATE Qt6::Gui)

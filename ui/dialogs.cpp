@@ -75,13 +75,13 @@ void ask_where_to_save(QWidget& parent, const QString& title, const std::filesys
   dialog->open();
 }
 
-void ask_about_unsaved_work(QWidget& parent, const QString& document, const std::function<void()>& save,
+void ask_about_unsaved_work(QWidget& parent, const QString& warning, const std::function<void()>& save,
                             const std::function<void()>& discard) {
   auto* box = new QMessageBox(parent.window());
   box->setAttribute(Qt::WA_DeleteOnClose);
   box->setWindowTitle(QMessageBox::tr("Unsaved edits"));
   box->setTextFormat(Qt::PlainText);
-  box->setText(QMessageBox::tr("Your edits to %1 have not been exported.").arg(document));
+  box->setText(warning);
   QPushButton* const keep = box->addButton(QMessageBox::tr("Export…"), QMessageBox::AcceptRole);
   QPushButton* const drop = box->addButton(QMessageBox::tr("Discard them"), QMessageBox::DestructiveRole);
   QPushButton* const back = box->addButton(QMessageBox::tr("Cancel"), QMessageBox::RejectRole);

@@ -30,8 +30,8 @@ void ask_where_to_save(QWidget& parent, const QString& title, const std::filesys
                        const std::vector<ExportFormat>& formats,
                        const std::function<void(const std::filesystem::path&, std::size_t)>& save);
 
-/// Offers to export the edits to `document` before they are lost.
-void ask_about_unsaved_work(QWidget& parent, const QString& document, const std::function<void()>& save,
+/// Offers to export what `warning` names before it is lost.
+void ask_about_unsaved_work(QWidget& parent, const QString& warning, const std::function<void()>& save,
                             const std::function<void()>& discard);
 
 /// What the mouse does, and to what effect.

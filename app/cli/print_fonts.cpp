@@ -84,7 +84,7 @@ void run_learn(const FontRequest& request) {
     TerminalJob job;
     Progress& progress = job.progress();
     Notes notes;
-    require_apart(request.output, request.text);
+    for (const std::string& input : {request.start, request.text}) require_apart(request.output, input);
     OutputFile file(request.output);
     const gpu::Crew crew(request.placement);
     const std::vector<std::string> text = text_in(request.text, progress);
@@ -102,6 +102,7 @@ void run_learn(const FontRequest& request) {
   const auto seen =
       static_cast<std::size_t>(std::ranges::count_if(learned.font.glyphs, &print::Glyph::samples));
   nlohmann::ordered_json summary = describe_font(request, learned.font);
+  summary["fit"] = learned.fit;
   summary["lines"] = learned.lines;
   summary["learned_glyphs"] = seen;
   report.add_to(summary);

@@ -72,7 +72,7 @@ print::Page page_for(const PageRequest& request, const Progress& progress, Notes
   if (page.lines.empty()) {
     if (!request.scores.empty())
       throw FileError(request.image, "the page is blank, so there is nothing to score");
-    notes.emplace_back("the page is blank: it has no lines of print");
+    notes.emplace_back("the page is blank, or its print is too faint: no lines were found");
   }
   if (std::cmp_greater(request.only_line, page.lines.size()))
     throw FileError(request.image, std::format("there is no line {}: the page has {}", request.only_line,
@@ -113,6 +113,7 @@ PageOutcome run_page(const PageRequest& request) {
     const auto lines = progress.stage(
         "read", [&] { return about_file(request.image, [&] { return reader.read(page, progress); }); });
     outcome.reading.assign(lines.begin(), lines.end());
+    remark_on_fit(outcome.reading, notes);
     if (request.every_template)
       progress.stage(
           "write", [&] { write_every_score(*outputs.scores, reader.scorer().bank(), lines.front()->strip); });
@@ -146,6 +147,7 @@ void print_page_json(const PageRequest& request, const PageOutcome& outcome) {
     summary["lines"].push_back({{"text", line->text},
                                 {"first_column", first_column},
                                 {"columns", line->strip.size()},
+                                {"fit", heat_per_ink(line->strip, line->glyphs)},
                                 {"x_height", line->line.x_height},
                                 {"baseline", baseline}});
     first_column += line->strip.size();
@@ -223,7 +225,8 @@ void add_read_command(CLI::App& parent) {
   CLI::App& command = *parent.add_subcommand("read", "Print a page's text, a line for each line");
   add_page_options(command, *request);
   command.add_option("--alto", request->alto, "Also write it as ALTO, with a box for each glyph")
-      ->type_name("OUT.xml");
+      ->type_name("OUT.xml")
+      ->excludes("--line");
   command.callback([request] {
     const PageOutcome outcome = run_page(*request);
     if (request->json) {

@@ -16,7 +16,12 @@ struct AltoLines {
   bool is_ours = false;
 };
 
-[[nodiscard]] bool is_our_alto(std::string_view bytes);
+/// Whether this is ALTO or PAGE XML with someone's work in it: any but Urchin's own with its text unchanged.
+[[nodiscard]] bool holds_transcription(std::string_view bytes);
+
+/// What Urchin's files record of the CONTENT of their Strings, each followed by a space, to tell if it has
+/// been corrected.
+[[nodiscard]] std::string seal_of(std::string_view text);
 
 /// ALTO 2 to 4, for an image of that size. Nothing if the XML is of another kind.
 [[nodiscard]] std::optional<AltoLines> parse_alto(std::string_view bytes, int width, int height,

@@ -78,25 +78,25 @@ std::vector<Point> evenly_spaced(std::vector<Point> points) {
 
 /// Nothing if it has no extent. Only Urchin's own files say what the x-height is, as a share of a word's
 /// height.
-std::optional<TextLine> line_of(const pugi::xml_node& node, Point scale, bool is_ours) {
+std::optional<TextLine> line_of(const pugi::xml_node& node, Point scale, bool is_ours, double usual_height) {
   const std::vector<double> numbers = numbers_in(node, "BASELINE");
   const auto left = length_in(node, "HPOS");
   const auto top = length_in(node, "VPOS");
   const auto width = length_in(node, "WIDTH");
-  const auto height = length_in(node, "HEIGHT");
+  const double height = length_in(node, "HEIGHT").value_or(usual_height);
   if (numbers.size() > 1 && numbers.size() % 2 == 1) throw Error("a BASELINE has an odd count of numbers");
   std::vector<Point> points;
   for (std::size_t index = 0; numbers.size() >= 4 && index < numbers.size(); index += 2)
     points.push_back({numbers[index], numbers[index + 1]});
-  if (!height || *height <= 0) return std::nullopt;
+  if (height <= 0) return std::nullopt;
   if (points.empty()) {
     if (!left || !top || !width) return std::nullopt;
-    const bool stated = numbers.size() == 1 && numbers.front() > *top && numbers.front() <= *top + *height;
-    const double y = stated ? numbers.front() : *top + 0.74 * *height;
+    const bool stated = numbers.size() == 1 && numbers.front() > *top && numbers.front() <= *top + height;
+    const double y = stated ? numbers.front() : *top + 0.74 * height;
     points = {{*left, y}, {*left + *width, y}};
   }
   const auto [highest, lowest] = std::ranges::minmax(points, {}, &Point::y);
-  const double own_height = std::max(*height - (lowest.y - highest.y), *height / 8) * scale.y;
+  const double own_height = std::max(height - (lowest.y - highest.y), height / 8) * scale.y;
   for (Point& point : points) point = {point.x * scale.x, point.y * scale.y};
   TextLine line{is_ours ? points : evenly_spaced(points),
                 std::max(own_height * (is_ours ? x_height_rows / strip_rows : 0.4), least_x_height),
@@ -138,9 +138,17 @@ bool names_only_urchin(const pugi::xml_node& root) {
 
 }  // namespace
 
-bool is_our_alto(std::string_view bytes) {
+bool holds_transcription(std::string_view bytes) {
   pugi::xml_document document;
-  return document.load_buffer(bytes.data(), bytes.size()) && names_only_urchin(document.document_element());
+  if (!document.load_buffer(bytes.data(), bytes.size()))
+    return bytes.find("TextLine") != std::string_view::npos;
+  const pugi::xml_node root = document.document_element();
+  if (local_name(root) != "alto") return local_name(root) == "PcGts";
+  std::string text;
+  for (const pugi::xml_node& word : all_named(root, "String"))
+    text += word.attribute("CONTENT").value() + std::string(" ");
+  const std::vector<pugi::xml_node> seals = all_named(root, "processingStepSettings");
+  return !names_only_urchin(root) || seals.size() != 1 || seals.front().text().get() != seal_of(text);
 }
 
 std::optional<AltoLines> parse_alto(std::string_view bytes, int width, int height, Notes& notes) {
@@ -159,8 +167,10 @@ std::optional<AltoLines> parse_alto(std::string_view bytes, int width, int heigh
   const std::vector<pugi::xml_node> nodes = all_named(pages.front(), "TextLine");
   if (nodes.size() > most_lines)
     throw Error("it has " + counted(nodes.size(), "line") + ", and the limit is " + grouped(most_lines));
+  // For a line that has only a baseline: as if the lines filled most of the page.
+  const double usual_height = 0.8 * height / scale.y / std::max(static_cast<double>(nodes.size()), 25.0);
   for (const pugi::xml_node& node : nodes) {
-    std::optional<TextLine> line = line_of(node, scale, alto.is_ours);
+    std::optional<TextLine> line = line_of(node, scale, alto.is_ours, usual_height);
     if (line && line->is_usable_in(width, height)) alto.lines.push_back(std::move(*line));
   }
   if (alto.lines.size() < nodes.size())

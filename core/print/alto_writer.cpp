@@ -76,6 +76,12 @@ void add_words(pugi::xml_node line, const LineReading& reading, const Font& font
 
 }  // namespace
 
+std::string seal_of(std::string_view text) {
+  std::uint64_t hash = 0xCBF29CE484222325;  // FNV-1a
+  for (const char byte : text) hash = (hash ^ static_cast<std::uint8_t>(byte)) * 0x100000001B3;
+  return std::format("text checksum {:016x}", hash);
+}
+
 std::string alto_text(const Page& page, const Font& font, const PageReading& reading) {
   const GreyImage& image = page.scan->grey;
   pugi::xml_document document;
@@ -90,6 +96,9 @@ std::string alto_text(const Page& page, const Font& font, const PageReading& rea
       mended_utf8(printable(page.path.filename().string())).c_str();
   pugi::xml_node processing = description.append_child("Processing");
   processing.append_attribute("ID") = "reading";
+  std::string words;
+  for (const auto& line : reading) words += line->text + ' ';
+  processing.append_child("processingStepSettings").text() = seal_of(words).c_str();
   processing.append_child("processingSoftware").append_child("softwareName").text() = "Urchin";
 
   pugi::xml_node sheet = root.append_child("Layout").append_child("Page");

@@ -9,6 +9,8 @@ namespace {
 constexpr float shape_weight = 2;
 constexpr float offset_cost = 0.5F;
 constexpr double gap_weight = 3.5;
+/// A usual gap costs nothing, or a full stop would have too little ink to pay for the one before it.
+constexpr double usual_gap_chance = 0.3;
 
 }  // namespace
 
@@ -50,7 +52,8 @@ PlacedGlyph Emissions::place(std::size_t shape, std::size_t column, bool after_s
 
 std::vector<float> gap_worths(const GapChances& chances) {
   std::vector<float> worths;
-  for (const double chance : chances) worths.push_back(static_cast<float>(gap_weight * std::log(chance)));
+  for (const double chance : chances)
+    worths.push_back(static_cast<float>(gap_weight * std::log(chance / usual_gap_chance)));
   return worths;
 }
 

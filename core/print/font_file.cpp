@@ -87,9 +87,9 @@ Json font_document(std::string_view bytes) {
     return document;
   } catch (const Json::exception& error) {
     if (bytes.find(font_format) == std::string_view::npos) throw Error(not_ours);
-    const std::string_view cause = error.what();
-    throw Error("the font is damaged or cut short: " +
-                mended_utf8(printable(cause.substr(cause.find(']') + 2, 120))));
+    const auto* const syntax = dynamic_cast<const Json::parse_error*>(&error);
+    throw Error("the font is damaged or cut short" +
+                (syntax != nullptr ? " at byte " + grouped(syntax->byte) : ""));
   }
 }
 

@@ -41,13 +41,7 @@ void add_impression(GlyphEvidence& evidence, const Impression& impression, doubl
     const TextLine line{{{phase.x * pixel, y}, {1.0 * sheet.width, y}}, x_height};
     const GreyImage levels = straightened(sheet, line, 1, 0, static_cast<double>(line.columns()));
     for (const double threshold : {0.18, 0.5}) {
-      Strip strip(line.columns());
-      for (int x = 0; x < levels.width; ++x) {
-        Column& column = strip[static_cast<std::size_t>(x)];
-        for (int row = 0; row < strip_rows; ++row)
-          (levels(x, row) > 255 * threshold ? column.black : column.white) |= 1U
-                                                                              << static_cast<unsigned>(row);
-      }
+      Strip strip = thresholded(levels, 255 * threshold);
       while (!strip.empty() && strip.back().black == 0) strip.pop_back();
       strip.erase(strip.begin(), std::ranges::find_if(strip, &Column::black));
       if (strip.empty()) continue;

@@ -69,9 +69,9 @@ Logits GlyphEvidence::fit(const Logits& prior, double stiffness) const {
     for (int column = 0; column < width; ++column, ++next) {
       const auto& weights = column_weights(width)[static_cast<std::size_t>(column)];
       design.row(next) = Eigen::RowVectorXd::Map(weights.data(), widest_template);
-      for (int row = 0; row < strip_rows; ++row) {
-        black(next, row) = counts.black(column, row);
-        seen(next, row) = counts.seen(column, row);
+      for (int y = 0; y < strip_rows; ++y) {
+        black(next, y) = counts.black(column, y);
+        seen(next, y) = counts.seen(column, y);
       }
     }
   }

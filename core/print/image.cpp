@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "core/io/input_file.hpp"
 #include "core/print/pix.hpp"
+#include "core/print/tiff.hpp"
 #include "core/text.hpp"
 
 namespace urchin::print {
@@ -80,32 +81,31 @@ bool is_image_name(const std::filesystem::path& path) {
   return std::ranges::find(image_extensions, lower_case(path.extension().string())) != image_extensions.end();
 }
 
+void require_image_size(std::size_t width, std::size_t height) {
+  if (width == 0 || height == 0) throw Error("the image has no pixels");
+  if (std::max(width, height) > longest_side || width * height > most_pixels) {
+    throw Error(std::format("the image is {} by {} pixels; the limits are {} a side and {} in all",
+                            grouped(width), grouped(height), grouped(longest_side), grouped(most_pixels)));
+  }
+}
+
 GreyImage decode_image(std::string_view bytes, Notes& notes) {
   silence_leptonica();
-  const auto* const data = reinterpret_cast<const l_uint8*>(bytes.data());
-  const std::string format = format_name(data, bytes.size());
+  const auto data_of = [](std::string_view text) { return reinterpret_cast<const l_uint8*>(text.data()); };
+  const std::string format = format_name(data_of(bytes), bytes.size());
+  if (format == "TIFF") return decode_tiff(bytes, notes);
   int width = 0;
   int height = 0;
-  if (pixReadHeaderMem(data, bytes.size(), nullptr, &width, &height, nullptr, nullptr, nullptr) != 0 ||
+  if (pixReadHeaderMem(data_of(bytes), bytes.size(), nullptr, &width, &height, nullptr, nullptr, nullptr) !=
+          0 ||
       width < 1 || height < 1)
     throw Error("the header of this " + format + " image is damaged");
-  const auto [columns, rows] = std::pair<std::size_t, std::size_t>(width, height);
-  if (std::max(width, height) > longest_side || columns * rows > most_pixels) {
-    throw Error(std::format("the image is {} by {} pixels; the limits are {} a side and {} in all",
-                            grouped(columns), grouped(rows), grouped(longest_side), grouped(most_pixels)));
-  }
+  require_image_size(static_cast<std::size_t>(width), static_cast<std::size_t>(height));
 
-  std::size_t next_page = 0;
-  OwnedPix pix;
-  if (format == "PNG") {
-    const std::string bare = bare_png(bytes);
-    pix.reset(pixReadMem(reinterpret_cast<const l_uint8*>(bare.data()), bare.size()));
-  } else {
-    pix.reset(format == "TIFF" ? pixReadMemFromMultipageTiff(data, bytes.size(), &next_page)
-                               : pixReadMem(data, bytes.size()));
-  }
+  const std::string bare = format == "PNG" ? bare_png(bytes) : "";
+  if (!bare.empty()) bytes = bare;
+  OwnedPix pix(pixReadMem(data_of(bytes), bytes.size()));
   if (!pix) throw Error("this " + format + " image is damaged, cut short, or of a kind that cannot be read");
-  if (next_page != 0) notes.emplace_back("the TIFF file has more pages, and only the first was read");
   if (pixGetColormap(pix.get()) != nullptr) pix = own(pixRemoveColormap(pix.get(), REMOVE_CMAP_BASED_ON_SRC));
   if (pixGetSpp(pix.get()) == 4) pix = own(pixAlphaBlendUniform(pix.get(), 0xFFFFFF00));
   return from_pix(*own(pixConvertTo8(pix.get(), 0)));

@@ -68,6 +68,9 @@ struct Image {
 using GreyImage = Image<std::uint8_t>;
 using ColourImage = Image<std::uint32_t>;  ///< 0xRRGGBB.
 
+/// Throws past the limits.
+void require_image_size(std::size_t width, std::size_t height);
+
 [[nodiscard]] bool is_image_name(const std::filesystem::path& path);
 
 /// PNG, JPEG or TIFF, known by its contents. What is transparent becomes white.

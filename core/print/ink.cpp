@@ -1,6 +1,7 @@
 #include "core/print/ink.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include <tbb/parallel_for.h>
 
@@ -35,10 +36,57 @@ GreyImage paper_of(const GreyImage& scan, int cell) {
   return from_pix(*own(pixCloseGray(to_pix(paper).get(), 3, 3)));
 }
 
+/// A line that was cut out or turned is often padded with pure white or black, which is neither paper nor
+/// ink. If what the padding surrounds is print on paper, it is given that paper's grey.
+void fill_padding(GreyImage& scan, std::uint8_t padding) {
+  const OwnedPix flat = own(pixGenerateMaskByValue(to_pix(scan).get(), padding, 0));
+  const OwnedPix around = own(pixExtractBorderConnComps(flat.get(), 8));
+  const GreyImage inside =
+      from_pix(*own(pixConvert1To8(nullptr, own(pixDilateBrick(nullptr, around.get(), 3, 3)).get(), 1, 0)));
+  std::array<double, 257> below{};
+  for (std::size_t pixel = 0; pixel < scan.pixels.size(); ++pixel)
+    below.at(scan.pixels[pixel] + 1U) += inside.pixels[pixel];
+  const double of_that_grey = below.at(padding + 1U);
+  std::partial_sum(below.begin(), below.end(), below.begin());
+  const double count = below.back();
+  const auto paper = static_cast<std::size_t>(std::ranges::upper_bound(below, count / 2) - below.begin()) - 1;
+  if (paper < 64 || paper > 255 || of_that_grey > 0.002 * count) return;
+  const double near_paper = below.at(std::min<std::size_t>(paper + 25, 256)) - below.at(paper - 25);
+  if (near_paper < 0.5 * count || below.at(paper - 35) < 0.01 * count) return;
+  for (std::size_t pixel = 0; pixel < scan.pixels.size(); ++pixel) {
+    if (inside.pixels[pixel] == 0) scan.pixels[pixel] = static_cast<std::uint8_t>(paper);
+  }
+}
+
+std::vector<Blot> blots_as_they_are(const GreyImage& darkness) {
+  // Less than this is taken for print that shows through from the other side.
+  constexpr double faintest_print = 38;
+  const std::optional<double> threshold = ink_threshold(darkness, faintest_print);
+  if (!threshold) return {};
+  const OwnedPix ink = own(pixThresholdToBinary(to_pix(darkness).get(), static_cast<int>(*threshold) + 1));
+  pixInvert(ink.get(), ink.get());
+  const auto destroy = [](BOXA* list) { boxaDestroy(&list); };
+  const std::unique_ptr<BOXA, decltype(destroy)> boxes(pixConnCompBB(ink.get(), 8), destroy);
+  if (!boxes) throw std::bad_alloc();
+  std::vector<Blot> blots;
+  for (int index = 0; index < boxaGetCount(boxes.get()); ++index) {
+    int x = 0;
+    int y = 0;
+    int width = 0;
+    int height = 0;
+    boxaGetBoxGeometry(boxes.get(), index, &x, &y, &width, &height);
+    blots.push_back({1.0 * x, 1.0 * y, 1.0 * (x + width), 1.0 * (y + height)});
+  }
+  return blots;
+}
+
 }  // namespace
 
-GreyImage darkness_of(const GreyImage& scan) {
+GreyImage darkness_of(GreyImage scan) {
   constexpr double darkest_paper = 40;
+  for (const std::uint8_t padding : std::array<std::uint8_t, 2>{255, 0}) {
+    if (scan.pixels.front() == padding || scan.pixels.back() == padding) fill_padding(scan, padding);
+  }
   const int cell = cell_size(scan);
   const GreyImage paper = paper_of(scan, cell);
   GreyImage darkness(scan.width, scan.height, 0);
@@ -52,8 +100,9 @@ GreyImage darkness_of(const GreyImage& scan) {
   return darkness;
 }
 
-std::optional<double> ink_threshold(const DarknessCounts& counts) {
-  constexpr double faintest_print = 38;
+std::optional<double> ink_threshold(const GreyImage& darkness, double least_contrast) {
+  std::array<std::size_t, 256> counts{};
+  for (const std::uint8_t level : darkness.pixels) ++counts.at(level);
   double pixels = 0;
   double sum = 0;
   for (std::size_t level = 0; level < counts.size(); ++level) {
@@ -72,7 +121,7 @@ std::optional<double> ink_threshold(const DarknessCounts& counts) {
     const double ink = (sum - paper_sum) / (pixels - paper_pixels);
     const double parting = paper_pixels * (pixels - paper_pixels) * (ink - paper) * (ink - paper);
     // A few words on much grainy paper would lose to a split of the grain itself.
-    if (parting > best && ink - paper >= faintest_print) {
+    if (parting > best && ink - paper >= least_contrast) {
       best = parting;
       threshold = (ink + paper) / 2;
     }
@@ -81,25 +130,11 @@ std::optional<double> ink_threshold(const DarknessCounts& counts) {
 }
 
 std::vector<Blot> blots_of(const GreyImage& darkness) {
-  DarknessCounts counts{};
-  for (const std::uint8_t level : darkness.pixels) ++counts[level];
-  const std::optional<double> threshold = ink_threshold(counts);
-  if (!threshold) return {};
-  const OwnedPix ink = own(pixThresholdToBinary(to_pix(darkness).get(), static_cast<int>(*threshold) + 1));
-  pixInvert(ink.get(), ink.get());
-  const auto destroy = [](BOXA* list) { boxaDestroy(&list); };
-  const std::unique_ptr<BOXA, decltype(destroy)> boxes(pixConnCompBB(ink.get(), 8), destroy);
-  if (!boxes) throw std::bad_alloc();
-  std::vector<Blot> blots;
-  for (int index = 0; index < boxaGetCount(boxes.get()); ++index) {
-    int x = 0;
-    int y = 0;
-    int width = 0;
-    int height = 0;
-    boxaGetBoxGeometry(boxes.get(), index, &x, &y, &width, &height);
-    blots.push_back({1.0 * x, 1.0 * y, 1.0 * (x + width), 1.0 * (y + height)});
-  }
-  return blots;
+  std::vector<Blot> blots = blots_as_they_are(darkness);
+  const auto specks =
+      std::ranges::count_if(blots, [](const Blot& blot) { return blot.width() * blot.height() <= 4; });
+  const bool grainy = specks > std::ssize(blots) / 2 && specks > std::ssize(darkness.pixels) / 500;
+  return grainy ? blots_as_they_are(from_pix(*own(pixBlockconv(to_pix(darkness).get(), 1, 1)))) : blots;
 }
 
 }  // namespace urchin::print

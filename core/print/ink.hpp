@@ -11,12 +11,10 @@ namespace urchin::print {
 
 /// How much darker each pixel is than the paper around it, from 0 to 255. Shadows, stains and wide dark
 /// borders count as paper.
-[[nodiscard]] GreyImage darkness_of(const GreyImage& scan);
+[[nodiscard]] GreyImage darkness_of(GreyImage scan);
 
-using DarknessCounts = std::array<std::size_t, 256>;
-
-/// The darkness above which a pixel is ink, by Otsu's rule; nothing if all is too faint to be print.
-[[nodiscard]] std::optional<double> ink_threshold(const DarknessCounts& counts);
+/// The darkness above which a pixel is ink, by Otsu's rule; nothing if no split has that contrast.
+[[nodiscard]] std::optional<double> ink_threshold(const GreyImage& darkness, double least_contrast);
 
 /// The box of a connected piece of ink.
 struct Blot {
@@ -31,6 +29,7 @@ struct Blot {
   }
 };
 
+/// A grainy or dithered image is smoothed first.
 [[nodiscard]] std::vector<Blot> blots_of(const GreyImage& darkness);
 
 }  // namespace urchin::print

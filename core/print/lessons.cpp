@@ -31,23 +31,34 @@ std::filesystem::path transcription_beside(const std::filesystem::path& image) {
   for (std::filesystem::path path :
        {name, prepared ? std::filesystem::path(name).replace_extension() : name}) {
     std::error_code unknown;
-    if (std::filesystem::exists(path += ".gt.txt", unknown)) return path;
+    path += ".gt.txt";
+    if (std::filesystem::exists(path, unknown)) return path;
   }
   return {};
+}
+
+/// Someone's transcription comes before Urchin's own reading.
+std::filesystem::path alto_to_learn(const std::filesystem::path& image, Notes& notes) {
+  const std::vector<std::filesystem::path> altos = altos_beside(image);
+  if (const auto found = std::ranges::find_if(altos, is_transcription); found != altos.end()) return *found;
+  if (altos.empty()) return {};
+  notes.push_back(printable(altos.front().filename().string()) +
+                  " is no one's transcription, so its errors are learned too");
+  return altos.front();
 }
 
 /// Says why not, if the image gives no lesson.
 std::string add_lessons(const std::filesystem::path& image, Lessons& lessons, const Progress& progress,
                         Notes& notes) {
   const std::filesystem::path transcription = transcription_beside(image);
-  const std::filesystem::path companion = transcription.empty() ? alto_beside(image) : transcription;
+  const std::filesystem::path companion = transcription.empty() ? alto_to_learn(image, notes) : transcription;
   if (companion.empty()) return "there is no .gt.txt or ALTO file of that name";
   lessons.files.insert(lessons.files.end(), {image, companion});
   const std::vector<std::string> text =
       transcription.empty() ? std::vector<std::string>() : read_text(transcription, progress);
   if (!transcription.empty() && text.empty()) return "its transcription is empty";
   const LineSource source = text.size() == 1 ? LineSource::one : LineSource::automatic;
-  Page page = read_page(image, source, progress, notes);
+  Page page = read_page(image, source, progress, notes, transcription.empty() ? companion : "");
   if (page.lines.empty()) return "it is blank";
   if (!text.empty() && text.size() != page.lines.size())
     return std::format("it has {}, and its transcription has {}", counted(page.lines.size(), "line"),

@@ -63,8 +63,7 @@ bool is_solid(const LetterRow& row) { return row.letters.size() >= 3 && row.righ
 
 /// The upright gaps that at most one row in `rarity` crosses.
 std::vector<std::pair<double, double>> gaps_in(const std::map<double, int>& changes, int rarity,
-                                               int least_rows) {
-  constexpr double narrowest = 0.7;
+                                               int least_rows, double narrowest) {
   int cover = 0;
   int most = 0;
   for (const auto& [x, change] : changes) most = std::max(most, cover += change);
@@ -93,9 +92,18 @@ std::vector<double> gutters_between(const std::vector<LetterRow>& rows) {
       --changes[letter.right];
     }
   }
+  // Rows that are alike, as in a litany, have their spaces in common too.
+  std::vector<Weighted> spaces;
+  for (const LetterRow& row : rows) {
+    for (std::size_t next = 1; next < row.letters.size(); ++next) {
+      if (const double gap = row.letters[next].left - row.letters[next - 1].right; gap > 0.4)
+        spaces.push_back({gap});
+    }
+  }
+  const double narrowest = std::clamp(1.4 * weighted_median(spaces), 0.7, 1.6);
   std::vector<double> gutters;
   for (const auto& [rarity, least_rows] : {std::pair{12, 6}, {4, 20}}) {
-    for (const std::pair<double, double>& gap : gaps_in(changes, rarity, least_rows)) {
+    for (const std::pair<double, double>& gap : gaps_in(changes, rarity, least_rows, narrowest)) {
       if (std::ranges::none_of(gutters, [&gap](double x) { return x > gap.first && x < gap.second; }))
         gutters.push_back((gap.first + gap.second) / 2);
     }

@@ -47,13 +47,18 @@ void drop_ornaments(std::vector<Blot>& blots, double unit, double page_area) {
   });
 }
 
-/// Short lines that run off the image's side, clear of the text, are of the facing page.
-void drop_slivers(std::vector<TextLine>& lines, int width) {
+/// Short lines that run off the image's side, clear of the text, are of the facing page. Low ones
+/// along its top or bottom are the ends of letters that were cut off.
+void drop_slivers(std::vector<TextLine>& lines, int width, int height) {
   if (lines.empty()) return;
-  const TextLine longest = std::ranges::max(lines, {}, &TextLine::length);
+  const TextLine longest =
+      std::ranges::max(lines, {}, [](const TextLine& line) { return line.length() * line.x_height; });
   std::erase_if(lines, [&](const TextLine& line) {
     const double left = line.baseline.front().x;
     const double right = line.baseline.back().x;
+    const Point foot = line.baseline[line.baseline.size() / 2];
+    if (line.x_height < 0.8 * longest.x_height && (foot.y < line.x_height + 3 || foot.y > height - 3))
+      return true;
     return line.length() < longest.length() / 4 &&
            ((left < line.x_height && right < longest.baseline.front().x) ||
             (right > width - line.x_height && left > longest.baseline.back().x));
@@ -68,6 +73,7 @@ Point turned(Point place, double angle) {
 /// The angle, up to 0.26 rad, at which the feet and heads of the letters line up best.
 double skew_of(const std::vector<Blot>& letters) {
   constexpr double bins_in_unit = 5;
+  if (letters.size() < 8) return 0;
   double reach = 0;
   for (const Blot& letter : letters) reach = std::max(reach, letter.right + letter.bottom);
   std::vector<double> bins;
@@ -115,6 +121,7 @@ TextLine rough_line(const LetterRow& row, const std::vector<Blot>& marks) {
   };
 
   std::vector<Weighted> heights;
+  heights.reserve(count);
   for (const Blot& letter : row.letters)
     heights.push_back({letter.height(), 1 / std::pow(letter.height(), 2)});
   const double height = weighted_median(heights);
@@ -131,13 +138,39 @@ TextLine rough_line(const LetterRow& row, const std::vector<Blot>& marks) {
   return {{foot_at(left - 0.3 * height), foot_at(right + 0.3 * height)}, height};
 }
 
+/// Print is upright strokes in a band, with little ink just below it or just above. Grain fills all three,
+/// the edge of a leaf is one long stroke, and a line that the image's edge halves cannot be read.
+bool looks_like_print(const GreyImage& darkness, const TextLine& line) {
+  const double middle = static_cast<double>(line.columns()) / 2;
+  if (!darkness.holds(line.at(middle, baseline_row - 0.2 * x_height_rows)) ||
+      !darkness.holds(line.at(middle, baseline_row - 0.8 * x_height_rows)))
+    return false;
+  const GreyImage levels = straightened(darkness, line, 1, 0, 2 * middle);
+  const double threshold = ink_threshold(levels, 20).value_or(255);
+  const auto count = [&](double from_row, bool only_starts) {
+    int sum = 0;
+    for (int y = static_cast<int>(from_row); y < from_row + 4; ++y) {
+      for (int x = 0; x < levels.width; ++x) {
+        if (levels(x, y) > threshold && darkness.holds(line.at(x + 0.5, y + 0.5)) &&
+            !(only_starts && x > 0 && levels(x - 1, y) > threshold))
+          ++sum;
+      }
+    }
+    return sum;
+  };
+  const double top = baseline_row - x_height_rows;
+  const int body = count(top + 2, false) + count(top + 6, false);
+  const int strokes = count(top + 2, true) + count(top + 6, true);
+  return 2 * std::min(count(top - 5, false), count(baseline_row + 1, false)) < 0.55 * body &&
+         body < 0.7 * x_height_rows * strokes;
+}
+
 }  // namespace
 
 std::vector<TextLine> find_lines(const GreyImage& darkness, bool only_one, const Progress& progress) {
   std::vector<Blot> blots = blots_of(darkness);
   const double unit = letter_height(blots);
   if (unit == 0) return {};
-  only_one = only_one || darkness.height < 4 * unit;
   drop_ornaments(blots, unit, static_cast<double>(darkness.pixels.size()));
   std::vector<Blot> letters;
   std::vector<Blot> marks;
@@ -155,7 +188,8 @@ std::vector<TextLine> find_lines(const GreyImage& darkness, bool only_one, const
     for (Blot& blot : *group) blot = levelled(blot, skew);
   }
   progress.advance(2, 4);
-  const std::vector<LetterRow> rows = only_one ? fullest_row(letters) : rows_in_reading_order(letters);
+  const std::vector<LetterRow> rows =
+      only_one || darkness.height < 4 * unit ? fullest_row(letters) : rows_in_reading_order(letters);
   if (rows.size() > most_lines) {
     throw Error("the image seems to have " + counted(rows.size(), "line") + ", and the limit is " +
                 grouped(most_lines) + "; is it a page of print?");
@@ -168,9 +202,12 @@ std::vector<TextLine> find_lines(const GreyImage& darkness, bool only_one, const
     TextLine line = rough_line(rows[index], marks);
     for (Point& knot : line.baseline) knot = turned(knot, skew) * unit;
     line.x_height = std::max(line.x_height * unit, least_x_height);
-    lines[index] = fitted_to_ink(darkness, line);
+    line = fitted_to_ink(darkness, line);
+    if (only_one || looks_like_print(darkness, line)) lines[index] = line;
   });
-  drop_slivers(lines, darkness.width);
+  std::erase_if(lines, [](const TextLine& line) { return line.baseline.empty(); });
+  if (lines.size() < rows.size() / 8) return {};  // in pure grain, a few rows pass by chance
+  drop_slivers(lines, darkness.width, darkness.height);
   even_out_sizes(lines);
   return lines;
 }

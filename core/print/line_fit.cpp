@@ -146,11 +146,14 @@ TextLine fitted_to_ink(const GreyImage& darkness, TextLine line) {
   return line;
 }
 
-void even_out_sizes(std::span<TextLine> lines) {
-  if (lines.empty()) return;
+double usual_x_height(std::span<const TextLine> lines) {
   std::vector<Weighted> sizes;
   for (const TextLine& line : lines) sizes.push_back({line.x_height, line.length()});
-  const double usual = weighted_median(sizes);
+  return weighted_median(sizes);
+}
+
+void even_out_sizes(std::span<TextLine> lines) {
+  const double usual = usual_x_height(lines);
   for (TextLine& line : lines) {
     const double doubt = line.length() < 12 * usual ? 0.15 : 0.08;
     if (std::abs(line.x_height / usual - 1) < doubt) line.x_height = usual;

@@ -11,6 +11,8 @@ namespace urchin::print {
 /// measured. The rough one may be out by half an x-height, and its size by a factor of two.
 [[nodiscard]] TextLine fitted_to_ink(const GreyImage& darkness, TextLine rough);
 
+[[nodiscard]] double usual_x_height(std::span<const TextLine> lines);
+
 /// Gives the page's usual x-height to the lines whose own, which is less certain, is near it.
 void even_out_sizes(std::span<TextLine> lines);
 

@@ -38,7 +38,8 @@ Ngram::Ngram(const Font& font, std::span<const std::string> more, const Progress
     symbols.emplace(composed(glyph.text), kinds_.size());
     kinds_.push_back(kind_of(glyph.text));
     // Accented letters and unusual signs are rare, unless the book is known to have them.
-    weights.push_back(glyph.text.size() == 1 || glyph.samples() > 0 ? 1 : 0.1);
+    const double weight = glyph.text.size() == 1 || glyph.samples() > 0 ? 1 : 0.1;
+    weights.push_back(glyph.text == "." || glyph.text == "," ? 8 : weight);
   }
   kinds_.push_back(CharacterKind::space);
   weights.push_back(0.15);

@@ -33,7 +33,7 @@ bool take_lines_from(const std::filesystem::path& path, Page& page, const Progre
 
   page.lines = std::move(alto->lines);
   page.alto = path;
-  page.alto_is_ours = page.sizes_are_given = alto->is_ours;
+  page.sizes_are_given = alto->is_ours;
   if (alto->is_ours) return true;  // as they were left, perhaps by hand
   for (TextLine& line : page.lines) {
     progress.throw_if_cancelled();
@@ -69,10 +69,9 @@ double Page::skew() const {
 
 std::size_t Page::add_line(Point from, Point to) {
   if (to.x < from.x) std::swap(from, to);
-  std::vector<Weighted> sizes;
-  for (const TextLine& line : lines) sizes.push_back({line.x_height, line.length()});
+
   const double guess = std::min(scan->grey.width / 50.0, scan->grey.height / 2.5);
-  const TextLine rough{{from, to}, std::max(lines.empty() ? guess : weighted_median(sizes), least_x_height)};
+  const TextLine rough{{from, to}, std::max(lines.empty() ? guess : usual_x_height(lines), least_x_height)};
   if (!rough.is_usable_in(scan->grey.width, scan->grey.height))
     throw Error("a line has to run across the page");
 
@@ -89,29 +88,39 @@ std::size_t Page::add_line(Point from, Point to) {
   return place;
 }
 
+std::vector<std::filesystem::path> altos_beside(const std::filesystem::path& image) {
+  std::vector<std::filesystem::path> found;
+  for (const char* extension : {".urchin.xml", ".alto.xml", ".xml"}) {
+    std::error_code unknown;
+    const std::filesystem::path path = std::filesystem::path(image).replace_extension(extension);
+    if (std::filesystem::exists(path, unknown)) found.push_back(path);
+  }
+  return found;
+}
+
+bool is_transcription(const std::filesystem::path& path) {
+  std::error_code absent;
+  if (lower_case(path.extension().string()) != ".xml" || !std::filesystem::is_regular_file(path, absent))
+    return false;
+  const RawVector<char> bytes = read_file(path, Progress());
+  return holds_transcription({bytes.data(), bytes.size()});
+}
+
 void require_spare(const std::filesystem::path& output, const std::filesystem::path& image) {
   require_apart(output, image);
-  std::error_code absent;
-  if (!std::filesystem::equivalent(output, alto_beside(image), absent)) return;
-  const RawVector<char> bytes = read_file(output, Progress());
-  if (!is_our_alto({bytes.data(), bytes.size()}))
-    throw FileError(output,
-                    "the output would replace the image's own XML file, which may hold a transcription");
+  if (is_transcription(output))
+    throw FileError(
+        output,
+        "the output would replace a transcription that Urchin did not write, or that was corrected since");
 }
 
-std::filesystem::path alto_beside(const std::filesystem::path& image) {
-  for (const char* extension : {".alto.xml", ".xml"}) {
-    std::error_code unknown;
-    std::filesystem::path path = std::filesystem::path(image).replace_extension(extension);
-    if (std::filesystem::exists(path, unknown)) return path;
-  }
-  return {};
-}
-
-Page read_page(const std::filesystem::path& path, LineSource source, const Progress& progress, Notes& notes) {
+Page read_page(const std::filesystem::path& path, LineSource source, const Progress& progress, Notes& notes,
+               std::filesystem::path alto) {
+  if (const auto beside = altos_beside(path);
+      alto.empty() && source == LineSource::automatic && !beside.empty())
+    alto = beside.front();
   return about_file(path, [&] {
     Page page{path, std::make_shared<const Scan>(read_image(path, progress, notes))};
-    const std::filesystem::path alto = source == LineSource::automatic ? alto_beside(path) : "";
     if (source == LineSource::whole) {
       page.lines = {line_over(page.scan->grey)};
       page.sizes_are_given = true;

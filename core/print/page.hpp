@@ -32,8 +32,7 @@ struct Page {
   std::shared_ptr<const Scan> scan;
   std::vector<TextLine> lines{};  ///< None on a blank page.
   std::filesystem::path alto{};   ///< The file that gave the lines; empty if none did.
-  bool alto_is_ours = false;
-  bool sizes_are_given = false;  ///< By the user, so that a reader tries no others.
+  bool sizes_are_given = false;   ///< By the user, so that a reader tries no others.
 
   /// How far the lines descend to the right, in degrees.
   [[nodiscard]] double skew() const;
@@ -42,13 +41,15 @@ struct Page {
   std::size_t add_line(Point from, Point to);
 };
 
-/// NAME.xml or NAME.alto.xml; empty if there is neither.
-[[nodiscard]] std::filesystem::path alto_beside(const std::filesystem::path& image);
+/// Those of NAME.urchin.xml, NAME.alto.xml and NAME.xml that exist, in that order.
+[[nodiscard]] std::vector<std::filesystem::path> altos_beside(const std::filesystem::path& image);
+[[nodiscard]] bool is_transcription(const std::filesystem::path& path);
 
-/// Throws if writing `output` would destroy the image, or an ALTO file beside it that Urchin did not write.
+/// Throws if writing `output` would destroy the image, or a transcription in XML.
 void require_spare(const std::filesystem::path& output, const std::filesystem::path& image);
 
+/// `alto` is in place of the first one beside the image.
 [[nodiscard]] Page read_page(const std::filesystem::path& path, LineSource source, const Progress& progress,
-                             Notes& notes);
+                             Notes& notes, std::filesystem::path alto = {});
 
 }  // namespace urchin::print

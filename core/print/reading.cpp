@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/print/weighted_median.hpp"
+
 namespace urchin::print {
 namespace {
 
@@ -64,14 +66,38 @@ std::vector<Occurrence> occurrences_of(const PageReading& reading, std::size_t g
   return all;
 }
 
-float high_heat(const PageReading& reading, std::optional<std::size_t> glyph) {
+void remark_on_fit(const PageReading& reading, Notes& notes) {
+  std::vector<Weighted> fits;
+  for (const auto& line : reading)
+    fits.push_back({heat_per_ink(line->strip, line->glyphs), line->line.length()});
+  if (!fits.empty() && weighted_median(fits) < poor_heat_per_ink)
+    notes.emplace_back(
+        "the font fits this print poorly: check that the page is upright, or learn a font from the book");
+}
+
+std::vector<float> relative_heat(const LineReading& line, std::size_t glyph) {
+  constexpr float least_heat = 20;
+  std::vector<float> shares(line.strip.size());
+  for (std::size_t column = 0; column < shares.size(); ++column) {
+    const PlacedGlyph laid{glyph, column, line.fit(glyph, column)};
+    if (laid.fit.heat <= 0) continue;
+    float read = 0;
+    for (auto under = std::ranges::upper_bound(line.glyphs, column, {}, &PlacedGlyph::end);
+         under != line.glyphs.end() && under->column < laid.end(); ++under) {
+      const auto shared =
+          static_cast<float>(std::min(under->end(), laid.end()) - std::max(under->column, column));
+      read += under->fit.heat * std::min(3 * shared / static_cast<float>(under->fit.width), 1.0F);
+    }
+    for (float& share : std::span(shares).subspan(column, laid.fit.width))
+      share = std::max(share, laid.fit.heat / std::max(read, least_heat));
+  }
+  return shares;
+}
+
+float high_heat(const PageReading& reading) {
   std::vector<float> heats{1};
   for (const auto& line : reading) {
-    for (const PlacedGlyph& placed : line->glyphs) {
-      if (!glyph) heats.push_back(placed.fit.heat);
-    }
-    for (std::size_t column = 0; glyph && column < line->strip.size(); ++column)
-      heats[0] = std::max(heats[0], line->fit(*glyph, column).heat);
+    for (const PlacedGlyph& placed : line->glyphs) heats.push_back(placed.fit.heat);
   }
   const auto high = heats.begin() + std::ssize(heats) * 9 / 10;
   std::ranges::nth_element(heats, high);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,6 +32,16 @@ using PageReading = std::vector<std::shared_ptr<const LineReading>>;
 /// The heat of a path for each pixel of ink, which compares lines of any length and scale.
 [[nodiscard]] double heat_per_ink(const Strip& strip, const std::vector<PlacedGlyph>& glyphs);
 
+/// Below this, the glyphs are little better than any others would be. A perfect fit has 3.
+inline constexpr double poor_heat_per_ink = 2.05;
+
+/// Adds a note if most of the page fits that poorly.
+void remark_on_fit(const PageReading& reading, Notes& notes);
+
+/// For each column, the best heat of the glyph's templates that cover it, as a share of the heat of what was
+/// read under them. Heat alone would mark every heavy stroke.
+[[nodiscard]] std::vector<float> relative_heat(const LineReading& line, std::size_t glyph);
+
 /// A place where a glyph's heat peaks.
 struct Occurrence {
   std::size_t line;
@@ -45,7 +54,7 @@ struct Occurrence {
 [[nodiscard]] std::vector<Occurrence> occurrences_of(const PageReading& reading, std::size_t glyph,
                                                      std::size_t most);
 
-/// The heat that few fits exceed, as the top of a colour scale. Of one glyph, or of all.
-[[nodiscard]] float high_heat(const PageReading& reading, std::optional<std::size_t> glyph = std::nullopt);
+/// The heat that few of the glyphs that were read exceed, as the top of a colour scale.
+[[nodiscard]] float high_heat(const PageReading& reading);
 
 }  // namespace urchin::print

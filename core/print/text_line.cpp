@@ -40,6 +40,34 @@ void obscure_intruders(Strip& strip) {
     strip[column].black &= ~at_edge[column] | in_body[column];
 }
 
+/// The mean length of the runs of ink across the middle of the small letters.
+double stroke_width(const GreyImage& levels, double threshold) {
+  double ink = 0;
+  double runs = 0;
+  for (int y = static_cast<int>(baseline_row - x_height_rows) + 3; y < baseline_row - 3; ++y) {
+    for (int x = 0; x < levels.width; ++x) {
+      ink += levels(x, y) > threshold ? 1 : 0;
+      runs += levels(x, y) > threshold && (x == 0 || levels(x - 1, y) <= threshold) ? 1 : 0;
+    }
+  }
+  return ink / std::max(runs, 1.0);
+}
+
+/// A little under Otsu's, or hairlines would not survive the scaling. Starved type, as in a 1-bit scan that
+/// was set too light, is made bolder still, as far as the paper's grain allows.
+double bold_threshold(const GreyImage& levels) {
+  constexpr double usual_stroke = 2.4;
+  const std::optional<double> even = ink_threshold(levels, 20);
+  if (!even) return 255;
+  std::vector<std::uint8_t> sorted = levels.pixels;
+  const auto middle = sorted.begin() + std::ssize(sorted) / 2;
+  std::ranges::nth_element(sorted, middle);
+  const double lowest = std::max(0.1 * *even, 4.0 * *middle);
+  double threshold = 0.85 * *even;
+  while (0.85 * threshold > lowest && stroke_width(levels, threshold) < usual_stroke) threshold *= 0.85;
+  return threshold;
+}
+
 }  // namespace
 
 double TextLine::length() const {
@@ -106,18 +134,23 @@ GreyImage straightened(const GreyImage& image, const TextLine& line, double zoom
   return result;
 }
 
+Strip thresholded(const GreyImage& levels, double threshold) {
+  Strip strip;
+  for (int x = 0; x < levels.width; ++x) {
+    std::uint32_t ink = 0;
+    for (int y = 0; y < strip_rows; ++y) ink |= levels(x, y) > threshold ? 1U << static_cast<unsigned>(y) : 0;
+    strip.push_back({all_rows & ~ink, ink});
+  }
+  return strip;
+}
+
 Strip cut_strip(const GreyImage& darkness, const TextLine& line) {
   const GreyImage levels = straightened(darkness, line, 1, 0, static_cast<double>(line.columns()));
-  DarknessCounts counts{};
-  for (const std::uint8_t level : levels.pixels) ++counts[level];
-  // A little on the bold side, or hairlines would not survive the scaling.
-  const double threshold = 0.85 * ink_threshold(counts).value_or(512);
-  Strip strip(line.columns());
-  for (int x = 0; x < levels.width; ++x) {
-    Column& column = strip[static_cast<std::size_t>(x)];
-    for (int y = 0; y < strip_rows; ++y) {
-      if (darkness.holds(line.at(x + 0.5, y + 0.5)))
-        (levels(x, y) > threshold ? column.black : column.white) |= 1U << static_cast<unsigned>(y);
+  Strip strip = thresholded(levels, bold_threshold(levels));
+  for (std::size_t x = 0; x < strip.size(); ++x) {
+    for (unsigned y = 0; y < strip_rows; ++y) {
+      if (!darkness.holds(line.at(static_cast<double>(x) + 0.5, y + 0.5)))
+        strip[x] = {strip[x].white & ~(1U << y), strip[x].black & ~(1U << y)};
     }
   }
   obscure_intruders(strip);

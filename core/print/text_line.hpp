@@ -39,6 +39,9 @@ struct TextLine {
 [[nodiscard]] GreyImage straightened(const GreyImage& image, const TextLine& line, double zoom, double first,
                                      double end);
 
+/// Of an image of 30 rows, in which ink has the higher levels.
+[[nodiscard]] Strip thresholded(const GreyImage& levels, double threshold);
+
 /// Thresholds the line by its own ink. What lies outside the image is obscured, and so is ink that reaches
 /// in from the lines above and below.
 [[nodiscard]] Strip cut_strip(const GreyImage& darkness, const TextLine& line);

@@ -11,7 +11,7 @@
 #include "core/print/characters.hpp"
 #include "core/text.hpp"
 
-// NOLINTBEGIN(hicpp-no-assembler)
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define URCHIN_EMBED(name, file)                                                            \
   asm(".pushsection .rodata\n" #name ":\n.incbin \"" URCHIN_TYPEFACES "/" file "\"\n" #name \
       "_end:\n"                                                                             \
@@ -20,7 +20,7 @@
 URCHIN_EMBED(urchin_old_style, "old-style.otf");
 URCHIN_EMBED(urchin_serif, "serif.ttf");
 URCHIN_EMBED(urchin_sans, "sans.ttf");
-// NOLINTEND(hicpp-no-assembler)
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace urchin::print {
 

@@ -16,6 +16,7 @@ namespace urchin::print {
 namespace {
 
 constexpr std::uint32_t lanes = 8;
+constexpr std::uint32_t half_lanes = lanes / 2;
 constexpr std::uint32_t band_rows = 5;
 constexpr std::uint32_t band_count = strip_rows / band_rows;
 constexpr std::uint32_t subsets = 1U << band_rows;
@@ -23,7 +24,7 @@ constexpr std::uint32_t block_columns = 512;
 
 /// Two halves, because compilers split a vector that is wider than the machine's through memory.
 struct alignas(64) Sums {
-  using Half = double __attribute__((vector_size(lanes / 2 * sizeof(double))));
+  using Half = double __attribute__((vector_size(half_lanes * sizeof(double))));
   Half low;
   Half high;
 
@@ -46,9 +47,9 @@ using BlockScores = std::array<std::array<float, lanes>, block_columns>;
         const std::int32_t* const row =
             weights + step * Tile::step_words + (band * band_rows + bit) * Tile::size;
         Sums weight;
-        for (std::uint32_t lane = 0; lane < lanes / 2; ++lane) {
+        for (std::uint32_t lane = 0; lane < half_lanes; ++lane) {
           weight.low[lane] = row[lane];
-          weight.high[lane] = row[lanes / 2 + lane];
+          weight.high[lane] = row[half_lanes + lane];
         }
         for (std::size_t subset = 0; subset < 1U << bit; ++subset)
           table[subset + (1U << bit)] = {table[subset].low + weight.low, table[subset].high + weight.high};
@@ -74,11 +75,11 @@ __attribute__((target_clones("avx2", "default"))) void score_block(const Bank::V
   const TemplateScale* const scales = bank.scales + index * Tile::size + half * lanes;
   Sums blank;
   Sums unit;
-  for (std::uint32_t lane = 0; lane < lanes / 2; ++lane) {
+  for (std::uint32_t lane = 0; lane < half_lanes; ++lane) {
     blank.low[lane] = static_cast<double>(scales[lane].blank);
-    blank.high[lane] = static_cast<double>(scales[lanes / 2 + lane].blank);
+    blank.high[lane] = static_cast<double>(scales[half_lanes + lane].blank);
     unit.low[lane] = scales[lane].unit;
-    unit.high[lane] = scales[lanes / 2 + lane].unit;
+    unit.high[lane] = scales[half_lanes + lane].unit;
   }
   std::array<Sums, block_columns> sums;
   for (std::size_t column = 0; column < count; ++column) sums[column] = {blank.low, blank.high};
@@ -86,7 +87,7 @@ __attribute__((target_clones("avx2", "default"))) void score_block(const Bank::V
   add_plane(bank.black_weights + start, tile.width, strip.black() + first, count, sums.data());
   if (strip.obscured() != nullptr)
     add_plane(bank.obscured_weights + start, tile.width, strip.obscured() + first, count, sums.data());
-  using Four = float __attribute__((vector_size(lanes / 2 * sizeof(float))));
+  using Four = float __attribute__((vector_size(half_lanes * sizeof(float))));
   for (std::size_t column = 0; column < count; ++column) {
     const std::array<Four, 2> rounded{__builtin_convertvector(sums[column].low * unit.low, Four),
                                       __builtin_convertvector(sums[column].high * unit.high, Four)};

@@ -104,7 +104,8 @@ class Learner {
     for (const Exercise& exercise : exercises_) {
       if (!exercise.path.empty()) merits.push_back({heat_per_ink(*exercise.strip, exercise.path)});
     }
-    const double poor = 0.7 * weighted_median(merits);
+    usual_fit_ = weighted_median(merits);
+    const double poor = 0.7 * usual_fit_;
     for (Exercise& exercise : exercises_) {
       if (heat_per_ink(*exercise.strip, exercise.path) < poor) exercise.path.clear();
     }
@@ -145,6 +146,10 @@ class Learner {
     Learned learned{font_, static_cast<std::size_t>(std::ranges::count(used, true))};
     if (learned.lines == 0)
       throw Error("no transcription fits its line; " + lessons_.front().name + " is too short for its text");
+    learned.fit = usual_fit_;
+    // Templates that were fitted to these very lines should explain them well.
+    if (usual_fit_ < poor_heat_per_ink + 0.25)
+      notes.emplace_back("the transcriptions fit their images poorly: check that each belongs to its line");
     Font& font = learned.font;
     font.text = start_.text;
     for (std::size_t lesson = 0; lesson < lessons_.size(); ++lesson) {
@@ -158,6 +163,7 @@ class Learner {
     }
     // As `start` has them, and then the new ones.
     std::vector<std::pair<std::size_t, Glyph>> ranked;
+    ranked.reserve(font.glyphs.size());
     for (const Glyph& glyph : font.glyphs)
       ranked.emplace_back(start_.find(glyph.text).value_or(start_.glyphs.size()), glyph);
     std::ranges::sort(ranked, {}, [](const auto& entry) { return std::tie(entry.first, entry.second.text); });
@@ -181,6 +187,7 @@ class Learner {
   Font font_;
   std::vector<std::vector<std::size_t>> texts_;
   std::vector<Exercise> exercises_;
+  double usual_fit_ = 0;
 };
 
 }  // namespace

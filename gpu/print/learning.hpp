@@ -11,6 +11,7 @@ namespace urchin::print {
 struct Learned {
   Font font;
   std::size_t lines = 0;  ///< Of the lessons, those that it was learned from.
+  double fit = 0;         ///< Their median heat for each pixel of ink.
 };
 
 /// Hard EM with forced alignment, from the glyphs of `start`. Those that the lessons lack stay in the font.

@@ -11,11 +11,20 @@ namespace {
 
 double merit_of(const LineReading& line) { return heat_per_ink(line.strip, line.glyphs); }
 
+/// A long line with ascenders, which leaves no doubt what its x-height is.
+bool shows_its_size(const Strip& strip) {
+  constexpr std::uint32_t high_rows = 0b11U << static_cast<unsigned>(baseline_row - 1.35 * x_height_rows);
+  const auto tall = std::ranges::count_if(
+      strip, [](const Column& column) { return (column.black & high_rows) == high_rows; });
+  return strip.size() > 200 && tall > std::ssize(strip) / 40;
+}
+
 }  // namespace
 
 Reader::Reader(gpu::Device& device, Font font, std::span<const std::string> text, const Progress& progress,
                Notes& notes)
     : font_(std::move(font)), ngram_(font_, text, progress), scorer_(device, font_, progress) {
+  font_.text.insert(font_.text.end(), text.begin(), text.end());
   if (ngram_.unknown_share() >= 0.01)
     notes.push_back(std::format("the font has no glyphs for {:.0f}% of the characters in the given text",
                                 100 * ngram_.unknown_share()));
@@ -46,16 +55,17 @@ std::vector<std::shared_ptr<const ReadLine>> Reader::read(const Page& page, cons
 
   // In a line of capitals or figures, their height passes for the x-height.
   std::vector<Weighted> merits;
+  merits.reserve(lines.size());
   for (const auto& line : lines) merits.push_back({merit_of(*line), line->line.length()});
-  const double poor =
-      lines.size() < 4 ? std::numeric_limits<double>::infinity() : 0.9 * weighted_median(merits);
+  const double poor = std::max(0.9 * weighted_median(merits), lines.size() < 4 ? poor_heat_per_ink : 0);
   for_each_line(lines.size(), Progress(), [&](std::size_t index) {
-    if (merits[index].value >= poor) return;
+    if (merits[index].value >= poor && (lines.size() >= 4 || shows_its_size(lines[index]->strip))) return;
     double best = merits[index].value * 1.03;
     for (const double factor : {0.63, 0.72, 0.85, 1.2}) {
       progress.throw_if_cancelled();
       TextLine resized = page.lines[index];
       resized.x_height = std::max(resized.x_height * factor, least_x_height);
+      if (resized.columns() > longest_strip) continue;
       const auto trial = read(*page.scan, resized);
       if (merit_of(*trial) > best) std::tie(best, lines[index]) = std::pair{merit_of(*trial), trial};
     }

@@ -19,7 +19,7 @@ struct ReadLine : LineReading {
 /// Reads lines with one font. It never changes, and any thread may use it.
 class Reader {
  public:
-  /// The n-gram also counts `text`.
+  /// `text` is added to the font's own.
   Reader(gpu::Device& device, Font font, std::span<const std::string> text, const Progress& progress,
          Notes& notes);
 

@@ -130,7 +130,7 @@ __device__ __forceinline__ void write_out(const Products& products, const Templa
   if (columns >= warp_columns + widest_template && tile.first + Tile::size <= tile.of_width) {
     // Streamed, so that the scores do not push the weights out of the caches.
     take_scores(products, scales, threadIdx.x % warp_size, [&](unsigned own, unsigned column, float score) {
-      __stcs(target + (column * tile.of_width + own), score);
+      asm volatile("st.global.cs.f32 [%0], %1;" ::"l"(target + (column * tile.of_width + own)), "f"(score));
     });
     return;
   }
@@ -207,7 +207,7 @@ void launch(gpu::Device& device, const Bank::View& bank, const DeviceStrip& stri
 
 /// The bytes go by limb, lane, register and byte, as `multiply_add` and `bytes_of` number them.
 void arrange_for_tensor_cores(std::span<std::int32_t, Tile::step_words> step) {
-  std::array<std::uint8_t, Tile::step_words * limbs> bytes{};
+  std::array<std::uint8_t, std::size_t{Tile::step_words} * limbs> bytes{};
   for (unsigned row = 0; row < Tile::rows; ++row) {
     for (unsigned own = 0; own < Tile::size; ++own) {
       // With 128 added to each, the signed digits are this word's bytes.
@@ -216,7 +216,7 @@ void arrange_for_tensor_cores(std::span<std::int32_t, Tile::step_words> step) {
       const unsigned lane = 4 * (own % 8) + row % 4;
       const unsigned place = 4 * (own / 8 + 2 * (row / 4 % 2)) + row / 8;
       for (unsigned limb = 0; limb < limbs; ++limb)
-        bytes[(limb * warp_size + lane) * sizeof(uint4) + place] =
+        bytes[(std::size_t{limb} * warp_size + lane) * sizeof(uint4) + place] =
             static_cast<std::uint8_t>(digits >> (8 * limb));
     }
   }

@@ -86,7 +86,15 @@ class PrintTest : public BackendSuite {
     const QJsonObject learned = run_print(scratch, "learn . --font f -o g --json").json();
     QCOMPARE(learned["lines"], 3);
     VERIFY_CONTAINS(learned["notes"][0].toString(), "left out odd.png");
+    VERIFY_CONTAINS(learned["notes"][1].toString(), "page.xml is no one's transcription");
     QCOMPARE(run_print(scratch, "read page.png --font g").out, hare_text);
+
+    const std::string corrected = QString::fromStdString(contents_of(scratch.path("page.xml")))
+                                      .replace("\"hare\"", "\"here\"")
+                                      .toStdString();
+    scratch.write("page.xml", corrected);
+    VERIFY_CONTAINS(run_print(scratch, "read odd.png --font f --alto page.xml").err, "corrected since");
+    QCOMPARE(contents_of(scratch.path("page.xml")), corrected);
   }
 
   void fonts_come_from_installed_faces_and_none_is_needed() {
@@ -122,7 +130,7 @@ class PrintTest : public BackendSuite {
          {std::pair{"read cut.png", "cut.png: this PNG image is damaged"},
           {"read page.png --font cut.font", "cut.font: the font is damaged"},
           {"read page.png --font f --line 4", "there is no line 4"},
-          {"read page.png --alto page.xml", "may hold a transcription"},
+          {"read page.png --alto page.xml", "would replace a transcription"},
           {"score page.png -o s.npy --heatmap page.png", "would replace an input"},
           {"score page.png --font f -o f", "would replace an input"},
           {"score page.png -o s --heatmap ./s", "would replace the scores"},

@@ -1,6 +1,9 @@
 #include "tests/support/pages.hpp"
 
 #include <cmath>
+#include <random>
+
+#include <tiffio.h>
 
 #include "core/print/alto.hpp"
 #include "core/print/ink.hpp"
@@ -75,6 +78,50 @@ class PagesTest : public QObject {
     }
   }
 
+  void a_tiled_tiff_is_read_pixel_for_pixel() {
+    const GreyImage page = printed({"tiles"}, {.wear = 1});
+    const Scratch scratch;
+    TIFF* const file = TIFFOpen(scratch.path("a.tif").c_str(), "w");
+    for (const auto& [tag, value] : {std::pair{TIFFTAG_IMAGEWIDTH, page.width},
+                                     {TIFFTAG_IMAGELENGTH, page.height},
+                                     {TIFFTAG_BITSPERSAMPLE, 8},
+                                     {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK},
+                                     {TIFFTAG_TILEWIDTH, 16},
+                                     {TIFFTAG_TILELENGTH, 16}})
+      TIFFSetField(file, static_cast<std::uint32_t>(tag), value);
+    for (int top = 0, number = 0; top < page.height; top += 16) {
+      for (int left = 0; left < page.width; left += 16) {
+        GreyImage tile(16, 16, 0);
+        for (int at = 0; at < 256; ++at)
+          tile(at % 16, at / 16) =
+              page(std::min(left + at % 16, page.width - 1), std::min(top + at / 16, page.height - 1));
+        TIFFWriteEncodedTile(file, static_cast<std::uint32_t>(number++), tile.pixels.data(), 256);
+      }
+    }
+    TIFFClose(file);
+    Notes notes;
+    QVERIFY(print::read_image(scratch.path("a.tif"), Progress(), notes).pixels == page.pixels);
+  }
+
+  void padding_is_neither_paper_nor_ink() {
+    GreyImage line = printed({"the hen and the hare"}, {.x_height = 16, .wear = 0.5});
+    for (std::uint8_t& grey : line.pixels) grey = static_cast<std::uint8_t>(20 + grey * 3 / 4);
+    for (const std::uint8_t padding : std::array<std::uint8_t, 2>{0, 255}) {
+      GreyImage padded(line.width + 24, line.height + 24, padding);
+      paste(padded, line, 12, 12);
+      const std::vector<TextLine> lines = lines_in(padded);
+      QCOMPARE(lines.size(), 1U);
+      QCOMPARE_LT(std::abs(lines[0].x_height - 16), 1.5);
+    }
+  }
+
+  void lines_that_are_alike_are_not_cut_at_their_spaces() {
+    QCOMPARE(
+        lines_in(printed(std::vector<std::string>(24, "the quick brown fox jumps over"), {.x_height = 14}))
+            .size(),
+        24U);
+  }
+
   void what_is_no_image_or_too_large_is_refused() {
     Notes notes;
     const auto refusal = [&notes](std::string_view bytes) {
@@ -129,8 +176,14 @@ class PagesTest : public QObject {
     for (int speck = 0; speck < 40; ++speck)
       paste(specked, GreyImage(2 + speck % 5, 2 + speck % 4, 30), speck * 7919 % 880,
             speck * speck * 131 % 1180);
-    for (const GreyImage& page : {GreyImage(1, 1, 255), GreyImage(800, 600, 255), GreyImage(800, 600, 0),
-                                  GreyImage(3000, 2, 128), specked, printed(nothing, {.wear = 1})})
+    GreyImage grain(500, 700, 255);
+    std::minstd_rand random(1);  // NOLINT(bugprone-random-generator-seed,cert-msc32-c,cert-msc51-cpp)
+    for (std::uint8_t& grey : grain.pixels) grey = random() % 10 < 3 ? 0 : 255;
+    GreyImage bordered(800, 1400, 25);
+    paste(bordered, GreyImage(750, 1330, 215), 50, 40);
+    for (const GreyImage& page :
+         {grain, bordered, GreyImage(1, 1, 255), GreyImage(800, 600, 255), GreyImage(800, 600, 0),
+          GreyImage(3000, 2, 128), specked, printed(nothing, {.wear = 1})})
       QVERIFY(lines_in(page).empty());
   }
 

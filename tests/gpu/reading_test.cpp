@@ -57,6 +57,18 @@ class ReadingTest : public BackendSuite {
              "THE NORTH SHORE\n");
   }
 
+  void a_final_stop_is_kept_and_a_poor_fit_is_remarked_on() {
+    const print::Font font = drawn_font(std::string(few_characters) + '.');
+    const print::GreyImage image = printed({"the hen rested."});
+    Notes notes;
+    const print::PageReading upright = reading_of(page_of(image), font);
+    QCOMPARE(text_of(upright), "the hen rested.\n");
+    remark_on_fit(upright, notes);
+    QVERIFY(notes.empty());
+    remark_on_fit(reading_of(page_of(printed({"WAVY XYZ 247"})), font), notes);
+    QCOMPARE(notes.size(), 1U);
+  }
+
   void the_text_settles_what_the_ink_cannot() {
     print::Font font = drawn_font(few_characters);
     font.glyphs.push_back({"x", font.glyphs[font.find("h").value_or(0)].forms});

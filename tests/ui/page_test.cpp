@@ -118,7 +118,7 @@ class PageTest : public BackendSuite {
   void a_template_shows_its_heat_and_its_occurrences() {
     PageWindow window;
     const auto washed = [&] {
-      return count_hue(window.child<ui::PageView>().grab().toImage(), QColor(255, 100, 30));
+      return count_hue(window.child<ui::PageView>().grab().toImage(), QColor(255, 160, 50));
     };
     QCOMPARE(washed(), 0);
     window.click_item("gallery", 1);
@@ -155,11 +155,13 @@ class PageTest : public BackendSuite {
     const std::string corrected = "the hen\nran to the other shore\nand there rested\n";
     QCOMPARE(window.read_text(), corrected);
 
+    window.scratch.write("page.alto.xml", "<alto>another program's</alto>");
     window.open(window.scratch.path("page.png"));
     window.answer("keepEdits");
-    window.choose_file(window.scratch.path("page.xml"));
+    VERIFY_CONTAINS(window.child<QLineEdit>("fileNameEdit").text(), "page.urchin.xml");
+    window.choose_file(window.scratch.path("page.urchin.xml"));
     window.settle();
-    QCOMPARE(window.document().state().page.alto, window.scratch.path("page.xml"));
+    QCOMPARE(window.document().state().page.alto, window.scratch.path("page.urchin.xml"));
     QCOMPARE(window.read_text(), corrected);
     QVERIFY(!window.windowTitle().contains("edited"));
   }
@@ -170,8 +172,7 @@ class PageTest : public BackendSuite {
     const auto first = window.document().state().reader;
     window.press("Ctrl+L");
     window.choose_file(folder);
-    window.jobs().cancel();
-    window.settle();
+    window.press("Esc");
     window.open_and_settle(window.scratch.write("bad.urchinfont", "{"));
     VERIFY_CONTAINS(window.text("bannerText"), "not an Urchin font");
     QCOMPARE(window.document().state().reader, first);
@@ -180,6 +181,10 @@ class PageTest : public BackendSuite {
     window.choose_file(folder);
     window.settle();
     QCOMPARE(window.read_text(), page_text);
+    const auto learned = window.document().state().reader;
+    window.open(window.scratch.path("f.urchinfont"));
+    window.answer("goBack");
+    QCOMPARE(window.document().state().reader, learned);
     for (const auto& [keys, name] :
          {std::pair{"Ctrl+S", "saved.urchinfont"}, {"Ctrl+Shift+E", "a.txt"}, {"Ctrl+P", "a.png"}}) {
       window.press(keys);
@@ -187,6 +192,7 @@ class PageTest : public BackendSuite {
       window.settle();
     }
     QCOMPARE(print::read_font(window.scratch.path("saved.urchinfont"), Progress()).text, three_lines());
+    QVERIFY(!window.windowTitle().contains("edited"));
     QCOMPARE(contents_of(window.scratch.path("a.txt")), page_text);
     QVERIFY(contents_of(window.scratch.path("a.png")).starts_with("\x89PNG"));
   }

@@ -66,8 +66,8 @@ void CloudWorkspace::secure_work(const std::function<void()>& proceed) {
   }
   jobs_.cancel_replaceable();  // or the work might be replaced while the question stands
   ask_about_unsaved_work(
-      *this, to_qt(editor_.document()->title), [this, proceed] { ask_to_export(Exported::cloud, proceed); },
-      proceed);
+      *this, tr("Your edits to %1 have not been exported.").arg(to_qt(editor_.document()->title)),
+      [this, proceed] { ask_to_export(Exported::cloud, proceed); }, proceed);
 }
 
 void CloudWorkspace::open(const std::filesystem::path& path) {

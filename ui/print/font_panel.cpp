@@ -33,11 +33,15 @@ FontPanel::FontPanel(PrintDocument& document)
   describe();
 }
 
+void FontPanel::set_busy(bool busy) { findChild<QComboBox*>()->setEnabled(!busy); }
+
 void FontPanel::describe() {
   constexpr qsizetype most_notes = 2;
   const PrintState& state = document_.state();
   QStringList notes;
-  for (const Notes* const group : {&state.page_notes, &state.font_notes}) {
+  Notes on_fit;
+  remark_on_fit(state.reading(), on_fit);
+  for (const Notes* const group : {&state.page_notes, &std::as_const(on_fit), &state.font_notes}) {
     for (const std::string& note : *group) notes << to_qt(note);
   }
   notes_->setVisible(!notes.empty());

@@ -15,6 +15,7 @@ class FontPanel : public QWidget {
   explicit FontPanel(PrintDocument& document);
 
   [[nodiscard]] BackendChoice backend() const { return backend_; }
+  void set_busy(bool busy);
 
  Q_SIGNALS:
   void backend_changed();

@@ -26,8 +26,8 @@ QPolygonF body_of(const print::TextLine& line) {
 
 /// Over paper, so it is the strength of the colour that shows heat.
 QRgb wash_for(double share) {
-  const double strength = std::pow(std::clamp((share - 0.4) / 0.6, 0.0, 1.0), 2);
-  return qRgb(255, qRound(255 - 165 * strength), qRound(255 - 225 * std::min(1.6 * strength, 1.0)));
+  const double strength = std::pow(std::clamp((share - 0.75) / 0.25, 0.0, 1.0), 2);
+  return qRgb(255, qRound(255 - 95 * strength), qRound(255 - 205 * strength));
 }
 
 }  // namespace
@@ -94,17 +94,11 @@ void PageView::prepare_heat() {
   update();
   const std::optional<std::size_t> glyph = document_.glyph();
   if (!glyph) return;
-  const float high = print::high_heat(document_.state().reading(), glyph);
   for (const auto& line : document_.state().lines) {
-    // A template's heat lies on all the columns that it covers.
-    std::vector<float> heat(line->strip.size());
-    for (std::size_t column = 0; column < heat.size(); ++column) {
-      const print::Fit& fit = line->fit(*glyph, column);
-      for (float& covered : std::span(heat).subspan(column, fit.width)) covered = std::max(covered, fit.heat);
-    }
+    const std::vector<float> heat = relative_heat(*line, *glyph);
     QImage& row = heat_.emplace_back(static_cast<int>(heat.size()), 1, QImage::Format_RGB32);
     for (int column = 0; column < row.width(); ++column)
-      row.setPixel(column, 0, wash_for(heat[static_cast<std::size_t>(column)] / high));
+      row.setPixel(column, 0, wash_for(heat[static_cast<std::size_t>(column)]));
   }
 }
 

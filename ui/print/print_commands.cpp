@@ -39,8 +39,9 @@ FontMaker font_learned_from(const std::filesystem::path& folder) {
 }  // namespace
 
 void PrintWorkspace::lay_out() {
+  resize(1360, 780);  // at the default size, the docks would be squeezed before they are first shown
   setCentralWidget(line_view_);
-  QToolBar& bar = add_toolbar([this](QToolBar& empty) { actions_.fill(empty); });
+  const QToolBar& bar = add_toolbar([this](QToolBar& empty) { actions_.fill(empty); });
   const QList docks{dock_for(page_view_, tr("Page"), "pageDock"),
                     dock_for(new TextList(document_), tr("Text"), "textDock"),
                     dock_for(font_panel_, tr("Font"), "fontDock"),
@@ -63,6 +64,7 @@ void PrintWorkspace::lay_out() {
     busy_ = busy;
     page_view_->set_busy(busy);
     line_view_->set_busy(busy);
+    font_panel_->set_busy(busy);
     update_actions();
   };
   connect(&jobs_, &JobRunner::started, this, [set_busy] { set_busy(true); });
@@ -90,7 +92,7 @@ void PrintWorkspace::lay_out() {
 
 void PrintWorkspace::connect_line_commands() {
   using print::Page;
-  connect(actions_.read, &QAction::triggered, this, [this] { read(tr("Reading")); });
+  connect(actions_.read, &QAction::triggered, this, [this] { read(); });
   for (const auto& [action, step] : {std::pair{actions_.undo, Step::undo}, {actions_.redo, Step::redo}}) {
     connect(action, &QAction::triggered, this, [this, direction = step] {
       const auto restore = [lines = (direction == Step::undo ? done_ : undone_).back()](
@@ -145,9 +147,9 @@ void PrintWorkspace::connect_font_commands() {
   const auto on = [this](QAction* action, const std::function<void(const QString&)>& ask) {
     connect(action, &QAction::triggered, this, [action, ask] { ask(plain_name(*action)); });
   };
-  const auto draw = [this](const Path& path) { read(tr("Making a font"), font_drawn_from(path)); };
+  const auto draw = [this](const Path& path) { change_font(tr("Making a font"), font_drawn_from(path)); };
   connect(font_panel_, &FontPanel::backend_changed, this, [this] {
-    if (document_.state().reader && !busy_) read(tr("Reading"));
+    if (document_.state().reader) read();
   });
   on(actions_.open_font, [this](const QString& title) {
     ask_which_to_open(*this, title, folder(),
@@ -155,8 +157,9 @@ void PrintWorkspace::connect_font_commands() {
                       [this](const Path& path) { open_font(path); });
   });
   on(actions_.learn, [this](const QString& title) {
-    ask_for_folder(*this, title, folder(),
-                   [this](const Path& path) { read(tr("Learning"), font_learned_from(path)); });
+    ask_for_folder(*this, title, folder(), [this](const Path& path) {
+      change_font(tr("Learning"), font_learned_from(path), FontOrigin::learned);
+    });
   });
   on(actions_.from_images,
      [this, draw](const QString& title) { ask_for_folder(*this, title, folder(), draw); });
@@ -166,24 +169,16 @@ void PrintWorkspace::connect_font_commands() {
   });
   connect(actions_.from_family, &QAction::triggered, this, &PrintWorkspace::choose_family);
   connect(actions_.starter, &QAction::triggered, this, [this] {
-    read(tr("Reading"), [](gpu::Device& /*device*/, Progress& /*progress*/, Notes& /*notes*/) {
+    change_font(tr("Making a font"), [](gpu::Device& /*device*/, Progress& /*progress*/, Notes& /*notes*/) {
       return print::starter_font();
     });
   });
   on(actions_.add_text, [this](const QString& title) {
-    ask_which_to_open(*this, title, folder(), {name_filter(tr("Text"), {".txt"})},
-                      [this](const Path& path) { read(tr("Reading"), {}, path); });
+    ask_which_to_open(*this, title, folder(), {name_filter(tr("Text"), {".txt"})}, [this](const Path& path) {
+      change_font(tr("Counting the text"), {}, FontOrigin::at_hand, path);
+    });
   });
-  on(actions_.save_font, [this](const QString& title) {
-    print::Font font = document_.font();
-    font.text.insert(font.text.end(), document_.state().text->begin(), document_.state().text->end());
-    ask_where_to_save(
-        *this, title, folder() / Path(font.name).filename(),
-        {{tr("Urchin font"), to_qt(print::font_extension.substr(1))}},
-        [this, font](const Path& path, std::size_t /*format*/) {
-          save(path, [font](OutputFile& file, const Progress& /*progress*/) { file.write(font_text(font)); });
-        });
-  });
+  connect(actions_.save_font, &QAction::triggered, this, [this] { ask_to_save_font(); });
 }
 
 void PrintWorkspace::choose_family() {
@@ -197,7 +192,7 @@ void PrintWorkspace::choose_family() {
     dialog->setComboBoxItems(QStringList(all) + families);
     connect(dialog, &QInputDialog::textValueSelected, this, [this, all](const QString& family) {
       const auto chosen = family == all ? std::vector<std::string>() : std::vector{family.toStdString()};
-      read(tr("Making a font"), [chosen](gpu::Device& /*device*/, Progress& progress, Notes& notes) {
+      change_font(tr("Making a font"), [chosen](gpu::Device& /*device*/, Progress& progress, Notes& notes) {
         return progress.stage("draw", [&] {
           return print::font_from_families(chosen, print::usual_characters(), progress, notes);
         });
@@ -221,7 +216,8 @@ void PrintWorkspace::update_actions() {
   actions_.redo->setEnabled(!busy_ && !undone_.empty());
   for (QAction* const action : {actions_.refit_line, actions_.delete_line, actions_.read})
     action->setEnabled(!busy_ && has_line);
-  for (QAction* const action : {actions_.draw_line, actions_.find_lines, actions_.add_text})
+  for (QAction* const action :
+       {actions_.draw_line, actions_.find_lines, actions_.add_text, actions_.no_glyph})
     action->setEnabled(!busy_);
 }
 

@@ -42,8 +42,9 @@ QImage tile_of(const print::Glyph& glyph, bool faint) {
   painter.setPen(Qt::NoPen);
   painter.setBrush(print_colours::paper);
   painter.drawRoundedRect(whole, 4, 4);
-  painter.setOpacity(1);
-  for (std::uint8_t form = 0; form < forms; ++form) {
+  painter.setOpacity(faint ? 0.65 : 1);
+  for (std::size_t index = 0; index < glyph.forms.size(); ++index) {
+    const auto form = static_cast<std::uint8_t>(index);
     const auto width = static_cast<std::uint8_t>(std::lround(glyph.forms[form].width_mean));
     painter.drawImage(QRectF(tile_pitch * form + (tile_side - width) / 2.0, 0, width, tile_side),
                       template_picture(glyph, {.width = width, .form = form}, print_colours::ink));

@@ -26,24 +26,25 @@ PrintState with_page(PrintState state, print::Page page, Notes notes) {
   }
   state.title = to_qt(page.path.filename().string());
   state.is_sample = false;
+  state.found_lines = page.lines;
   state.page = std::move(page);
   state.page_notes = std::move(notes);
   state.lines.clear();
   return state;
 }
 
-PrintState with_reader(PrintState state, BackendChoice backend, const FontMaker& maker, Progress& progress) {
+PrintState with_reader(PrintState state, BackendChoice backend, const FontMaker& maker,
+                       std::span<const std::string> text, Progress& progress) {
   const std::shared_ptr<gpu::Device> device = gpu::open_device(backend);
-  state.font_notes.clear();
   print::Font font;
   if (maker) {
+    state.font_notes.clear();
     font = maker(*device, progress, state.font_notes);
   } else {
     font = state.reader ? state.reader->font() : progress.stage("font", print::starter_font);
   }
   state.reader = progress.stage("templates", [&] {
-    return std::make_shared<const print::Reader>(*device, std::move(font), *state.text, progress,
-                                                 state.font_notes);
+    return std::make_shared<const print::Reader>(*device, std::move(font), text, progress, state.font_notes);
   });
   state.backend = backend;
   state.lines.clear();
@@ -53,6 +54,7 @@ PrintState with_reader(PrintState state, BackendChoice backend, const FontMaker&
 PrintState with_lines_read(PrintState state, Progress& progress) {
   const auto start = std::chrono::steady_clock::now();
   const auto earlier = std::exchange(state.lines, {});
+  if (earlier.empty() && !state.found_lines.empty()) state.page.lines = state.found_lines;
   print::Page unread = state.page;
   unread.lines.clear();
   for (const print::TextLine& line : state.page.lines) {

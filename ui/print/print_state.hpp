@@ -21,10 +21,11 @@ struct PrintState {
   bool is_sample = false;
   std::shared_ptr<const Pyramid> pyramid;
   Notes page_notes;
+  /// The lines before a reader tried other sizes for them; none once they have been edited.
+  std::vector<print::TextLine> found_lines;
 
   std::shared_ptr<const print::Reader> reader;  ///< Null until there has been a reading.
   BackendChoice backend = BackendChoice::automatic;
-  std::shared_ptr<const std::vector<std::string>> text = std::make_shared<const std::vector<std::string>>();
   Notes font_notes;
 
   /// One for each of the page's lines, or none.
@@ -46,7 +47,7 @@ using FontMaker = std::function<print::Font(gpu::Device&, Progress&, Notes&)>;
 /// With a new reader on that back end, and no lines read. Without a `maker` the font stays, or is the
 /// starter.
 [[nodiscard]] PrintState with_reader(PrintState state, BackendChoice backend, const FontMaker& maker,
-                                     Progress& progress);
+                                     std::span<const std::string> text, Progress& progress);
 
 /// With every line read. Readings of lines that have not moved are kept.
 [[nodiscard]] PrintState with_lines_read(PrintState state, Progress& progress);

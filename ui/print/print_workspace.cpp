@@ -42,6 +42,14 @@ std::vector<ExportFormat> formats_of(PrintExport what) {
   return {{PrintWorkspace::tr("The chosen line"), extension}, {PrintWorkspace::tr("Every line"), extension}};
 }
 
+/// Without its extension. Beside other ALTO, the name is the one that is looked for first.
+std::filesystem::path suggested_name(const print::Page& page, PrintExport what) {
+  constexpr std::array endings{"", "-read", "-heatmap", "-scores"};
+  const bool taken = what == PrintExport::alto && !print::altos_beside(page.path).empty();
+  return std::filesystem::path(page.path).replace_extension() +=
+         taken ? ".urchin" : endings.at(static_cast<std::size_t>(what));
+}
+
 }  // namespace
 
 PrintWorkspace::PrintWorkspace(JobRunner& jobs, const Settings& settings)
@@ -85,20 +93,34 @@ std::vector<SampleCard> PrintWorkspace::samples() {
 
 bool PrintWorkspace::drawn() const { return line_view_->complete(); }
 
-void PrintWorkspace::set_unsaved(bool unsaved) {
-  unsaved_ = unsaved;
-  Q_EMIT unsaved_work_changed();
+void PrintWorkspace::set_unsaved(bool& which, bool unsaved) {
+  if (std::exchange(which, unsaved) || unsaved) Q_EMIT unsaved_work_changed();
 }
 
-void PrintWorkspace::secure_work(const std::function<void()>& proceed) {
-  if (!unsaved_) {
+void PrintWorkspace::secure_lines(const std::function<void()>& proceed) {
+  if (!unsaved_lines_) {
     proceed();
     return;
   }
   jobs_.cancel_replaceable();
   ask_about_unsaved_work(
-      *this, document_.state().title, [this, proceed] { ask_to_export(PrintExport::alto, proceed); },
-      proceed);
+      *this, tr("Your corrections to the lines of %1 have not been exported.").arg(document_.state().title),
+      [this, proceed] { ask_to_export(PrintExport::alto, proceed); }, proceed);
+}
+
+void PrintWorkspace::secure_font(const std::function<void()>& proceed) {
+  if (!unsaved_font_) {
+    proceed();
+    return;
+  }
+  ask_about_unsaved_work(
+      *this,
+      tr("The templates that were learned from %1 have not been saved.").arg(to_qt(document_.font().name)),
+      [this, proceed] { ask_to_save_font(proceed); }, proceed);
+}
+
+void PrintWorkspace::secure_work(const std::function<void()>& proceed) {
+  secure_lines([this, proceed] { secure_font(proceed); });
 }
 
 void PrintWorkspace::open(const std::filesystem::path& path) {
@@ -115,7 +137,7 @@ void PrintWorkspace::open(const std::filesystem::path& path) {
 }
 
 void PrintWorkspace::open_font(const std::filesystem::path& path) {
-  read(tr("Opening %1").arg(to_qt(path.filename().string())), font_in(path));
+  change_font(tr("Opening %1").arg(to_qt(path.filename().string())), font_in(path));
 }
 
 void PrintWorkspace::open_page(const QString& title,
@@ -123,16 +145,12 @@ void PrintWorkspace::open_page(const QString& title,
   const auto finish = [this](const PrintState& state) {
     done_.clear();
     undone_.clear();
-    set_unsaved(false);
+    set_unsaved(unsaved_lines_, false);
     document_.show(state);
     Q_EMIT opened(state.title, state.is_sample ? std::filesystem::path() : state.page.path);
-    if (state.page.lines.empty() && settings_.font.empty()) {
-      Q_EMIT said(reading_report(state));
-    } else {
-      read(tr("Reading"), settings_.font.empty() ? FontMaker() : font_in(std::exchange(settings_.font, {})));
-    }
+    read();
   };
-  secure_work([this, title, load, finish] {
+  secure_lines([this, title, load, finish] {
     jobs_.start(tr("Opening %1").arg(title), JobRunner::Kind::replaceable,
                 [load, finish, before = document_.state()](Progress& progress) {
                   return [finish, state = load(before, progress)] { finish(state); };
@@ -140,21 +158,46 @@ void PrintWorkspace::open_page(const QString& title,
   });
 }
 
-void PrintWorkspace::read(const QString& title, const FontMaker& maker, const std::filesystem::path& text) {
-  const auto work = [this, maker, text, before = document_.state(),
-                     backend = font_panel_->backend()](Progress& progress) {
-    PrintState state = before;
-    state.lines.clear();
-    if (!text.empty())
-      state.text = std::make_shared<const std::vector<std::string>>(print::read_sample_text(text, progress));
-    if (maker || !text.empty() || !state.reader || state.backend != backend)
-      state = with_reader(std::move(state), backend, maker, progress);
-    return [this, state = with_lines_read(std::move(state), progress)] {
-      document_.show(state);
-      Q_EMIT said(reading_report(state));
-    };
+void PrintWorkspace::change_font(const QString& title, const FontMaker& maker, FontOrigin origin,
+                                 const std::filesystem::path& text) {
+  const auto finish = [this, is_new = maker != nullptr, origin](const PrintState& state) {
+    settings_.font.clear();
+    if (is_new) set_unsaved(unsaved_font_, origin == FontOrigin::learned);
+    document_.show(state);
+    read();
   };
-  jobs_.start(title, JobRunner::Kind::replaceable, work);
+  const auto start = [this, title, maker, text, finish] {
+    jobs_.start(title, JobRunner::Kind::replaceable,
+                [maker, text, finish, before = document_.state(),
+                 backend = font_panel_->backend()](Progress& progress) {
+                  const std::vector<std::string> lines =
+                      text.empty() ? std::vector<std::string>() : print::read_sample_text(text, progress);
+                  return [finish, state = with_reader(before, backend, maker, lines, progress)] {
+                    finish(state);
+                  };
+                });
+  };
+  maker ? secure_font(start) : start();
+}
+
+void PrintWorkspace::read() {
+  const PrintState& now = document_.state();
+  if (!settings_.font.empty()) {
+    open_font(settings_.font);
+  } else if (now.page.lines.empty()) {
+    Q_EMIT said(reading_report(now));
+  } else if (!now.reader || now.backend != font_panel_->backend()) {
+    change_font(tr("Preparing the templates"), {});
+  } else {
+    jobs_.start(tr("Reading"), JobRunner::Kind::replaceable, [this, before = now](Progress& progress) {
+      PrintState state = before;
+      state.lines.clear();
+      return [this, state = with_lines_read(std::move(state), progress)] {
+        document_.show(state);
+        Q_EMIT said(reading_report(state));
+      };
+    });
+  }
 }
 
 /// The change appears together with its reading, so what is on show always agrees with itself.
@@ -167,14 +210,15 @@ void PrintWorkspace::change_lines(const LineEdit& edit, Step step) {
       (step == Step::undo ? done_ : undone_).pop_back();
     }
     document_.show(state, chosen);
-    set_unsaved(true);
+    set_unsaved(unsaved_lines_, true);
     Q_EMIT said(tr("Export ALTO beside the image to keep these lines"));
   };
   jobs_.start(
       tr("Reading"), JobRunner::Kind::replaceable,
       [edit, finish, before = document_.state(), backend = font_panel_->backend()](Progress& progress) {
-        PrintState state = before.reader ? before : with_reader(before, backend, {}, progress);
+        PrintState state = before.reader ? before : with_reader(before, backend, {}, {}, progress);
         state.page.sizes_are_given = true;
+        state.found_lines.clear();
         const std::optional<std::size_t> chosen =
             progress.stage("lines", [&] { return edit(state.page, progress); });
         return
@@ -202,8 +246,12 @@ void PrintWorkspace::ask_to_export(PrintExport what, const std::function<void()>
   const auto export_to = [this, what, afterwards, state = document_.state(),
                           line = document_.chosen_reading()](const std::filesystem::path& path,
                                                              std::size_t format) {
-    const print::PageReading reading =
+    print::PageReading reading =
         what >= PrintExport::heatmap && format == 0 ? print::PageReading{line} : state.reading();
+    // If a reading was cancelled, corrected lines are still kept, without their text.
+    for (std::size_t index = state.lines.size(); index < state.page.lines.size(); ++index)
+      reading.push_back(std::make_shared<const print::LineReading>(
+          print::LineReading{state.page.lines[index], {}, {}, {}, {}}));
     const auto write = [what, state, reading](OutputFile& file, const Progress& progress) {
       const print::Font& font = state.reader->font();
       if (what == PrintExport::alto) file.write(alto_text(state.page, font, reading));
@@ -212,18 +260,30 @@ void PrintWorkspace::ask_to_export(PrintExport what, const std::function<void()>
         file.write(encode_png(heat_picture(state.page.scan->grey, font, reading, progress)));
       if (what == PrintExport::scores) write_heat_npy(file, font, reading, progress);
     };
-    save(path, write, [this, what, afterwards] {
-      if (what == PrintExport::alto) set_unsaved(false);
+    save(path, write, [this, what, afterwards, lines = state.page.lines] {
+      if (what == PrintExport::alto && lines == document_.state().page.lines)
+        set_unsaved(unsaved_lines_, false);
       if (afterwards) afterwards();
     });
   };
-  const print::Page& page = document_.state().page;
-  constexpr std::array endings{"", "-read", "-heatmap", "-scores"};
-  const bool taken = what == PrintExport::alto && !page.alto.empty() && !page.alto_is_ours;
   ask_where_to_save(*this, plain_name(*actions_.exports.at(static_cast<std::size_t>(what))),
-                    std::filesystem::path(page.path).replace_extension() +=
-                    taken ? ".urchin" : endings.at(static_cast<std::size_t>(what)),
-                    formats_of(what), export_to);
+                    suggested_name(document_.state().page, what), formats_of(what), export_to);
+}
+
+void PrintWorkspace::ask_to_save_font(const std::function<void()>& afterwards) {
+  const auto save_to = [this, afterwards, reader = document_.state().reader](
+                           const std::filesystem::path& path, std::size_t /*format*/) {
+    save(
+        path,
+        [reader](OutputFile& file, const Progress& /*progress*/) { file.write(font_text(reader->font())); },
+        [this, reader, afterwards] {
+          if (reader == document_.state().reader) set_unsaved(unsaved_font_, false);
+          if (afterwards) afterwards();
+        });
+  };
+  ask_where_to_save(*this, plain_name(*actions_.save_font),
+                    folder() / std::filesystem::path(document_.font().name).filename(),
+                    {{tr("Urchin font"), to_qt(print::font_extension.substr(1))}}, save_to);
 }
 
 }  // namespace urchin::ui

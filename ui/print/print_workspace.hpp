@@ -26,7 +26,7 @@ class PrintWorkspace : public Workspace {
   [[nodiscard]] QStringList extensions() const override;
   [[nodiscard]] std::vector<SampleCard> samples() override;
   void open(const std::filesystem::path& path) override;
-  [[nodiscard]] bool has_unsaved_work() const override { return unsaved_; }
+  [[nodiscard]] bool has_unsaved_work() const override { return unsaved_lines_ || unsaved_font_; }
   void secure_work(const std::function<void()>& proceed) override;
   [[nodiscard]] QList<QAction*> file_actions() const override { return {actions_.export_menu->menuAction()}; }
   [[nodiscard]] QList<QMenu*> menus() const override {
@@ -42,6 +42,7 @@ class PrintWorkspace : public Workspace {
   /// Changes the page's lines on the worker, and says which to choose.
   using LineEdit = std::function<std::optional<std::size_t>(print::Page&, const Progress&)>;
   enum class Step : std::uint8_t { edit, undo, redo };
+  enum class FontOrigin : std::uint8_t { at_hand, learned };
 
   // print_commands.cpp
   void lay_out();
@@ -54,10 +55,15 @@ class PrintWorkspace : public Workspace {
   // print_workspace.cpp
   void open_page(const QString& title, const std::function<PrintState(PrintState, Progress&)>& load);
   void open_font(const std::filesystem::path& path);
-  /// With a new font if there is a `maker`, and a new text for the n-gram if there is a path.
-  void read(const QString& title, const FontMaker& maker = {}, const std::filesystem::path& text = {});
+  /// Shows the font as soon as it is made, and then reads with it. `text` is a file to add for the n-gram.
+  void change_font(const QString& title, const FontMaker& maker, FontOrigin origin = FontOrigin::at_hand,
+                   const std::filesystem::path& text = {});
+  void read();
   void change_lines(const LineEdit& edit, Step step = Step::edit);
-  void set_unsaved(bool unsaved);
+  void set_unsaved(bool& which, bool unsaved);
+  void secure_lines(const std::function<void()>& proceed);
+  void secure_font(const std::function<void()>& proceed);
+  void ask_to_save_font(const std::function<void()>& afterwards = {});
   void ask_to_export(PrintExport what, const std::function<void()>& afterwards = {});
   void save(const std::filesystem::path& path, const std::function<void(OutputFile&, const Progress&)>& write,
             const std::function<void()>& afterwards = {});
@@ -71,7 +77,8 @@ class PrintWorkspace : public Workspace {
   FontPanel* font_panel_;
   std::vector<Lines> undone_;
   std::vector<Lines> done_;  ///< The lines before each edit.
-  bool unsaved_ = false;
+  bool unsaved_lines_ = false;
+  bool unsaved_font_ = false;  ///< It was learned here.
   bool busy_ = false;
 };
 
