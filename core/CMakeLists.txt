@@ -63,6 +63,7 @@ add_library(urchin_core STATIC
   print/characters.cpp
   print/decoder.cpp
   print/emissions.cpp
+  print/false_lines.cpp
   print/font.cpp
   print/font_file.cpp
   print/font_sources.cpp

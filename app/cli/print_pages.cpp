@@ -72,7 +72,7 @@ print::Page page_for(const PageRequest& request, const Progress& progress, Notes
   if (page.lines.empty()) {
     if (!request.scores.empty())
       throw FileError(request.image, "the page is blank, so there is nothing to score");
-    notes.emplace_back("the page is blank, or its print is too faint: no lines were found");
+    notes.emplace_back("the page is blank, or its print is too faint or small: no lines were found");
   }
   if (std::cmp_greater(request.only_line, page.lines.size()))
     throw FileError(request.image, std::format("there is no line {}: the page has {}", request.only_line,

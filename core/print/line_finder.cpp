@@ -9,6 +9,7 @@
 #include <tbb/parallel_for.h>
 
 #include "core/error.hpp"
+#include "core/print/false_lines.hpp"
 #include "core/print/ink.hpp"
 #include "core/print/letter_rows.hpp"
 #include "core/print/line_fit.hpp"
@@ -41,27 +42,9 @@ void drop_ornaments(std::vector<Blot>& blots, double unit, double page_area) {
   });
   std::erase_if(blots, [&](const Blot& blot) {
     return std::ranges::any_of(ornaments, [&](const Blot& box) {
-      return blot.left >= box.left && blot.right <= box.right && blot.top >= box.top &&
-             blot.bottom <= box.bottom;
+      const double floor = box.bottom - 2 * unit;  // the line below may touch it, and so lie in its box
+      return blot.left >= box.left && blot.right <= box.right && blot.top >= box.top && blot.bottom <= floor;
     });
-  });
-}
-
-/// Short lines that run off the image's side, clear of the text, are of the facing page. Low ones
-/// along its top or bottom are the ends of letters that were cut off.
-void drop_slivers(std::vector<TextLine>& lines, int width, int height) {
-  if (lines.empty()) return;
-  const TextLine longest =
-      std::ranges::max(lines, {}, [](const TextLine& line) { return line.length() * line.x_height; });
-  std::erase_if(lines, [&](const TextLine& line) {
-    const double left = line.baseline.front().x;
-    const double right = line.baseline.back().x;
-    const Point foot = line.baseline[line.baseline.size() / 2];
-    if (line.x_height < 0.8 * longest.x_height && (foot.y < line.x_height + 3 || foot.y > height - 3))
-      return true;
-    return line.length() < longest.length() / 4 &&
-           ((left < line.x_height && right < longest.baseline.front().x) ||
-            (right > width - line.x_height && left > longest.baseline.back().x));
   });
 }
 
@@ -138,33 +121,6 @@ TextLine rough_line(const LetterRow& row, const std::vector<Blot>& marks) {
   return {{foot_at(left - 0.3 * height), foot_at(right + 0.3 * height)}, height};
 }
 
-/// Print is upright strokes in a band, with little ink just below it or just above. Grain fills all three,
-/// the edge of a leaf is one long stroke, and a line that the image's edge halves cannot be read.
-bool looks_like_print(const GreyImage& darkness, const TextLine& line) {
-  const double middle = static_cast<double>(line.columns()) / 2;
-  if (!darkness.holds(line.at(middle, baseline_row - 0.2 * x_height_rows)) ||
-      !darkness.holds(line.at(middle, baseline_row - 0.8 * x_height_rows)))
-    return false;
-  const GreyImage levels = straightened(darkness, line, 1, 0, 2 * middle);
-  const double threshold = ink_threshold(levels, 20).value_or(255);
-  const auto count = [&](double from_row, bool only_starts) {
-    int sum = 0;
-    for (int y = static_cast<int>(from_row); y < from_row + 4; ++y) {
-      for (int x = 0; x < levels.width; ++x) {
-        if (levels(x, y) > threshold && darkness.holds(line.at(x + 0.5, y + 0.5)) &&
-            !(only_starts && x > 0 && levels(x - 1, y) > threshold))
-          ++sum;
-      }
-    }
-    return sum;
-  };
-  const double top = baseline_row - x_height_rows;
-  const int body = count(top + 2, false) + count(top + 6, false);
-  const int strokes = count(top + 2, true) + count(top + 6, true);
-  return 2 * std::min(count(top - 5, false), count(baseline_row + 1, false)) < 0.55 * body &&
-         body < 0.7 * x_height_rows * strokes;
-}
-
 }  // namespace
 
 std::vector<TextLine> find_lines(const GreyImage& darkness, bool only_one, const Progress& progress) {
@@ -202,12 +158,9 @@ std::vector<TextLine> find_lines(const GreyImage& darkness, bool only_one, const
     TextLine line = rough_line(rows[index], marks);
     for (Point& knot : line.baseline) knot = turned(knot, skew) * unit;
     line.x_height = std::max(line.x_height * unit, least_x_height);
-    line = fitted_to_ink(darkness, line);
-    if (only_one || looks_like_print(darkness, line)) lines[index] = line;
+    lines[index] = fitted_to_ink(darkness, line);
   });
-  std::erase_if(lines, [](const TextLine& line) { return line.baseline.empty(); });
-  if (lines.size() < rows.size() / 8) return {};  // in pure grain, a few rows pass by chance
-  drop_slivers(lines, darkness.width, darkness.height);
+  if (!only_one) drop_false_lines(lines, darkness);
   even_out_sizes(lines);
   return lines;
 }

@@ -184,7 +184,7 @@ class PagesTest : public QObject {
     for (const GreyImage& page :
          {grain, bordered, GreyImage(1, 1, 255), GreyImage(800, 600, 255), GreyImage(800, 600, 0),
           GreyImage(3000, 2, 128), specked, printed(nothing, {.wear = 1})})
-      QVERIFY(lines_in(page).empty());
+      QVERIFY2(lines_in(page).empty(), std::format("{} by {}", page.width, page.height).c_str());
   }
 
   void what_is_outside_the_image_or_of_another_line_is_obscured() {
