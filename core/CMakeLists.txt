@@ -69,6 +69,7 @@ add_library(urchin_core STATIC
   print/font_sources.cpp
   print/forms.cpp
   print/glyph_fit.cpp
+  print/glyph_images.cpp
   print/glyph_model.cpp
   print/heat_export.cpp
   print/image.cpp

@@ -61,6 +61,7 @@ add_library(urchin_ui STATIC
   print/print_document.cpp
   print/print_lists.cpp
   print/print_pictures.cpp
+  print/print_saving.cpp
   print/print_state.cpp
   print/print_workspace.cpp)
 add_library(urchin::ui ALIAS urchin_ui)

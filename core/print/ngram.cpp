@@ -29,6 +29,25 @@ constexpr std::array<std::array<double, 5>, 5> kind_chances{{{0.01, 0.82, 0.12, 
                                                              {0.25, 0.02, 0.005, 0.55, 0.18},
                                                              {0.70, 0.20, 0.04, 0.02, 0.04}}};
 
+/// After each kind, the chance of each symbol, which shares its kind's by its weight.
+std::array<std::vector<double>, 5> chances_by_kind(const std::vector<CharacterKind>& kinds,
+                                                   const std::vector<double>& weights) {
+  std::array<std::vector<double>, 5> after_kind;
+  std::array<double, 5> kind_weights{};
+  for (std::size_t symbol = 0; symbol < kinds.size(); ++symbol)
+    kind_weights.at(static_cast<std::size_t>(kinds[symbol])) += weights[symbol];
+  for (std::size_t before = 0; before < after_kind.size(); ++before) {
+    std::vector<double>& chances = after_kind.at(before);
+    for (std::size_t symbol = 0; symbol < kinds.size(); ++symbol) {
+      const auto kind = static_cast<std::size_t>(kinds[symbol]);
+      chances.push_back(kind_chances.at(before).at(kind) * weights[symbol] / kind_weights.at(kind));
+    }
+    const double sum = std::accumulate(chances.begin(), chances.end(), 0.0);
+    for (double& chance : chances) chance /= sum;
+  }
+  return after_kind;
+}
+
 }  // namespace
 
 Ngram::Ngram(const Font& font, std::span<const std::string> more, const Progress& progress) {
@@ -43,18 +62,7 @@ Ngram::Ngram(const Font& font, std::span<const std::string> more, const Progress
   }
   kinds_.push_back(CharacterKind::space);
   weights.push_back(0.15);
-  std::array<double, 5> kind_weights{};
-  for (std::size_t symbol = 0; symbol < kinds_.size(); ++symbol)
-    kind_weights.at(static_cast<std::size_t>(kinds_[symbol])) += weights[symbol];
-  for (std::size_t before = 0; before < after_kind_.size(); ++before) {
-    std::vector<double>& chances = after_kind_.at(before);
-    for (std::size_t symbol = 0; symbol < kinds_.size(); ++symbol) {
-      const auto kind = static_cast<std::size_t>(kinds_[symbol]);
-      chances.push_back(kind_chances.at(before).at(kind) * weights[symbol] / kind_weights.at(kind));
-    }
-    const double sum = std::accumulate(chances.begin(), chances.end(), 0.0);
-    for (double& chance : chances) chance /= sum;
-  }
+  after_kind_ = chances_by_kind(kinds_, weights);
 
   for (const std::span<const std::string> text : {std::span<const std::string>(font.text), more}) {
     double all = 0;

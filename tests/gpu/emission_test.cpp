@@ -43,7 +43,7 @@ class EmissionTest : public BackendSuite {
     // Between them the two banks have every width, and lack every width.
     for (const int parity : {0, 1}) {
       const print::Templates templates = random_templates(
-          [parity](int width) { return width % 2 == parity ? 0 : (width == 3 ? 190 : 1 + 5 * width % 37); },
+          [parity](int width) { return (width + parity) % 2 * (width == 3 ? 190 : 1 + 5 * width % 37); },
           contrast, 2);
       const RawVector<float> scores =
           print::Bank(*device, templates).scores(print::DeviceStrip(*device, strip)).download();
@@ -91,7 +91,7 @@ class EmissionTest : public BackendSuite {
     QCOMPARE_LT(device->peak_bytes() - before, scorer.bank().size() * strip.size() * sizeof(float) / 8);
 
     const print::Templates templates = templates_of(font);
-    std::vector<double> best(fits.size(), -INFINITY);
+    std::vector<double> best(fits.size(), -std::numeric_limits<double>::infinity());
     std::array<std::size_t, print::widest_template + 1> numbers{};
     for (const print::Run& run : scorer.runs()) {
       for (int offset = -5; offset <= 5; ++offset, ++numbers.at(run.width)) {

@@ -43,7 +43,7 @@ inline print::Strip random_strip(std::size_t length, double ink, double obscured
 inline double plain_score(const print::Templates& templates, int width, std::size_t number,
                           const print::Strip& strip, std::size_t column) {
   const print::TemplateGroup& group = templates.of(width);
-  const auto pixels = static_cast<std::size_t>(print::strip_rows * width);
+  const std::size_t pixels = print::strip_rows * static_cast<std::size_t>(width);
   double sum = 0;
   for (std::size_t pixel = 0; pixel < pixels; ++pixel) {
     const print::Column& seen = strip[column + pixel / print::strip_rows];

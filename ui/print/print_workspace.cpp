@@ -1,12 +1,10 @@
-// The workspace's jobs: opening, reading, changing lines and exporting.
+// The workspace's jobs: opening, changing the font, reading, and changing lines.
 
 #include "ui/print/print_workspace.hpp"
 
 #include <QDockWidget>
 
-#include "core/print/alto.hpp"
 #include "core/print/font_file.hpp"
-#include "core/print/heat_export.hpp"
 #include "core/print/sample_page.hpp"
 #include "core/text.hpp"
 #include "ui/print/font_panel.hpp"
@@ -33,21 +31,6 @@ QString reading_report(const PrintState& state) {
           : PrintWorkspace::tr("taken from %1").arg(to_qt(state.page.alto.filename().string()));
   return PrintWorkspace::tr("Read %1, %2, in %3")
       .arg(to_qt(counted(state.lines.size(), "line")), source, to_qt(duration_text(state.milliseconds)));
-}
-
-std::vector<ExportFormat> formats_of(PrintExport what) {
-  if (what == PrintExport::alto) return {{"ALTO", "xml"}};
-  if (what == PrintExport::text) return {{PrintWorkspace::tr("Text"), "txt"}};
-  const QString extension = what == PrintExport::heatmap ? "png" : "npy";
-  return {{PrintWorkspace::tr("The chosen line"), extension}, {PrintWorkspace::tr("Every line"), extension}};
-}
-
-/// Without its extension. Beside other ALTO, the name is the one that is looked for first.
-std::filesystem::path suggested_name(const print::Page& page, PrintExport what) {
-  constexpr std::array endings{"", "-read", "-heatmap", "-scores"};
-  const bool taken = what == PrintExport::alto && !print::altos_beside(page.path).empty();
-  return std::filesystem::path(page.path).replace_extension() +=
-         taken ? ".urchin" : endings.at(static_cast<std::size_t>(what));
 }
 
 }  // namespace
@@ -92,36 +75,6 @@ std::vector<SampleCard> PrintWorkspace::samples() {
 }
 
 bool PrintWorkspace::drawn() const { return line_view_->complete(); }
-
-void PrintWorkspace::set_unsaved(bool& which, bool unsaved) {
-  if (std::exchange(which, unsaved) || unsaved) Q_EMIT unsaved_work_changed();
-}
-
-void PrintWorkspace::secure_lines(const std::function<void()>& proceed) {
-  if (!unsaved_lines_) {
-    proceed();
-    return;
-  }
-  jobs_.cancel_replaceable();
-  ask_about_unsaved_work(
-      *this, tr("Your corrections to the lines of %1 have not been exported.").arg(document_.state().title),
-      [this, proceed] { ask_to_export(PrintExport::alto, proceed); }, proceed);
-}
-
-void PrintWorkspace::secure_font(const std::function<void()>& proceed) {
-  if (!unsaved_font_) {
-    proceed();
-    return;
-  }
-  ask_about_unsaved_work(
-      *this,
-      tr("The templates that were learned from %1 have not been saved.").arg(to_qt(document_.font().name)),
-      [this, proceed] { ask_to_save_font(proceed); }, proceed);
-}
-
-void PrintWorkspace::secure_work(const std::function<void()>& proceed) {
-  secure_lines([this, proceed] { secure_font(proceed); });
-}
 
 void PrintWorkspace::open(const std::filesystem::path& path) {
   if (lower_case(path.extension().string()) == print::font_extension) {
@@ -224,66 +177,6 @@ void PrintWorkspace::change_lines(const LineEdit& edit, Step step) {
         return
             [finish, chosen, state = with_lines_read(std::move(state), progress)] { finish(state, chosen); };
       });
-}
-
-void PrintWorkspace::save(const std::filesystem::path& path,
-                          const std::function<void(OutputFile&, const Progress&)>& write,
-                          const std::function<void()>& afterwards) {
-  jobs_.start(tr("Exporting %1").arg(to_qt(path.filename().string())), JobRunner::Kind::must_finish,
-              [this, path, write, afterwards, image = document_.state().page.path](Progress& progress) {
-                print::require_spare(path, image);
-                OutputFile file(path);
-                progress.stage("write", [&] { write(file, progress); });
-                file.commit();
-                return [this, path, afterwards] {
-                  Q_EMIT said(tr("Exported %1").arg(to_qt(path.string())));
-                  if (afterwards) afterwards();
-                };
-              });
-}
-
-void PrintWorkspace::ask_to_export(PrintExport what, const std::function<void()>& afterwards) {
-  const auto export_to = [this, what, afterwards, state = document_.state(),
-                          line = document_.chosen_reading()](const std::filesystem::path& path,
-                                                             std::size_t format) {
-    print::PageReading reading =
-        what >= PrintExport::heatmap && format == 0 ? print::PageReading{line} : state.reading();
-    // If a reading was cancelled, corrected lines are still kept, without their text.
-    for (std::size_t index = state.lines.size(); index < state.page.lines.size(); ++index)
-      reading.push_back(std::make_shared<const print::LineReading>(
-          print::LineReading{state.page.lines[index], {}, {}, {}, {}}));
-    const auto write = [what, state, reading](OutputFile& file, const Progress& progress) {
-      const print::Font& font = state.reader->font();
-      if (what == PrintExport::alto) file.write(alto_text(state.page, font, reading));
-      if (what == PrintExport::text) file.write(text_of(reading));
-      if (what == PrintExport::heatmap)
-        file.write(encode_png(heat_picture(state.page.scan->grey, font, reading, progress)));
-      if (what == PrintExport::scores) write_heat_npy(file, font, reading, progress);
-    };
-    save(path, write, [this, what, afterwards, lines = state.page.lines] {
-      if (what == PrintExport::alto && lines == document_.state().page.lines)
-        set_unsaved(unsaved_lines_, false);
-      if (afterwards) afterwards();
-    });
-  };
-  ask_where_to_save(*this, plain_name(*actions_.exports.at(static_cast<std::size_t>(what))),
-                    suggested_name(document_.state().page, what), formats_of(what), export_to);
-}
-
-void PrintWorkspace::ask_to_save_font(const std::function<void()>& afterwards) {
-  const auto save_to = [this, afterwards, reader = document_.state().reader](
-                           const std::filesystem::path& path, std::size_t /*format*/) {
-    save(
-        path,
-        [reader](OutputFile& file, const Progress& /*progress*/) { file.write(font_text(reader->font())); },
-        [this, reader, afterwards] {
-          if (reader == document_.state().reader) set_unsaved(unsaved_font_, false);
-          if (afterwards) afterwards();
-        });
-  };
-  ask_where_to_save(*this, plain_name(*actions_.save_font),
-                    folder() / std::filesystem::path(document_.font().name).filename(),
-                    {{tr("Urchin font"), to_qt(print::font_extension.substr(1))}}, save_to);
 }
 
 }  // namespace urchin::ui

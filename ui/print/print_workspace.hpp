@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "core/io/output_file.hpp"
 #include "ui/print/print_actions.hpp"
 #include "ui/print/print_document.hpp"
 #include "ui/workspace.hpp"
@@ -60,6 +61,8 @@ class PrintWorkspace : public Workspace {
                    const std::filesystem::path& text = {});
   void read();
   void change_lines(const LineEdit& edit, Step step = Step::edit);
+
+  // print_saving.cpp
   void set_unsaved(bool& which, bool unsaved);
   void secure_lines(const std::function<void()>& proceed);
   void secure_font(const std::function<void()>& proceed);
