@@ -39,6 +39,11 @@ add_library(urchin_core
   cloud/normals_options.cpp
   cloud/point_cloud.cpp
   cloud/samples.cpp
+  cloud/simulation/places.cpp
+  cloud/simulation/props.cpp
+  cloud/simulation/scanner.cpp
+  cloud/simulation/surveys.cpp
+  cloud/simulation/world.cpp
   cloud/subset.cpp
   cloud/target_limits.cpp
   cloud/formats/e57_reader.cpp
@@ -118,7 +123,7 @@ target_compile_definitions(urchin_core PRIVATE URCHIN_TYPEFACES="${typefaces}")
 # Four units of about equal weight.
 get_target_property(all urchin_core SOURCES)
 set_property(SOURCE ${all} PROPERTY UNITY_GROUP own)
-foreach(group "libraries;/(e57|las|ptx)_" "print;^print/" "small_subjects;^(hash|lts)/")
+foreach(group "libraries;/(e57|las|ptx)_|/simulation/" "print;^print/" "small_subjects;^(hash|lts)/")
   list(POP_FRONT group name pattern)
   set(sources ${all})
   list(FILTER sources INCLUDE REGEX "${pattern}")

@@ -14,7 +14,7 @@ add_library(urchin_gpu
   cloud/model.cpp
   cloud/normals.cpp
   cloud/normals_output.cpp
-  cloud/orientation/vantage.cpp
+  cloud/orientation/automatic.cpp
   cloud/parts/excerpt.cpp
   cloud/parts/parted_stages.cpp
   cloud/parts/plan.cpp
@@ -22,6 +22,13 @@ add_library(urchin_gpu
   cloud/parts/seams.cpp
   cloud/parts/site.cpp
   cloud/parts/tree_walks.cpp
+  cloud/visibility/decision.cpp
+  cloud/visibility/fitted_weights.cpp
+  cloud/visibility/hypotheses.cpp
+  cloud/visibility/scanner_fit.cpp
+  cloud/visibility/sightings.cpp
+  cloud/visibility/sketch.cpp
+  cloud/visibility/views.cpp
   hash/cpu_codes.cpp
   hash/cpu_minima.cpp
   hash/cuda_codes.cu
@@ -60,6 +67,7 @@ urchin_portable_sources(urchin_gpu cloud_orientation
   cloud/orientation/noise_scale.cpp
   cloud/orientation/thin_walls.cpp
   cloud/orientation/surface_fits.cpp
+  cloud/orientation/scan_lines.cpp
   cloud/orientation/surface.cpp
   cloud/orientation/votes.cpp
   cloud/orientation/merging.cpp
@@ -69,9 +77,12 @@ urchin_portable_sources(urchin_gpu cloud_orientation
   cloud/orientation/winding.cpp
   cloud/orientation/pieces.cpp
   cloud/orientation/solids.cpp
-  cloud/orientation/discs.cpp
   cloud/orientation/guidance.cpp
-  cloud/orientation/verdict.cpp)
+  cloud/orientation/verdict.cpp
+  cloud/orientation/sharpening.cpp
+  cloud/visibility/discs.cpp
+  cloud/visibility/depth_maps.cpp
+  cloud/visibility/relief.cpp)
 urchin_portable_sources(urchin_gpu cloud_editing
   PORTABLE
   cloud/editing/marks.cpp

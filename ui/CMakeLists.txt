@@ -49,6 +49,7 @@ add_library(urchin_ui STATIC
   cloud/region_table.cpp
   cloud/sample_picture.cpp
   cloud/shape_finder.cpp
+  cloud/side_question.cpp
   cloud/similar_panel.cpp
   cloud/splat_layer.cpp
   cloud/tint.cpp

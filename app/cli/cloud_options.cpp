@@ -32,9 +32,16 @@ void add_columns_option(CLI::App& command, cloud::ReadOptions& options) {
 
 void add_orientation_options(CLI::App& command, cloud::NormalsOptions& options,
                              std::vector<cloud::Extra>& extras) {
+  add_parameter(command, cloud::seen_from_parameter(options.seen_from));
   add_parsed_option(command, "--viewpoint", "X,Y,Z",
-                    "What normals face with --orient viewpoint, in the cloud's coordinates",
+                    "A place where the scanner stood, in the cloud's coordinates; with --orient viewpoint, "
+                    "every normal faces it",
                     [&options](std::string_view text) { options.viewpoint = cloud::parse_viewpoint(text); });
+  add_parsed_option(command, "--viewpoints", "FILE",
+                    "The scanner's stations or trajectory, in any cloud format",
+                    [&options](std::string_view path) { options.viewpoints = {.file = std::string(path)}; });
+  add_parsed_option(command, "--up", "X,Y,Z", "The vertical, for --orient auto and up",
+                    [&options](std::string_view text) { options.up = cloud::parse_up(text); });
   add_parsed_option(command, "--pin", "INDEX:X,Y,Z",
                     "Fix the normal of a row, counted from 0; all that is connected to it follows",
                     [&options](std::string_view text) { options.pins.push_back(cloud::parse_pin(text)); })

@@ -36,6 +36,7 @@ struct Request {
   Placement placement;
   Encoding encoding = Encoding::binary;
   bool json = false;
+  Notes notes;  ///< On the viewpoints, which all inputs share.
 };
 
 struct Task {
@@ -53,8 +54,12 @@ Outcome run(const Request& request, const Task& task) {
   CrewedJob job(request.placement);
   Progress& progress = job.progress();
   Outcome outcome;
-  Notes notes;
+  Notes notes = request.notes;
 
+  if (const auto& viewpoints = request.options.viewpoints) {
+    require_apart(task.output, viewpoints->file);
+    for (const auto& [graph, path] : request.graphs) require_apart(path, viewpoints->file);
+  }
   cloud::CloudWriter writer(task.output, request.encoding);
   std::map<cloud::Graph, cloud::GraphWriter> graph_writers;
   for (const auto& [graph, path] : request.graphs) graph_writers.try_emplace(graph, path, request.encoding);
@@ -114,7 +119,8 @@ Json json_of(const cloud::Reasoning& reasoning, const cloud::LocalFrame& frame) 
   return {{"basis", name_of(reasoning.basis)},
           {"solid_points", reasoning.solid_points},
           {"sensor_points", reasoning.sensor_points},
-          {"scanner", reasoning.scanner ? Json(frame.to_world(*reasoning.scanner)) : Json()}};
+          {"scanner", reasoning.scanner ? Json(frame.to_world(*reasoning.scanner)) : Json()},
+          {"doubtful", reasoning.doubtful}};
 }
 
 Json summary_of(Request request, const Task& task, const Outcome& outcome) {
@@ -275,6 +281,10 @@ void add_normals_command(CLI::App& program) {
       cloud::validate(request->options, request->extras);
       validate_graphs(*request);
     });
+    if (auto& viewpoints = request->options.viewpoints) {
+      Progress progress;
+      viewpoints = cloud::read_viewpoints(viewpoints->file, progress, request->notes);
+    }
     (request->folder.empty() ? run_single : run_batch)(*request);
   });
 }

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 
+#include "core/cloud/formats.hpp"
 #include "core/error.hpp"
 
 namespace urchin::cloud {
@@ -22,7 +24,59 @@ Eye eye_at(const std::array<double, 3>& world, const LocalFrame& frame, std::siz
   return {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(rows), position};
 }
 
+/// In units, which are about the cloud's size. No scanner stands so far off, so a viewpoint there is in
+/// other coordinates. A long trajectory may lead that far from one tile of its survey, but not as far as the
+/// second.
+constexpr double farthest_viewpoint = 1e3;
+constexpr double farthest_on_trajectory = 1e6;
+
+double units_away(const std::array<double, 3>& world, const LocalFrame& frame) {
+  return std::hypot(world[0] - frame.origin[0], world[1] - frame.origin[1], world[2] - frame.origin[2]) /
+         frame.unit;
+}
+
+std::string too_far(const std::array<double, 3>& world, const LocalFrame& frame) {
+  return std::format(
+      "{:.10g}, {:.10g}, {:.10g} is too far from the cloud, which lies near {:.10g}, {:.10g}, {:.10g}; "
+      "give it in the cloud's own coordinates",
+      world[0], world[1], world[2], frame.origin[0], frame.origin[1], frame.origin[2]);
+}
+
+std::vector<Vec3> local_stations(const Viewpoints& viewpoints, const LocalFrame& frame) {
+  if (viewpoints.places.empty()) throw Error("there are no viewpoints in " + viewpoints.file);
+  std::vector<Vec3> stations;
+  for (const std::array<double, 3>& place : viewpoints.places) {
+    const double distance = units_away(place, frame);
+    if (distance <= farthest_viewpoint) stations.push_back(eye_at(place, frame, 0, 0).position);
+    const bool none_is_near = stations.empty() && &place == &viewpoints.places.back();
+    if (none_is_near || !(distance <= farthest_on_trajectory))
+      throw Error("in " + viewpoints.file + ", the viewpoint " + too_far(place, frame));
+  }
+  return stations;
+}
+
 }  // namespace
+
+std::size_t rows_seen(std::span<const Eye> eyes) {
+  std::size_t rows = 0;
+  for (const Eye& eye : eyes) rows += eye.rows;
+  return rows;
+}
+
+Viewpoints read_viewpoints(const std::filesystem::path& path, Progress& progress, Notes& notes) {
+  Notes own;
+  const PointCloud cloud = read_cloud(path, progress, own);
+  for (const std::string& note : own) notes.push_back("Of the viewpoints: " + note);
+  if (cloud.size() == 0) throw FileError(path, "there are no viewpoints in it");
+  const auto [x, y, z] = cloud.coordinates();
+  Viewpoints viewpoints{path.string()};
+  for (std::size_t row = 0; row < cloud.size(); ++row) {
+    if (!is_finite_row(cloud.coordinates(), row))
+      throw FileError(path, std::format("viewpoint {} has a NaN or infinite coordinate", row + 1));
+    viewpoints.places.push_back({x->at(row), y->at(row), z->at(row)});
+  }
+  return viewpoints;
+}
 
 RawVector<Vec3> unit_normals(const PointCloud& cloud) {
   if (!cloud.has_normals())
@@ -38,9 +92,16 @@ RawVector<Vec3> unit_normals(const PointCloud& cloud) {
 
 Guides guides_for(const PointCloud& cloud, const LocalFrame& frame, const NormalsOptions& options) {
   Guides guides;
-  if (options.viewpoint) guides.eyes.push_back(eye_at(*options.viewpoint, frame, 0, cloud.size()));
+  if (options.viewpoint && options.orientation == Orientation::viewpoint)
+    guides.eyes.push_back(eye_at(*options.viewpoint, frame, 0, cloud.size()));
   if (options.orientation == Orientation::existing) guides.normals = unit_normals(cloud);
   if (options.orientation != Orientation::automatic) return guides;
+  if (options.viewpoint) {
+    if (!(units_away(*options.viewpoint, frame) <= farthest_viewpoint))
+      throw Error("the viewpoint " + too_far(*options.viewpoint, frame));
+    guides.viewpoint = eye_at(*options.viewpoint, frame, 0, 0).position;
+  }
+  if (options.viewpoints) guides.stations = local_stations(*options.viewpoints, frame);
   for (const Scan& scan : cloud.scans) {
     if (scan.sensor && scan.rows > 0)
       guides.eyes.push_back(eye_at(scan.sensor->position, frame, scan.first_row, scan.rows));

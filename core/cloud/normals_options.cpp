@@ -41,6 +41,22 @@ void validate_pins(const std::vector<Pin>& pins) {
   }
 }
 
+void validate_hints(const NormalsOptions& options) {
+  const bool automatic = options.orientation == Orientation::automatic;
+  const bool faces_viewpoint = options.orientation == Orientation::viewpoint;
+  if (faces_viewpoint && !options.viewpoint)
+    throw Error("the orientation viewpoint needs a viewpoint, X,Y,Z");
+  if (options.viewpoint && !automatic && !faces_viewpoint)
+    throw Error("only the orientations auto and viewpoint take a viewpoint");
+  if (options.viewpoints && !automatic) throw Error("only the orientation auto takes a file of viewpoints");
+  if (options.seen_from != SeenFrom::unknown && !automatic)
+    throw Error("only the orientation auto can be told where a cloud was seen from");
+  if (options.up && !automatic && options.orientation != Orientation::up)
+    throw Error("only the orientations auto and up take a vertical");
+  if (options.up && unit_vector(*options.up) == Vec3{0, 0, 0})
+    throw Error("the vertical is zero, or not finite");
+}
+
 }  // namespace
 
 std::vector<Parameter> parameters_of(NormalsOptions& options) {
@@ -60,13 +76,17 @@ std::vector<Parameter> parameters_of(NormalsOptions& options) {
                              {"none", "None"}})};
 }
 
+Parameter seen_from_parameter(SeenFrom& seen_from) {
+  return bind_parameter(
+      seen_from, "seen-from", "Seen from",
+      "Where the scanner stood: inside a room, tunnel or vessel, or outside an object or building",
+      Choices{{"auto", "Automatic"}, {"inside", "Inside"}, {"outside", "Outside"}});
+}
+
 void validate(const NormalsOptions& options, const std::vector<Extra>& extras) {
   if (options.k != automatic_k && (options.k < k_range.minimum || options.k > k_range.maximum))
     throw Error(std::format("k must be from {} to {}, or automatic", k_range.minimum, k_range.maximum));
-  const bool faces_viewpoint = options.orientation == Orientation::viewpoint;
-  if (faces_viewpoint && !options.viewpoint)
-    throw Error("the orientation viewpoint needs a viewpoint, X,Y,Z");
-  if (!faces_viewpoint && options.viewpoint) throw Error("only the orientation viewpoint takes a viewpoint");
+  validate_hints(options);
   validate_pins(options.pins);
   if (options.orientation != Orientation::none) return;
   if (!options.pins.empty()) throw Error("nothing can follow a pin when the orientation is none");
@@ -77,6 +97,13 @@ void validate(const NormalsOptions& options, const std::vector<Extra>& extras) {
 std::array<double, 3> parse_viewpoint(std::string_view text) {
   const auto numbers = three_finite_numbers(text);
   if (!numbers) throw Error(excerpt(text) + " is not a viewpoint: give three finite numbers, as in 0,0,1.5");
+  return *numbers;
+}
+
+std::array<double, 3> parse_up(std::string_view text) {
+  const auto numbers = three_finite_numbers(text);
+  if (!numbers || unit_vector(*numbers) == Vec3{0, 0, 0})
+    throw Error(excerpt(text) + " is not a direction: give three finite numbers, not all zero, as in 0,1,0");
   return *numbers;
 }
 

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "core/cloud/bumps.hpp"
+#include "core/cloud/simulation/surveys.hpp"
 
 namespace urchin::cloud {
 namespace {
@@ -92,11 +93,14 @@ SampledSurface parts(std::size_t count) {
 
 SampledSurface bumps(std::size_t count) { return bump_scene(count).surface; }
 
+SampledSurface rooms(std::size_t count) { return simulation::furnished_rooms(count); }
+
 constexpr std::array all_samples{
     Sample{"knot", "Knot", "One closed surface that winds through itself", 120'000, knot},
     Sample{"shells", "Nested shells", "Four layers, cut open to show one another", 160'000, shells},
     Sample{"parts", "Many parts", "Twenty-five solids, each turned outward alone", 200'000, parts},
     Sample{"bumps", "Bumps", "Press 5 and click one to find all of its kind", 200'000, bumps},
+    Sample{"rooms", "Scanned rooms", "Five simulated scans, merged without their stations", 150'000, rooms},
 };
 
 }  // namespace

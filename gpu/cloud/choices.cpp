@@ -31,16 +31,21 @@ std::string basis_text(const Reasoning& reasoning, const LocalFrame& frame) {
              place_text(reasoning.scanner.value_or(Vec3{}), frame);
     case Basis::above:
       return "up, as in a level scene seen from above";
+    case Basis::visibility:
+      return "the empty space from which they were most likely seen";
+    case Basis::viewpoints:
+      return "the empty space that the given viewpoints lie in";
     case Basis::open:
       break;
   }
-  return "up or outward, as the surface is open and shows no scanner";
+  return "up or outward, as there is too little surface to tell where it was seen from";
 }
 
 }  // namespace
 
 std::string_view name_of(Basis basis) {
-  constexpr std::array<std::string_view, 5> names{"sensors", "solids", "scanner", "above", "open"};
+  constexpr std::array<std::string_view, 7> names{"sensors", "solids",     "scanner",   "above",
+                                                  "open",    "visibility", "viewpoints"};
   return names.at(static_cast<std::size_t>(basis));
 }
 

@@ -21,7 +21,7 @@ struct Sampling {
 };
 
 /// Where `Orientation::automatic` took its signs from.
-enum class Basis : std::uint8_t { sensors, solids, scanner, above, open };
+enum class Basis : std::uint8_t { sensors, solids, scanner, above, open, visibility, viewpoints };
 
 struct Reasoning {
   Basis basis = Basis::solids;
@@ -29,7 +29,16 @@ struct Reasoning {
   std::size_t sensor_points = 0;  ///< Those whose sensor's position is in the file.
   bool pinned = false;
   std::optional<Vec3> scanner{};  ///< For `Basis::scanner`: where the point density puts it.
+  bool inward = false;            ///< The normals mostly face each other, as in a room or a street.
+  bool doubtful = false;          ///< Much of the cloud may as well have been seen from the other side.
+  /// `SeenFrom` fitted either side of this open cloud, and the evidence plainly chose one.
+  bool seen_from_unused = false;
 };
+
+/// The note for a doubtful side on which the user has said nothing yet.
+inline constexpr std::string_view doubtful_side_note =
+    "The points do not show which side they were scanned from, so the normals may be inside out: pass "
+    "--seen-from inside or outside, or a --viewpoint X,Y,Z where the scanner stood.";
 
 [[nodiscard]] std::string_view name_of(Basis basis);
 

@@ -29,6 +29,10 @@ RawVector<std::uint8_t> marks_by_row(const Draft& draft) {
   return URCHIN_DISPATCH(draft.model->device(), row_marks, draft).download();
 }
 
+gpu::Buffer<float> confidence_by_row(const Draft& draft) {
+  return URCHIN_DISPATCH(draft.model->device(), row_confidence, draft);
+}
+
 Tally tally_of(const Draft& draft) { return URCHIN_DISPATCH(draft.model->device(), count_marks, draft); }
 
 Box bounds_of_selection(const Draft& draft) {
@@ -42,6 +46,12 @@ Draft select(const Draft& draft, const Part& part, Selecting how) {
 Draft edit(const Draft& draft, Edit kind, const Sight& sight) {
   if (kind != Edit::remove && !draft.model->has_normals) throw Error("the cloud has no normals yet");
   return marked(draft.model, URCHIN_DISPATCH(draft.model->device(), edited_marks, draft, kind, sight));
+}
+
+Draft answer(const Draft& draft, SeenFrom word) {
+  if (!draft.model->has_answers() || word == SeenFrom::unknown)
+    throw Error("there is no such answer for this cloud");
+  return marked(draft.model, URCHIN_DISPATCH(draft.model->device(), answered_marks, draft, word));
 }
 
 Difference difference(const Draft& before, const Draft& after) {

@@ -20,6 +20,9 @@ inline constexpr std::uint8_t selected = 1;
 inline constexpr std::uint8_t flipped = 2;  ///< Its normal is the opposite of the model's.
 inline constexpr std::uint8_t decided = 4;  ///< The user has chosen its side.
 inline constexpr std::uint8_t deleted = 8;
+/// The user's answer for a doubtful side. Every point has the same.
+inline constexpr std::uint8_t seen_inside = 16;
+inline constexpr std::uint8_t seen_outside = 32;
 
 [[nodiscard]] constexpr bool has(std::uint8_t marks, std::uint8_t bit) { return (marks & bit) != 0; }
 }  // namespace mark
@@ -43,12 +46,16 @@ struct Draft {
 /// Zero for a row that has no slot.
 [[nodiscard]] RawVector<std::uint8_t> marks_by_row(const Draft& draft);
 
+/// As the edits and the answer have left it. Zero for a row without a normal.
+[[nodiscard]] gpu::Buffer<float> confidence_by_row(const Draft& draft);
+
 /// Numbers of rows. Those that are deleted count as nothing else.
 struct Tally {
   std::size_t selected = 0;
   std::size_t flipped = 0;
   std::size_t decided = 0;
   std::size_t deleted = 0;
+  SeenFrom seen_from = SeenFrom::unknown;
 };
 
 [[nodiscard]] Tally tally_of(const Draft& draft);
@@ -107,6 +114,10 @@ enum class Edit : std::uint8_t { flip, face_camera, remove };
 
 /// Edits the selection.
 [[nodiscard]] Draft edit(const Draft& draft, Edit kind, const Sight& sight = {});
+
+/// For a model that `has_answers`: gives each point the side that the job found for this answer, unless
+/// the user has chosen it.
+[[nodiscard]] Draft answer(const Draft& draft, SeenFrom word);
 
 /// From `first` to the next run, these bits differ.
 struct Run {

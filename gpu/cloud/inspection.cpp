@@ -30,7 +30,9 @@ Probe probe(const Draft& draft, std::uint32_t slot) {
   }
   if (!model.earlier.empty()) found.earlier = model.earlier.download_at(slot);
   if (!result.forest || !found.plane.defined()) return found;
-  found.confidence = mark::has(found.marks, mark::decided) ? 1 : result.confidence.download_at(slot);
+  float stored = 0;
+  model.device().download(&stored, ConfidenceView(model).array_for(found.marks) + slot, sizeof(stored));
+  found.confidence = mark::has(found.marks, mark::decided) ? 1 : std::abs(stored);
   found.component = result.forest->components.download_at(slot);
   found.patch = model.patches.components.download_at(slot);
   found.path = URCHIN_DISPATCH(model.device(), trace_path, draft, slot);

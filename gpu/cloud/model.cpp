@@ -23,6 +23,8 @@ void prepare_to_draw(Model& model, const Buffer<float>& squared_reach, std::uint
 
 }  // namespace
 
+bool Model::has_answers() const { return normals.evidence && !normals.evidence->answers.front().empty(); }
+
 const Forest& Model::forest() const {
   if (!normals.forest) throw Error("there are no components, patches or branches until normals are oriented");
   return *normals.forest;

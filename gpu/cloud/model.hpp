@@ -54,6 +54,8 @@ struct Model {
   [[nodiscard]] gpu::Device& device() const { return *normals.device; }
   [[nodiscard]] std::size_t size() const { return normals.points.size(); }
   [[nodiscard]] bool oriented() const { return normals.forest.has_value(); }
+  /// Whether its side is doubtful, and the job has found the sides for inside and for outside.
+  [[nodiscard]] bool has_answers() const;
   /// Throws unless it is oriented.
   [[nodiscard]] const Forest& forest() const;
 };

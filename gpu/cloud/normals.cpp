@@ -7,8 +7,11 @@
 #include "core/text.hpp"
 #include "gpu/cloud/orientation/automatic.hpp"
 #include "gpu/cloud/orientation/evidence.hpp"
+#include "gpu/cloud/orientation/guidance.hpp"
+#include "gpu/cloud/orientation/sharpening.hpp"
 #include "gpu/cloud/parts/parted_stages.hpp"
 #include "gpu/cloud/parts/seams.hpp"
+#include "gpu/cloud/visibility/thresholds.hpp"
 
 namespace urchin::cloud {
 namespace {
@@ -17,7 +20,6 @@ namespace {
 struct Helpers {
   const gpu::Crew& crew;
   std::size_t room;
-  Tables tables;
 };
 
 /// Sorting takes much less room than the job, so a card can often do it for a cloud that it must split.
@@ -39,8 +41,9 @@ class NormalsJob {
  public:
   /// Without `helpers`, all is done on the device that holds `positions`.
   NormalsJob(const gpu::Buffer<Vec3>& positions, const NormalsOptions& options, const Guides& guides,
-             Progress& progress, const Helpers* helpers = nullptr)
+             Progress& progress, Tables tables, const Helpers* helpers = nullptr)
       : helpers_(helpers),
+        tables_(tables),
         positions_(positions),
         options_(options),
         guides_(guides),
@@ -98,8 +101,8 @@ class NormalsJob {
     if (helpers_ != nullptr) {
       stage("parts", [&] { split(std::move(tree), needs_more ? voters : k); });
       stage("neighbours", [&] {
-        result_.neighbours = parted_->find_neighbours(k, helpers_->tables);
-        if (needs_more) more_voters_ = parted_->find_neighbours(voters, helpers_->tables);
+        result_.neighbours = parted_->find_neighbours(k, tables_);
+        if (needs_more) more_voters_ = parted_->find_neighbours(voters, tables_);
       });
       return;
     }
@@ -143,6 +146,12 @@ class NormalsJob {
     Verdict verdict = choose_signs(std::move(aligned));
     if (!options_.pins.empty())
       stage("pins", [&] { follow_pins<B>(surface_, votes_, options_.pins, verdict, progress_); });
+    if (result_.reasoning) {
+      // Sensors and pins may have settled what was in doubt.
+      const auto uncertain = static_cast<float>(count_uncertain<B>(verdict));
+      result_.reasoning->doubtful &=
+          uncertain > visibility::least_doubtful_share * static_cast<float>(surface_.size());
+    }
     stage("confidence", [&] {
       const auto objectors = find_objectors<B>(surface_, votes_, signs_of<B>(surface_, verdict.planes));
       result_.confidence = rate_signs<B>(surface_, votes_, verdict, objectors);
@@ -153,16 +162,19 @@ class NormalsJob {
       } else {
         match_sides<B>(result_.planes, verdict.planes);
       }
-      if (!options_.pins.empty())
-        result_.idle_pins = place_pins<B>(surface_, options_.pins, result_.planes, result_.confidence);
     });
+    if (chooses_k() && options_.orientation == Orientation::automatic)
+      stage("sharpen", [&] { sharpen<B>(surface_, verdict.given, result_.planes, progress_); });
+    if (!options_.pins.empty())
+      result_.idle_pins = place_pins<B>(surface_, options_.pins, result_.planes, result_.confidence);
     if (helpers_ != nullptr) {
-      if (helpers_->tables == Tables::drop) return;
+      if (tables_ == Tables::drop) return;
       surface_.division = nullptr;
       stage("evidence", [&] { votes_ = cast_votes<B>(surface_, votes_.walls, progress_); });
     }
     result_.evidence =
         std::make_shared<Evidence>(std::move(surface_), std::move(votes_), std::move(more_voters_));
+    result_.evidence->answers = std::move(answers_);
   }
 
   /// Returns planes that agree along the forest.
@@ -178,9 +190,7 @@ class NormalsJob {
 
   Verdict choose_signs(Buffer<Plane> aligned) {
     const Orientation mode = options_.orientation;
-    if (mode == Orientation::automatic)
-      return orient_automatically<B>(surface_, votes_, guides_.eyes, result_.rows,
-                                     result_.reasoning.emplace(), progress_);
+    if (mode == Orientation::automatic) return orient_automatically();
     Verdict verdict;
     if (mode == Orientation::mst) {
       stage("outward", [&] {
@@ -205,13 +215,54 @@ class NormalsJob {
     return verdict;
   }
 
+  [[nodiscard]] std::optional<Vec3> up() const {
+    return options_.up ? std::optional(unit_vector(*options_.up)) : std::nullopt;
+  }
+
+  Verdict orient_automatically() {
+    Reasoning& reasoning = result_.reasoning.emplace(
+        Reasoning{.basis = Basis::sensors, .sensor_points = rows_seen(guides_.eyes)});
+    const bool all_seen = !guides_.eyes.empty() && reasoning.sensor_points == result_.rows;
+    Verdict verdict = all_seen ? Verdict() : orient_without_sensors(reasoning);
+    if (guides_.eyes.empty()) return verdict;
+    stage("sensors", [&] {
+      Buffer<float> certainty = std::move(verdict.certainty);
+      verdict = obey<B>(surface_, votes_, facing_eyes<B>(surface_, guides_.eyes),
+                        all_seen ? nullptr : &verdict, progress_);
+      verdict.certainty = std::move(certainty);
+    });
+    return verdict;
+  }
+
+  Verdict orient_without_sensors(Reasoning& reasoning) {
+    AutomaticOrientation automatic(surface_, votes_, guides_, up(), progress_);
+    Verdict verdict = automatic.verdict(options_.seen_from, reasoning);
+    const bool may_ask = tables_ == Tables::keep && options_.seen_from == SeenFrom::unknown &&
+                         options_.pins.empty() && guides_.eyes.empty() && guides_.stations.empty() &&
+                         !guides_.viewpoint;
+    if (!reasoning.doubtful || !may_ask) return verdict;
+    const Walls walls = votes_.walls;
+    for (const SeenFrom word : {SeenFrom::inside, SeenFrom::outside}) {
+      Reasoning unused;
+      const Verdict other = automatic.verdict(word, unused);
+      stage("answers", [&] {
+        const auto objectors = find_objectors<B>(surface_, votes_, signs_of<B>(surface_, other.planes));
+        answers_.at(answer_index(word)) = signed_by_agreement<B>(
+            rate_signs<B>(surface_, votes_, other, objectors), other.planes, verdict.planes);
+      });
+    }
+    automatic.cast(walls);
+    return verdict;
+  }
+
   [[nodiscard]] Buffer<float> facing_guide() const {
     if (options_.orientation == Orientation::viewpoint) return facing_eyes<B>(surface_, guides_.eyes);
-    if (options_.orientation == Orientation::up) return facing_up<B>(surface_);
+    if (options_.orientation == Orientation::up) return facing_up<B>(surface_, up().value_or(Vec3{0, 0, 1}));
     return facing_normals<B>(surface_, guides_.normals, progress_);
   }
 
   const Helpers* helpers_;
+  Tables tables_;
   const gpu::Buffer<Vec3>& positions_;
   const NormalsOptions& options_;
   const Guides& guides_;
@@ -224,6 +275,7 @@ class NormalsJob {
   Surface surface_;
   Votes votes_;
   Forest forest_;
+  std::array<Buffer<float>, 2> answers_;
 };
 
 void require_guides(const NormalsOptions& options, const Guides& guides, std::size_t rows) {
@@ -231,6 +283,10 @@ void require_guides(const NormalsOptions& options, const Guides& guides, std::si
     throw Error("the guides have no eye for the viewpoint");
   if (options.orientation == Orientation::existing && guides.normals.size() != rows)
     throw Error("the guides do not have a normal for each row");
+  const bool automatic = options.orientation == Orientation::automatic;
+  if (automatic &&
+      ((options.viewpoint && !guides.viewpoint) || (options.viewpoints && guides.stations.empty())))
+    throw Error("the guides do not have the options' viewpoints");
 }
 
 void require_pinned_rows(const NormalsOptions& options, const gpu::Buffer<Vec3>& positions) {
@@ -252,6 +308,20 @@ void require_valid(const gpu::Buffer<Vec3>& positions, const NormalsOptions& opt
   require_pinned_rows(options, positions);
 }
 
+NormalsResult compute_whole(const gpu::Buffer<Vec3>& positions, const NormalsOptions& options, Tables tables,
+                            Progress& progress, const Guides& guides) {
+  require_valid(positions, options, guides);
+  return gpu::dispatch(*positions.device(), [&]<gpu::Backend B> {
+    return NormalsJob<B>(positions, options, guides, progress, tables).run();
+  });
+}
+
+Buffer<Vec3> upload_for_job(Device& device, std::span<const Vec3> positions, const NormalsOptions& options,
+                            Progress& progress) {
+  device.require_memory(normals_memory(positions.size(), options));
+  return progress.stage("upload", [&] { return Buffer<Vec3>::upload(device, positions, progress); });
+}
+
 }  // namespace
 
 std::size_t normals_memory(std::size_t points, const NormalsOptions& options) {
@@ -268,18 +338,12 @@ std::size_t normals_memory(std::size_t points, const NormalsOptions& options) {
 
 NormalsResult compute_normals(const gpu::Buffer<Vec3>& positions, const NormalsOptions& options,
                               Progress& progress, const Guides& guides) {
-  require_valid(positions, options, guides);
-  return gpu::dispatch(*positions.device(), [&]<gpu::Backend B> {
-    return NormalsJob<B>(positions, options, guides, progress).run();
-  });
+  return compute_whole(positions, options, Tables::drop, progress, guides);
 }
 
 NormalsResult compute_normals(gpu::Device& device, std::span<const Vec3> positions,
                               const NormalsOptions& options, Progress& progress, const Guides& guides) {
-  device.require_memory(normals_memory(positions.size(), options));
-  const auto resident =
-      progress.stage("upload", [&] { return gpu::Buffer<Vec3>::upload(device, positions, progress); });
-  return compute_normals(resident, options, progress, guides);
+  return compute_normals(upload_for_job(device, positions, options, progress), options, progress, guides);
 }
 
 NormalsResult compute_normals(const gpu::Crew& crew, std::span<const Vec3> positions,
@@ -287,14 +351,15 @@ NormalsResult compute_normals(const gpu::Crew& crew, std::span<const Vec3> posit
                               const Guides& guides) {
   const std::size_t afterwards = tables == Tables::keep ? 80 * positions.size() : 0;  // to make a model
   if (crew.size() == 1 && normals_memory(positions.size(), options) + afterwards <= crew.room())
-    return compute_normals(crew.device(0), positions, options, progress, guides);
-  const Helpers helpers{crew, room_for_parts(crew, positions.size(), options, tables), tables};
+    return compute_whole(upload_for_job(crew.device(0), positions, options, progress), options, tables,
+                         progress, guides);
+  const Helpers helpers{crew, room_for_parts(crew, positions.size(), options, tables)};
   const auto on_host = progress.stage("upload", [&] {
     for (std::size_t worker = 0; worker < crew.size(); ++worker) crew.device(worker).expect_long_copies();
     return gpu::Buffer<Vec3>::upload(*gpu::open_device(BackendChoice::cpu), positions, progress);
   });
   require_valid(on_host, options, guides);
-  return NormalsJob<Backend::cpu>(on_host, options, guides, progress, &helpers).run();
+  return NormalsJob<Backend::cpu>(on_host, options, guides, progress, tables, &helpers).run();
 }
 
 }  // namespace urchin::cloud

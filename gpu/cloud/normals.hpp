@@ -68,7 +68,7 @@ struct NormalsResult {
                                             const Guides& guides = {});
 
 /// Whether a result that was computed in parts is to have the table of neighbours, and the evidence.
-/// Graphs and models need them.
+/// Graphs and models need them. Kept evidence, in parts or not, has both answers for a doubtful side.
 enum class Tables : std::uint8_t { drop, keep };
 
 /// The most host memory that a job in parts takes beside its input, and beside workers on the CPU.

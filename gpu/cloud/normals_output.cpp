@@ -33,6 +33,27 @@ Field download_extra(const NormalsResult& result, Extra extra, const Progress& p
                         progress);
 }
 
+void add_notes_on_side(const Reasoning& reasoning, const NormalsOptions& options, Notes& notes) {
+  const bool has_views = options.viewpoint || options.viewpoints;
+  if (reasoning.doubtful && options.seen_from == SeenFrom::unknown && !has_views) {
+    notes.emplace_back(doubtful_side_note);
+  } else if (reasoning.doubtful) {
+    notes.emplace_back(
+        "The side that much of this cloud was scanned from is still in doubt: pass --viewpoints with every "
+        "place "
+        "where the scanner stood, or --pin a normal.");
+  }
+  if (reasoning.seen_from_unused) {
+    notes.emplace_back(
+        "So open a cloud has no inside or outside, so its normals keep the side that it plainly shows: pass "
+        "--viewpoint to choose the other.");
+  }
+  if (reasoning.sensor_points > 0 && (has_views || options.up || options.seen_from != SeenFrom::unknown)) {
+    notes.push_back("The file's own sensor positions, and not the options, chose the side of " +
+                    counted(reasoning.sensor_points, "point") + ".");
+  }
+}
+
 }  // namespace
 
 std::vector<Field> download_extras(const NormalsResult& result, const std::vector<Extra>& extras,
@@ -87,6 +108,7 @@ Notes notes_on(const NormalsResult& result, double rounding, std::size_t left_ou
                     (from_file ? " whose own normal is zero, NaN or at right angles to the new one."
                                : " whose normal is exactly side-on."));
   }
+  if (result.reasoning) add_notes_on_side(*result.reasoning, result.options, notes);
   if (result.idle_pins > 0) {
     notes.push_back("Nothing follows " + counted(result.idle_pins, "pin") +
                     " on a stray, or on a point whose neighbours define no plane.");

@@ -46,7 +46,11 @@ class UsageTest : public QObject {
   void wrong_orientation_options_say_what_is_wrong() {
     for (const auto& [arguments, message] :
          {std::pair{"--orient viewpoint", "needs a viewpoint"},
-          std::pair{"--viewpoint 1,2,3", "only the orientation viewpoint"},
+          std::pair{"--orient mst --viewpoint 1,2,3", "only the orientations auto and viewpoint"},
+          std::pair{"--orient up --viewpoints a.txt", "only the orientation auto"},
+          std::pair{"--orient vote --seen-from inside", "only the orientation auto"},
+          std::pair{"--orient mst --up 0,1,0", "only the orientations auto and up"},
+          std::pair{"--up 0,0,0", "not a direction"},
           std::pair{"--orient viewpoint --viewpoint 1,2", "three finite numbers"},
           std::pair{"--orient viewpoint --viewpoint 1,2,nan", "three finite numbers"},
           std::pair{"--pin 3", "is not a pin"}, std::pair{"--pin=-3:0,0,1", "is not a pin"},

@@ -1,4 +1,4 @@
-"""Scores Urchin's orientations beside CGAL's and Open3D's, on meshes and on open scenes."""
+"""Scores Urchin's orientations beside CGAL's and Open3D's, on meshes."""
 
 import os
 import statistics
@@ -10,7 +10,6 @@ from harness import Bench, Figures, meshes_in, print_table
 
 POINTS = 100_000
 NOISES = (0.0, 0.0025, 0.005)
-SCENES = (("room_scan1.pcd", 0.2), ("capture0001.pcd", 0.2), ("autzen_trim.laz", 0.0))
 PEER_SECONDS = 60
 OPEN3D_SCRIPT = """
 import open3d, sys
@@ -46,7 +45,7 @@ def contenders(bench: Bench) -> dict[str, Command]:
     return commands
 
 
-def score(bench: Bench, name: str, command: Command, least_cosine: float | None = None) -> Figures | None:
+def score(bench: Bench, name: str, command: Command) -> Figures | None:
     """On the scratch folder's in.ply and truth.ply; None for a peer that does not finish in time."""
     is_peer = not name.startswith("`")
     target = bench.scratch / "out.ply"
@@ -55,8 +54,8 @@ def score(bench: Bench, name: str, command: Command, least_cosine: float | None 
         subprocess.run(words, check=True, capture_output=True, timeout=PEER_SECONDS if is_peer else None)
     except subprocess.TimeoutExpired:
         return None
-    figures = bench.call("urchin-bench", "score", target, bench.scratch / "truth.ply", least_cosine or 0)
-    right = figures["agreeing" if least_cosine is None else "facing"]
+    figures = bench.call("urchin-bench", "score", target, bench.scratch / "truth.ply")
+    right = figures["agreeing"]
     # The peers do not promise which way is out, so they get the better of the two.
     return {"right": max(right, 100 - right) if is_peer else right, "degrees": figures["degrees"]}
 
@@ -84,11 +83,3 @@ def accuracy(bench: Bench) -> None:
                 [title, *(statistics.mean(item[key] for item in column if item) for column in columns)]
             )
         print_table(f"Outward, %, with noise of {noise:.2%}", ("Mesh", *commands), rows)
-
-    rows = []
-    for scene, least_cosine in SCENES:
-        bench.call("urchin-bench", "bare", bench.data / "formats" / scene, *files)
-        rows.append(
-            [scene, *(cell(score(bench, *contender, least_cosine)) for contender in commands.items())]
-        )
-    print_table("Open scenes, %", ("Scene", *commands), rows)

@@ -10,6 +10,7 @@
 
 #include "core/cloud/formats.hpp"
 #include "core/cloud/local_positions.hpp"
+#include "core/cloud/simulation/surveys.hpp"
 #include "core/error.hpp"
 #include "gpu/cloud/normals.hpp"
 #include "tests/support/accuracy.hpp"
@@ -26,8 +27,9 @@ constexpr const char* usage_text = R"(Usage: urchin-bench COMMAND
   sample MESH|knot POINTS OUT.ply       write a cloud to measure on
   disturb MESH|knot POINTS NOISE SEED OUT.ply TRUTH.ply
                                         the same with noise and turned, and its true normals
+  rooms POINTS OUT.ply                  write two simulated rooms, merged from five scans
   bare SCAN OUT.ply TRUTH.ply           write a scan's bare positions, and the sides that were seen
-  score CLOUD TRUTH.ply LEAST_COSINE    compare a cloud's normals with the truth
+  score CLOUD TRUTH.ply                 compare a cloud's normals with the truth
   read CLOUD                            the time and memory that loading takes
   stages cpu|cuda CLOUD MODE K RUNS     median stage times, and memory
   cancel cpu|cuda CLOUD MODE K RUNS     the longest wait after cancelling at RUNS moments
@@ -63,12 +65,11 @@ test::Positions read_vectors(const std::string& path, const std::array<std::stri
   return vectors;
 }
 
-Json score(const std::string& path, const std::string& truth_path, float least_cosine) {
+Json score(const std::string& path, const std::string& truth_path) {
   const test::Positions normals = read_vectors(path, cloud::normal_names);
   const test::Positions truth = read_vectors(truth_path, cloud::position_names);
   if (normals.size() != truth.size()) throw Error(path + " has another number of rows than its truth");
   return {{"agreeing", test::percent_agreeing(normals, truth)},
-          {"facing", test::percent_facing(normals, truth, least_cosine)},
           {"degrees", test::rms_degrees(normals, truth)}};
 }
 
@@ -172,10 +173,12 @@ int main(int argc, char** argv) {
       const auto seed = static_cast<unsigned>(std::stoul(arguments[4]));
       write_with_truth(test::disturbed(sample_of(arguments[1], arguments[2]), std::stof(arguments[3]), seed),
                        arguments[5], arguments[6]);
+    } else if (arguments.size() == 3 && command == "rooms") {
+      write_vectors(cloud::simulation::merged_rooms(std::stoul(arguments[1])).positions, arguments[2]);
     } else if (arguments.size() == 4 && command == "bare") {
       write_with_truth(test::bare_scene(arguments[1]), arguments[2], arguments[3]);
-    } else if (arguments.size() == 4 && command == "score") {
-      std::cout << score(arguments[1], arguments[2], std::stof(arguments[3])) << '\n';
+    } else if (arguments.size() == 3 && command == "score") {
+      std::cout << score(arguments[1], arguments[2]) << '\n';
     } else if (arguments.size() == 2 && command == "read") {
       std::cout << time_reading(arguments[1]) << '\n';
     } else if (arguments.size() == 6 &&

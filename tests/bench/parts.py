@@ -26,7 +26,7 @@ def normals(bench: Bench, source: Path, target: Path, *options: object) -> Figur
 
 
 def outward(bench: Bench, cloud: Path) -> float:
-    return float(bench.call("urchin-bench", "score", cloud, bench.scratch / "truth.ply", 0)["agreeing"])
+    return float(bench.call("urchin-bench", "score", cloud, bench.scratch / "truth.ply")["agreeing"])
 
 
 def agreement(bench: Bench) -> None:

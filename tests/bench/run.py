@@ -17,11 +17,12 @@ from nearest import nearest
 from parts import agreement, parts
 from reading import reading
 from reduction import reduction
+from scenes import scenes
 from window import window
 
 K = 16
 STAGES = ("tree", "neighbours", "normals", "forest", "votes", "outward", "confidence", "total")
-AUTO_STAGES = ("neighbours", "normals", "patches", "field", "solids", "total")
+AUTO_STAGES = ("neighbours", "normals", "visibility", "field", "solids", "outward", "sharpen", "total")
 LOADED_FORMATS = (
     ("PLY, binary", "ply", ()),
     ("PLY, text", "ply", ("--ascii",)),
@@ -53,10 +54,14 @@ def orientation(bench: Bench) -> None:
         bench.call(
             "urchin-bench", "disturb", bench.source, points, 0.005, 1, noisy, bench.scratch / "truth.ply"
         )
-        for name, cloud in (("none", bench.cloud(points)), ("0.5%", noisy)):
+        rooms = bench.scratch / "rooms.ply"
+        bench.call("urchin-bench", "rooms", points, rooms)
+        for name, cloud in (("Solid", bench.cloud(points)), ("Solid, 0.5% noise", noisy), ("Rooms", rooms)):
             figures = bench.measure("stages", cloud, "auto", bench.runs, "auto")
-            rows.append([f"{points:,}", name, *(figures[key] for key in (*AUTO_STAGES, "bytes_per_point"))])
-    print_table("Default options, ms", ("Points", "Noise", *AUTO_STAGES, "Bytes a point"), rows)
+            rows.append(
+                [f"{points:,}", name, *(figures.get(key, "") for key in (*AUTO_STAGES, "bytes_per_point"))]
+            )
+    print_table("Default options, ms", ("Points", "Cloud", *AUTO_STAGES, "Bytes a point"), rows)
 
     cloud = bench.cloud(bench.sizes[bench.backend == "cuda"])
     rows = []
@@ -201,6 +206,7 @@ SECTIONS = {
         loading,
         window,
         accuracy,
+        scenes,
     )
 }
 

@@ -28,9 +28,6 @@ SampledSurface grid_of_angles(int spokes, int rings, int used_rings) {
   return {points, points};
 }
 
-cloud::Reasoning reasoning_of(const cloud::NormalsResult& result) {
-  return result.reasoning.value_or(cloud::Reasoning());
-}
 cloud::Sampling sampling_of(const cloud::NormalsResult& result) {
   return result.sampling.value_or(cloud::Sampling());
 }

@@ -24,6 +24,10 @@ inline Positions normals_of(const cloud::NormalsResult& result) {
   return normals_of(cloud::with_normals({}, cloud::download_normals(result, Progress()), notes));
 }
 
+inline cloud::Reasoning reasoning_of(const cloud::NormalsResult& result) {
+  return result.reasoning.value_or(cloud::Reasoning());
+}
+
 /// Rows of the column `distribution`, an index into `distributions()`.
 inline void add_distribution_rows() {
   QTest::addColumn<std::size_t>("distribution");

@@ -12,13 +12,19 @@
 #include "ui/cloud/normals_panel.hpp"
 #include "ui/cloud/point_panel.hpp"
 #include "ui/cloud/region_panel.hpp"
+#include "ui/cloud/side_question.hpp"
 #include "ui/cloud/similar_panel.hpp"
 #include "ui/widgets.hpp"
 
 namespace urchin::ui {
 
 void CloudWorkspace::lay_out() {
-  setCentralWidget(view_);
+  setCentralWidget(new QWidget);
+  auto* middle = new QVBoxLayout(centralWidget());
+  middle->setContentsMargins(0, 0, 0, 0);
+  middle->setSpacing(0);
+  middle->addWidget(question_);
+  middle->addWidget(view_, 1);
   const QToolBar& bar = add_toolbar([this](QToolBar& empty) { actions_.fill(empty); });
 
   const QList docks{dock_for(panel_, tr("Cloud"), "cloudDock"),
@@ -45,9 +51,12 @@ void CloudWorkspace::lay_out() {
                             &CloudEditor::review_changed, &CloudEditor::comparison_changed})
     connect(&editor_, change, this, &CloudWorkspace::update_actions);
   connect(&editor_, &CloudEditor::model_changed, this, [this] {
-    panel_->form().show_options(editor_.state().result->recipe->options);
+    panel_->form().show_options(editor_.state().result->recipe->options,
+                                editor_.document()->path.parent_path());
     Q_EMIT path_changed({}, {});
   });
+  // So that the next computation, and the copied command, keep to the answer.
+  connect(&editor_, &CloudEditor::answer_changed, &panel_->form(), &NormalsForm::show_seen_from);
   connect(&editor_, &CloudEditor::said, this, &Workspace::said);
   connect(&editor_, &CloudEditor::failed, this, &Workspace::failed);
   connect(view_, &SceneView::completed, this, &CloudWorkspace::report_path);
@@ -164,6 +173,7 @@ void CloudWorkspace::update_actions() {
   offer(!busy() && stack.canRedo(), {all.redo});
   offer(!busy() && editor_.comparison(), {all.swap_clouds, all.stop_comparing, all.exports[4]});
   offer(editor_.comparison() != nullptr, {all.nearest_links, all.reference_points});
+  question_->setEnabled(!busy());
   offer(selected, {all.frame_selection});
   offer(has_normals, {all.normals});
   offer(model.computed, {all.links, all.select_strays});

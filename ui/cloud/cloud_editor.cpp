@@ -104,6 +104,7 @@ void CloudEditor::follow_history() {
     drop_likeness();
     fall_back_to_plain_tint();
   }
+  const cloud::SeenFrom earlier_answer = new_model ? cloud::SeenFrom::unknown : tally_.seen_from;
   tally_ = {};
   attempt([this] { count_marks(); });
   if (new_model) {
@@ -111,6 +112,7 @@ void CloudEditor::follow_history() {
     Q_EMIT review_changed();
     Q_EMIT likeness_changed();
   }
+  if (tally_.seen_from != earlier_answer) Q_EMIT answer_changed(tally_.seen_from);
   Q_EMIT marks_changed();
   inspect(probe_ ? std::optional(probe_->slot) : std::nullopt);
   reviewer_.cancel_replaceable();
@@ -197,6 +199,18 @@ void CloudEditor::edit(cloud::Edit kind, const Sight& sight) {
     }
     follow_history();
     Q_EMIT said(reports.at(index).arg(count));
+  });
+}
+
+void CloudEditor::answer(cloud::SeenFrom word) {
+  const bool inside = word == cloud::SeenFrom::inside;
+  attempt([&] {
+    if (!history_.add_edit(inside ? tr("Seen from inside") : tr("Seen from outside"),
+                           cloud::answer(draft(), word)))
+      return;
+    follow_history();
+    Q_EMIT said(inside ? tr("The normals face the inside, so a room is orange from outside; S cuts it open")
+                       : tr("The normals face the outside"));
   });
 }
 

@@ -63,6 +63,8 @@ class CloudEditor : public QObject {
   /// `draft` differs from the current one in its selection only.
   void reselect(cloud::Draft draft);
   void edit(cloud::Edit kind, const Sight& sight);
+  /// For a model that `has_answers`.
+  void answer(cloud::SeenFrom word);
   void add_computation(const QString& name, CloudState computed, bool by_hand);
   void step(EditHistory::Direction direction, const std::shared_ptr<const CloudResult>& rebuilt = nullptr);
   /// For other work on the device. Says whether it succeeded.
@@ -77,6 +79,8 @@ class CloudEditor : public QObject {
   void model_changed();
   /// The selection or the edits. It also follows `model_changed`.
   void marks_changed();
+  /// Of a model that `has_answers`; by undoing too.
+  void answer_changed(cloud::SeenFrom word);
   void probe_changed();
   void review_changed();
   void comparison_changed();

@@ -27,13 +27,12 @@ Field with_flips(const Field& normal, RowMarks marks) {
   return field;
 }
 
-std::vector<Field> extras_of(const cloud::NormalsResult& result, RowMarks marks, const Progress& progress) {
+std::vector<Field> extras_of(const cloud::Draft& draft, const Progress& progress) {
   using enum cloud::Extra;
+  const cloud::NormalsResult& result = draft.model->normals;
   if (!result.forest) return cloud::download_extras(result, {curvature}, progress);
   std::vector<Field> fields = cloud::download_extras(result, {component, confidence, curvature}, progress);
-  for (std::size_t row = 0; row < marks.size(); ++row) {
-    if (cloud::mark::has(marks[row], cloud::mark::decided)) fields[1].set(row, 1);
-  }
+  cloud::confidence_by_row(draft).download_to(fields[1].bytes.data(), progress);
   return fields;
 }
 
@@ -44,8 +43,7 @@ cloud::PointCloud edited_cloud(const CloudDocument& document, const CloudState& 
   const cloud::Model& model = *state.draft.model;
   if (model.computed) {
     points = cloud::with_normals(std::move(points), cloud::download_normals(model.normals, progress), notes);
-    if (extras)
-      points = cloud::with_extras(std::move(points), extras_of(model.normals, marks, progress), notes);
+    if (extras) points = cloud::with_extras(std::move(points), extras_of(state.draft, progress), notes);
   }
   if (cloud::tally_of(state.draft).flipped == 0) return points;
   for (const std::string_view name : cloud::normal_names) {

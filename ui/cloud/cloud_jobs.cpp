@@ -120,8 +120,11 @@ CloudState follow_recipe(const CloudDocument& document, std::shared_ptr<const Re
       cloud::NormalsResult normals =
           run_job(document, *recipe, *options, gpu::Crew(recipe->placement), progress);
       result.notes = cloud::notes_on(normals, document.local.rounding, recipe->left_out.size());
+      std::ranges::copy(recipe->notes, std::back_inserter(result.notes));
       result.model = freed_aside(
           progress.stage("regions", [&] { return cloud::model_of(std::move(normals), earlier, progress); }));
+      if (result.model->has_answers())
+        std::erase(result.notes, cloud::doubtful_side_note);  // the window asks
       result.model->device().trim();
       result.times = progress.times();
     } else {
@@ -176,6 +179,8 @@ CloudState compute_after(const CloudDocument& document, const CloudState& before
   for (const cloud::Pin& pin : options.pins) {
     if (pin.row < marks.size() && std::ranges::count(old_pins, pin) == 0) marks[pin.row] = 0;
   }
+  if (options.viewpoints)
+    options.viewpoints = cloud::read_viewpoints(options.viewpoints->file, progress, recipe.notes);
   recipe.options = std::move(options);
 
   CloudState after =

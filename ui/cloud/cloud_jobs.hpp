@@ -37,6 +37,7 @@ struct Recipe {
   std::optional<cloud::NormalsOptions> options{};  ///< None for the cloud as it was read.
   Placement placement{};
   std::vector<std::uint32_t> left_out{};  ///< Rows that had been deleted, ascending.
+  Notes notes{};                          ///< On the file of viewpoints, which is read only once.
 };
 
 struct CloudResult {

@@ -12,6 +12,7 @@
 #include "ui/cloud/normals_panel.hpp"
 #include "ui/cloud/region_panel.hpp"
 #include "ui/cloud/sample_picture.hpp"
+#include "ui/cloud/side_question.hpp"
 #include "ui/widgets.hpp"
 
 namespace urchin::ui {
@@ -22,7 +23,8 @@ CloudWorkspace::CloudWorkspace(JobRunner& runner, const Settings& given)
       actions_(*this),
       view_(new CloudView(editor_, given.interop)),
       panel_(new NormalsPanel(editor_, actions_)),
-      regions_(new RegionPanel(editor_, *view_)) {
+      regions_(new RegionPanel(editor_, *view_)),
+      question_(new SideQuestion(editor_)) {
   lay_out();
   connect_file_commands();
   connect_edit_commands();
@@ -173,7 +175,7 @@ void CloudWorkspace::compute(HandSides sides, const std::optional<cloud::Pin>& n
       report += tr(", keeping the %1 that you chose; Shift+F5 would not")
                     .arg(to_qt(counted(editor_.tally().decided, "side")));
     const bool face_a_scanner =
-        normals.reasoning && (normals.reasoning->scanner || normals.reasoning->sensor_points > 0);
+        normals.reasoning && (normals.reasoning->inward || normals.reasoning->sensor_points > 0);
     if (face_a_scanner && editor_.tally().decided == 0)
       report += tr(". They face the scanner, so a room is orange from outside; S cuts it open");
     Q_EMIT said(report);

@@ -13,6 +13,7 @@ namespace urchin::ui {
 
 class NormalsPanel;
 class RegionPanel;
+class SideQuestion;
 
 /// Open a point cloud, orient its normals, inspect and mend them, compare it with another, export it.
 class CloudWorkspace : public Workspace {
@@ -83,6 +84,7 @@ class CloudWorkspace : public Workspace {
   CloudView* view_;
   NormalsPanel* panel_;
   RegionPanel* regions_;
+  SideQuestion* question_;
   QDockWidget* distances_dock_ = nullptr;
   QDockWidget* similar_dock_ = nullptr;
   std::filesystem::path due_reference_;  ///< For the file that is being opened.

@@ -42,6 +42,10 @@ std::string command_for(const CloudDocument& document, cloud::NormalsOptions opt
     line += std::format(" --{}{}{}", flag, value.starts_with('-') ? '=' : ' ', shell_word(value));
   };
   for (const Parameter& parameter : parameters_of(options)) add(parameter.flag, parameter.text());
+  if (options.seen_from != cloud::SeenFrom::unknown)
+    add("seen-from", cloud::seen_from_parameter(options.seen_from).text());
+  if (options.viewpoints) add("viewpoints", options.viewpoints->file);
+  if (options.up) add("up", text_of(*options.up));
   if (options.viewpoint) add("viewpoint", text_of(*options.viewpoint));
   for (const cloud::Pin& pin : options.pins) add("pin", text_of(pin));
   if (extras)

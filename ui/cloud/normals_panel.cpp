@@ -152,6 +152,9 @@ void NormalsPanel::describe_edits() {
   QStringList parts;
   if (tally.decided > 0) parts << tr("chose the side of %1").arg(to_qt(counted(tally.decided, "point")));
   if (tally.deleted > 0) parts << tr("deleted %1").arg(to_qt(counted(tally.deleted, "point")));
+  if (tally.seen_from != cloud::SeenFrom::unknown)
+    parts.prepend(tally.seen_from == cloud::SeenFrom::inside ? tr("turned the normals to the inside")
+                                                             : tr("turned the normals to the outside"));
   edits_->setText(parts.empty() ? QString() : tr("You %1.").arg(parts.join(tr(" and "))));
   edits_->setVisible(!parts.empty());
 }

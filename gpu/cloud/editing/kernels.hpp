@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "gpu/cloud/drawing.hpp"
+#include "gpu/cloud/orientation/evidence.hpp"
 #include "gpu/cloud/stages/stages.hpp"
 
 // The portable side of model.hpp, draft.hpp, inspection.hpp and drawing.hpp.
@@ -40,6 +41,32 @@ struct DraftView {
   }
 };
 
+/// Where a point's confidence is kept depends on its marks.
+struct ConfidenceView {
+  const float* computed;
+  const float* if_inside;  ///< These two are null without answers, and their signs are not of the confidence.
+  const float* if_outside;
+
+  explicit ConfidenceView(const Model& model)
+      : computed(model.normals.confidence.data()),
+        if_inside(model.has_answers() ? model.normals.evidence->answers[answer_index(SeenFrom::inside)].data()
+                                      : nullptr),
+        if_outside(model.has_answers()
+                       ? model.normals.evidence->answers[answer_index(SeenFrom::outside)].data()
+                       : nullptr) {}
+
+  /// For a point whose side the user has not chosen.
+  [[nodiscard]] constexpr const float* array_for(std::uint8_t marks) const {
+    if (mark::has(marks, mark::seen_inside)) return if_inside;
+    return mark::has(marks, mark::seen_outside) ? if_outside : computed;
+  }
+  [[nodiscard]] constexpr float at(std::uint32_t slot, std::uint8_t marks) const {
+    if (mark::has(marks, mark::decided)) return 1;
+    const float value = array_for(marks)[slot];
+    return value > 0 ? value : 0 - value;
+  }
+};
+
 // marks.cpp
 
 template <Backend B>
@@ -52,6 +79,8 @@ template <Backend B>
 Tally count_marks(const Draft& draft);
 template <Backend B>
 Marks edited_marks(const Draft& draft, Edit kind, const Sight& sight);
+template <Backend B>
+Marks answered_marks(const Draft& draft, SeenFrom word);
 template <Backend B>
 Buffer<Run> runs_between(const Marks& before, const Marks& after);
 template <Backend B>
@@ -122,6 +151,8 @@ Buffer<Stroke> edge_strokes(const Draft& draft, const Buffer<Edge>& edges, const
 
 template <Backend B>
 Buffer<float> quantity_values(const Draft& draft, Quantity quantity);
+template <Backend B>
+Buffer<float> row_confidence(const Draft& draft);
 template <Backend B>
 Buffer<float> gather_values(const Model& model, const Buffer<float>& by_row);
 template <Backend B>

@@ -1,5 +1,7 @@
 // Edits, and the differences that undo them.
 
+#include <cmath>
+
 #include <thrust/binary_search.h>
 #include <thrust/execution_policy.h>
 
@@ -38,15 +40,18 @@ struct TallyRow {
 
   constexpr Tally operator()(uint32_t index) const {
     const uint8_t own = marks[index < slot_count ? index : twins[index - slot_count].slot];
-    if (mark::has(own, mark::deleted)) return {.deleted = 1};
+    const SeenFrom unless_inside = mark::has(own, mark::seen_outside) ? SeenFrom::outside : SeenFrom::unknown;
+    const SeenFrom word = mark::has(own, mark::seen_inside) ? SeenFrom::inside : unless_inside;
+    if (mark::has(own, mark::deleted)) return {.deleted = 1, .seen_from = word};
     return {mark::has(own, mark::selected) ? 1U : 0U, mark::has(own, mark::flipped) ? 1U : 0U,
-            mark::has(own, mark::decided) ? 1U : 0U, 0};
+            mark::has(own, mark::decided) ? 1U : 0U, 0, word};
   }
 };
 
 struct AddTallies {
   constexpr Tally operator()(const Tally& a, const Tally& b) const {
-    return {a.selected + b.selected, a.flipped + b.flipped, a.decided + b.decided, a.deleted + b.deleted};
+    return {a.selected + b.selected, a.flipped + b.flipped, a.decided + b.decided, a.deleted + b.deleted,
+            std::max(a.seen_from, b.seen_from)};
   }
 };
 
@@ -120,6 +125,19 @@ template <>
 Marks edited_marks<gpu::this_backend>(const Draft& draft, Edit kind, const Sight& sight) {
   return gpu::tabulate<uint8_t>(draft.model->device(), draft.model->size(),
                                 EditMark{DraftView(draft), kind, sight});
+}
+
+template <>
+Marks answered_marks<gpu::this_backend>(const Draft& draft, SeenFrom word) {
+  const uint8_t bit = word == SeenFrom::inside ? mark::seen_inside : mark::seen_outside;
+  const float* answers = ConfidenceView(*draft.model).array_for(bit);
+  const uint8_t* marks = draft.marks->data();
+  return gpu::tabulate<uint8_t>(
+      draft.model->device(), draft.model->size(), [=] URCHIN_PORTABLE(uint32_t slot) -> uint8_t {
+        const uint8_t answered = without(marks[slot], mark::seen_inside | mark::seen_outside) | bit;
+        if (mark::has(answered, mark::decided)) return answered;
+        return std::signbit(answers[slot]) ? answered | mark::flipped : without(answered, mark::flipped);
+      });
 }
 
 template <>

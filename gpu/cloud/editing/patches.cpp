@@ -128,14 +128,14 @@ constexpr float confidence_steps = 65536;
 
 struct RegionTerms {
   DraftView view;
-  const float* confidence;
+  ConfidenceView confidence;
   const bool* on_seam;
 
   constexpr PieceSums operator()(uint32_t slot) const {
     if (!view.exists(slot)) return {};
     const bool decided = view.has(slot, mark::decided);
     return {1, on_seam[slot] ? 1 : 0,
-            static_cast<int64_t>((decided ? 1 : confidence[slot]) * confidence_steps), decided ? 1 : 0};
+            static_cast<int64_t>(confidence.at(slot, view.marks[slot]) * confidence_steps), decided ? 1 : 0};
   }
 };
 
@@ -262,7 +262,7 @@ Review gather_review<gpu::this_backend>(const Draft& draft) {
     const uint32_t objector = ballot.objector(slot);
     return objector != slot && view.exists(objector);
   });
-  const RegionTerms terms{view, model.normals.confidence.data(), on_seam.data()};
+  const RegionTerms terms{view, ConfidenceView(model), on_seam.data()};
   return {gpu::tabulate<Edge>(device, kept_buffer.size(),
                               [=] URCHIN_PORTABLE(uint32_t index) { return links[kept[index]]; }),
           regions_of(model, forest, terms, ballot),

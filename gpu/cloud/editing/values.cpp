@@ -28,7 +28,7 @@ template <>
 Buffer<float> quantity_values<gpu::this_backend>(const Draft& draft, Quantity quantity) {
   const Model& model = *draft.model;
   const DraftView view(draft);
-  const float* confidence = model.normals.confidence.data();
+  const ConfidenceView confidence(model);
   const Grouping& groups =
       quantity == Quantity::component && model.normals.forest ? *model.normals.forest : model.patches;
   const uint32_t* regions = groups.components.data();
@@ -36,10 +36,22 @@ Buffer<float> quantity_values<gpu::this_backend>(const Draft& draft, Quantity qu
     if (!view.planes[slot].defined()) return +no_value;
     if (quantity == Quantity::curvature) return view.planes[slot].curvature;
     if (regions == nullptr) return +no_value;
-    if (quantity == Quantity::confidence) return view.has(slot, mark::decided) ? 1.0F : confidence[slot];
+    if (quantity == Quantity::confidence) return confidence.at(slot, view.marks[slot]);
     // Beyond 2^24 a float would give neighbouring numbers one colour.
     return regions[slot] == no_component ? +no_value : static_cast<float>(regions[slot] % (1U << 24U));
   });
+}
+
+template <>
+Buffer<float> row_confidence<gpu::this_backend>(const Draft& draft) {
+  const NormalsResult& result = draft.model->normals;
+  const ConfidenceView confidence(*draft.model);
+  const std::uint8_t* marks = draft.marks->data();
+  const auto by_slot =
+      gpu::tabulate<float>(*result.device, result.points.size(),
+                           [=] URCHIN_PORTABLE(uint32_t slot) { return confidence.at(slot, marks[slot]); });
+  return values_by_row<gpu::this_backend>(*result.device, {&result.points, &result.twins, result.rows},
+                                          by_slot);
 }
 
 template <>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <numbers>
+
 #include "gpu/cloud/orientation/cluster_tree.hpp"
 #include "gpu/cloud/stages/principal_plane.hpp"
 
@@ -27,6 +29,15 @@ struct BallSums {
   }
 
   [[nodiscard]] constexpr Vec3 mean() const { return offset * (1 / weight); }
+
+  /// The area that each point stands for, on a plane through the middle of a ball of this radius.
+  [[nodiscard]] URCHIN_PORTABLE float point_area(Vec3 normal, float radius) const {
+    const float count = std::max(weight, 1.0F);
+    const Vec3 sideways = (offset - normal * dot(offset, normal)) * (1 / count);
+    // At a border, part of the ball is empty: half, where its points' mean is 0.29 radii off centre.
+    const float filled = std::max(1 - 1.7F * std::sqrt(dot(sideways, sideways)) / radius, 0.25F);
+    return filled * std::numbers::pi_v<float> / 3 * radius * radius / count;
+  }
 
   [[nodiscard]] URCHIN_PORTABLE PrincipalPlane plane(Vec3 centre) const {
     const auto [squares, products] = spread * (1 / weight) + Spread::of(mean()) * -1;

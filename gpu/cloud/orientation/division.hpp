@@ -5,6 +5,7 @@
 
 #include "gpu/cloud/orientation/contraction.hpp"
 #include "gpu/cloud/orientation/field_sums.hpp"
+#include "gpu/cloud/orientation/sharpening.hpp"
 #include "gpu/cloud/orientation/surface_fits.hpp"
 #include "gpu/cloud/orientation/verdict.hpp"
 
@@ -33,6 +34,10 @@ class Division {
                                                const Signs& signs) = 0;
   virtual Buffer<float> rate_locally(const Surface& surface, const Votes& votes, const Signs& signs,
                                      const Buffer<float>& support) = 0;
+  virtual Buffer<Lift> measure_lifts(const Surface& surface, const Buffer<Face>& faces) = 0;
+  virtual Buffer<Face> fit_arcs(const Surface& surface, const Buffer<Face>& normals,
+                                const Buffer<bool>& clean) = 0;
+  virtual Buffer<Face> spread_faces(const Surface& surface, const Buffer<Face>& faces) = 0;
 
   /// The arrays must outlive the result.
   virtual std::unique_ptr<DividedSums> field_sums(const ClusterArrays& tree,

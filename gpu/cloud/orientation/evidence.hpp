@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <utility>
 
@@ -7,6 +8,8 @@
 #include "gpu/cloud/orientation/votes.hpp"
 
 namespace urchin::cloud {
+
+constexpr std::size_t answer_index(SeenFrom word) { return word == SeenFrom::inside ? 0 : 1; }
 
 struct Evidence {
   Evidence(Surface judged, Votes cast, std::optional<Neighbours> own_voters)
@@ -24,6 +27,9 @@ struct Evidence {
   Surface surface;
   Votes votes;
   std::optional<Neighbours> more_voters;
+  /// Empty unless the side is doubtful. By `answer_index` and slot: the confidence if the cloud was seen from
+  /// there, with its sign bit set where the normal then turns over.
+  std::array<Buffer<float>, 2> answers;
 };
 
 }  // namespace urchin::cloud

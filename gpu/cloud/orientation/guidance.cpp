@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "gpu/cloud/orientation/winding_iteration.hpp"
+#include "gpu/cloud/visibility/thresholds.hpp"
 
 namespace urchin::cloud {
 namespace {
@@ -67,12 +68,10 @@ Buffer<float> facing_eyes<gpu::this_backend>(const Surface& surface, std::span<c
 }
 
 template <>
-Buffer<float> facing_up<gpu::this_backend>(const Surface& surface, const Buffer<bool>& exempt) {
-  const bool* is_exempt = exempt.data();
+Buffer<float> facing_up<gpu::this_backend>(const Surface& surface, Vec3 up) {
   const Plane* planes = surface.planes.data();
-  return gpu::tabulate<float>(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-    return is_exempt != nullptr && is_exempt[slot] ? 0 : planes[slot].normal.z;
-  });
+  return gpu::tabulate<float>(surface.device(), surface.size(),
+                              [=] URCHIN_PORTABLE(uint32_t slot) { return dot(planes[slot].normal, up); });
 }
 
 template <>
@@ -114,19 +113,25 @@ Verdict obey<gpu::this_backend>(const Surface& surface, const Votes& votes, Buff
 }
 
 template <>
-Verdict heed<gpu::this_backend>(const Surface& surface, const Votes& votes, const Buffer<float>& cosines,
-                                float weight, const Progress& progress) {
+Verdict follow_views<gpu::this_backend>(const Surface& surface, const Votes& votes,
+                                        const Buffer<float>& by_views, const Buffer<float>& by_discs,
+                                        const Progress& progress) {
   Device& device = surface.device();
-  const float* cosine = cosines.data();
+  const float* views = by_views.data();
+  const float* discs = by_discs.data();
+  const Sheet* sheets = surface.sheets.data();
   const auto leanings = gpu::tabulate<float>(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-    return weight * cosine[slot] * std::abs(cosine[slot]);
+    // Votes weaken with roughness, and leanings must too, or they would break up a noisy surface.
+    const float roughness = sheets[slot].roughness * (1 / visibility::leaning_roughness);
+    return visibility::lit_leaning * (views[slot] + visibility::disc_weight * discs[slot]) /
+           (1 + roughness * roughness);
   });
   const Settlement settlement =
       settle_signs<gpu::this_backend>(surface, votes, leanings, Leanings::summed, progress);
   const std::int8_t* signs = settlement.signs.data();
   return {settled_planes<gpu::this_backend>(surface, settlement, progress),
           gpu::tabulate<float>(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-            return std::max(0.0F, std::min(0.6F + cosine[slot] * static_cast<float>(signs[slot]), 1.0F));
+            return std::max(0.0F, std::min(0.5F + views[slot] * static_cast<float>(signs[slot]), 1.0F));
           })};
 }
 
@@ -150,9 +155,11 @@ void follow_pins<gpu::this_backend>(const Surface& surface, const Votes& votes, 
       surface, votes_for<backend>(surface, votes, before_buffer), leanings, Leanings::pinned, progress);
   const std::int8_t* after = settlement.signs.data();
   const uint32_t* loose = settlement.loose.components.data();
+  float* certainty = verdict.certainty.data();
   gpu::for_each_index(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-    if (loose[slot] == no_component && after[slot] != before[slot])
-      planes[slot].normal = planes[slot].normal * -1;
+    if (loose[slot] != no_component) return;
+    if (after[slot] != before[slot]) planes[slot].normal = planes[slot].normal * -1;
+    if (certainty != nullptr) certainty[slot] = 1;
   });
 }
 

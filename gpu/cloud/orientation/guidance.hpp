@@ -3,8 +3,7 @@
 #include <span>
 
 #include "core/cloud/guides.hpp"
-#include "gpu/cloud/orientation/solids.hpp"
-#include "gpu/cloud/orientation/vantage.hpp"
+#include "gpu/cloud/orientation/verdict.hpp"
 
 // Signs from outside the surface: eyes, the vertical, a file's normals and the user's pins.
 
@@ -15,7 +14,7 @@ namespace urchin::cloud {
 template <Backend B>
 Buffer<float> facing_eyes(const Surface& surface, std::span<const Eye> eyes);
 template <Backend B>
-Buffer<float> facing_up(const Surface& surface, const Buffer<bool>& exempt = {});
+Buffer<float> facing_up(const Surface& surface, Vec3 up);
 template <Backend B>
 Buffer<float> facing_normals(const Surface& surface, std::span<const Vec3> by_row, const Progress& progress);
 
@@ -29,10 +28,11 @@ template <Backend B>
 Verdict obey(const Surface& surface, const Votes& votes, Buffer<float> cosines, const Verdict* otherwise,
              const Progress& progress);
 
-/// Patches follow their cosines, which are only likely, and their neighbours.
+/// Patches follow their neighbours, and two kinds of evidence that are only likely, each from -1 to 1:
+/// the views that see a point, and far less, the disc that stands for it.
 template <Backend B>
-Verdict heed(const Surface& surface, const Votes& votes, const Buffer<float>& cosines, float weight,
-             const Progress& progress);
+Verdict follow_views(const Surface& surface, const Votes& votes, const Buffer<float>& by_views,
+                     const Buffer<float>& by_discs, const Progress& progress);
 
 /// Flips what is connected to each pin to agree with it, as one; two pins that disagree share it.
 template <Backend B>
@@ -43,9 +43,5 @@ void follow_pins(const Surface& surface, const Votes& votes, std::span<const Pin
 template <Backend B>
 std::size_t place_pins(const Surface& surface, std::span<const Pin> pins, Buffer<Plane>& planes,
                        Buffer<float>& confidence);
-
-/// An even sample of the surface, on the host.
-template <Backend B>
-RawVector<Disc> sample_discs(const Surface& surface, const Solids& solids);
 
 }  // namespace urchin::cloud

@@ -12,12 +12,18 @@ namespace {
 using std::int8_t;
 using std::uint32_t;
 
-constexpr Smoothing refining{0.2F, 1.5F};
+constexpr Smoothing on_points{0.2F, 1.5F};
 /// A piece that is more open than this encloses no others. A sphere is, with a sixth of it missing.
 constexpr float most_openness = 0.17F;
 /// A piece that is more open than this is a mere fragment, perhaps of a solid.
 constexpr float fragment_openness = 0.6F;
+/// A watertight cloud is less open than the first. The share of its points on solids exceeds the second, and
+/// the third times its openness besides. Noisy meshes have 0.87 at 0.02; real rooms up to 0.84 at 0.05.
 constexpr float most_watertight_openness = 0.05F;
+constexpr float least_watertight_share = 0.72F;
+constexpr float openness_cost = 4;
+/// A dipole's field at its own place holds it as it is, so this much of that is left out.
+constexpr float own_field_share = 0.85F;
 
 Buffer<Vec3> unit_strengths(const Surface& surface, const Signs& sign_buffer) {
   const Plane* planes = surface.planes.data();
@@ -29,21 +35,29 @@ Buffer<Vec3> unit_strengths(const Surface& surface, const Signs& sign_buffer) {
 
 /// What the field of unit dipoles makes of some signs.
 struct Enclosure {
-  Signs signs;  ///< Zero for a point that is left out.
-  Buffer<float> windings;
+  Signs signs;               ///< Zero for a point that is left out.
+  Buffer<Reading> readings;  ///< Their `outward` is of unit length, or zero.
   Buffer<bool> on_solid{};
 };
 
-/// Each is carried from the point to its sheet, or its noise would put it inside or outside.
-Buffer<float> read_windings(const Surface& surface, const DipoleField& field, const Signs& signs,
-                            const Progress& progress) {
-  const Buffer<Reading> reading_buffer = field.read(unit_strengths(surface, signs), 1, progress);
-  const Reading* readings = reading_buffer.data();
+/// Each winding number is carried from the point to its sheet, or its noise would put it inside or outside.
+Buffer<Reading> read_windings(const Surface& surface, const DipoleField& field, const Signs& sign_buffer,
+                              const Progress& progress) {
+  Buffer<Reading> reading_buffer = field.read(unit_strengths(surface, sign_buffer), 1, progress);
+  Reading* readings = reading_buffer.data();
   const Ball* targets = field.targets().data();
-  const Sheet* sheets = surface.sheets.data();
-  return gpu::tabulate<float>(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-    return readings[slot].winding + dot(readings[slot].outward, targets[slot].centre - sheets[slot].position);
+  const float* areas = field.areas();
+  const SurfaceView view = surface.view();
+  const int8_t* signs = sign_buffer.data();
+  gpu::for_each_index(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    const auto [outward, winding] = readings[slot];
+    const float width = targets[slot].radius;
+    const float own =
+        own_field_share * areas[slot] / (width * width) / (4 * pi_f) * static_cast<float>(signs[slot]);
+    readings[slot] = {direction_of(outward * width - view.planes[slot].normal * own),
+                      winding + dot(outward, targets[slot].centre - view.sheets[slot].position)};
   });
+  return reading_buffer;
 }
 
 /// Each surface that encloses a point adds 1 to its winding number if outward, and takes 1 if
@@ -56,17 +70,17 @@ constexpr bool is_inside_out(float winding) {
 Enclosure enclose(const Surface& surface, const Votes& votes, const DipoleField& field, Signs sign_buffer,
                   const Progress& progress) {
   Device& device = surface.device();
-  Buffer<float> winding_buffer = read_windings(surface, field, sign_buffer, progress);
-  const float* windings = winding_buffer.data();
+  Buffer<Reading> reading_buffer = read_windings(surface, field, sign_buffer, progress);
+  const Reading* readings = reading_buffer.data();
   int8_t* signs = sign_buffer.data();
   const std::size_t wrong = gpu::count_where(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-    return signs[slot] != 0 && is_inside_out(windings[slot]);
+    return signs[slot] != 0 && is_inside_out(readings[slot].winding);
   });
   const std::size_t present = gpu::count_where(
       device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) { return signs[slot] != 0; });
   if (100 * wrong > present) {
     const auto leanings = gpu::tabulate<float>(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-      return (is_inside_out(windings[slot]) ? -0.02F : 0.02F) * static_cast<float>(signs[slot]);
+      return (is_inside_out(readings[slot].winding) ? -0.02F : 0.02F) * static_cast<float>(signs[slot]);
     });
     const Signs settled_buffer =
         settle_signs<gpu::this_backend>(surface, votes, leanings, Leanings::summed, progress).signs;
@@ -74,9 +88,9 @@ Enclosure enclose(const Surface& surface, const Votes& votes, const DipoleField&
     gpu::for_each_index(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
       if (signs[slot] != 0) signs[slot] = settled[slot];
     });
-    winding_buffer = read_windings(surface, field, sign_buffer, progress);
+    reading_buffer = read_windings(surface, field, sign_buffer, progress);
   }
-  return {std::move(sign_buffer), std::move(winding_buffer)};
+  return {std::move(sign_buffer), std::move(reading_buffer)};
 }
 
 /// The winding number falls short of 1/2 where noise was smoothed over, and where the far side of a
@@ -85,9 +99,9 @@ Buffer<bool> lie_on_solids(const Surface& surface, const Enclosure& enclosure) {
   const Buffer<bool> opposed_buffer = find_opposed<gpu::this_backend>(surface, enclosure.signs);
   const bool* opposed = opposed_buffer.data();
   const Sheet* sheets = surface.sheets.data();
-  const float* windings = enclosure.windings.data();
+  const Reading* readings = enclosure.readings.data();
   return gpu::tabulate<bool>(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-    const float winding = windings[slot];
+    const float winding = readings[slot].winding;
     const bool near_half = winding > 0.15F && winding < 0.7F;
     return sheets[slot].area > 0 && near_half && (winding > 0.3F || sheets[slot].radius > 0 || opposed[slot]);
   });
@@ -95,9 +109,8 @@ Buffer<bool> lie_on_solids(const Surface& surface, const Enclosure& enclosure) {
 
 /// Ground, walls and bowls add to the winding numbers around them, and would make a solid beside
 /// them look like a cavity. So the pieces that may be whole are judged again without them.
-/// Returns their signs, with zero for the others; nothing if the cloud is all of one kind.
-Signs enclose_apart_from_open(const Surface& surface, const Votes& votes, const DipoleField& field,
-                              const Settlement& local, Enclosure& enclosure, const Progress& progress) {
+void enclose_apart_from_open(const Surface& surface, const Votes& votes, const DipoleField& field,
+                             const Settlement& local, Enclosure& enclosure, const Progress& progress) {
   constexpr Backend backend = gpu::this_backend;
   Device& device = surface.device();
   const Buffer<bool> closed_buffer = mostly<backend>(surface, local.loose, enclosure.on_solid);
@@ -119,19 +132,18 @@ Signs enclose_apart_from_open(const Surface& surface, const Votes& votes, const 
   });
   const std::size_t others = gpu::count_where(
       device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) { return whole[slot] != 0; });
-  if (100 * open < surface.size() || others == 0) return {};
+  if (100 * open < surface.size() || others == 0) return;
 
-  Enclosure apart = enclose(surface, votes, field, std::move(whole_buffer), progress);
+  const Enclosure apart = enclose(surface, votes, field, std::move(whole_buffer), progress);
   const int8_t* signs_apart = apart.signs.data();
-  const float* windings_apart = apart.windings.data();
-  float* windings = enclosure.windings.data();
+  const Reading* readings_apart = apart.readings.data();
+  Reading* readings = enclosure.readings.data();
   gpu::for_each_index(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
     if (signs_apart[slot] == 0) return;
     signs[slot] = signs_apart[slot];
-    windings[slot] = windings_apart[slot];
+    readings[slot] = readings_apart[slot];
   });
   enclosure.on_solid = lie_on_solids(surface, enclosure);
-  return std::move(apart.signs);
 }
 
 /// Which pieces are closed, and how sure that is.
@@ -143,7 +155,7 @@ Solids judge_pieces(const Surface& surface, const Grouping& pieces, Enclosure& e
   const Sheet* sheets = surface.sheets.data();
   const bool* on_solid = solids.on_solid.data();
   const bool* closed = solids.closed.data();
-  const float* windings = enclosure.windings.data();
+  const Reading* readings = enclosure.readings.data();
   solids.points =
       gpu::count_where(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) { return closed[slot]; });
   const std::size_t voting = gpu::count_where(
@@ -151,24 +163,25 @@ Solids judge_pieces(const Surface& surface, const Grouping& pieces, Enclosure& e
   const std::size_t watertight =
       gpu::count_where(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) { return on_solid[slot]; });
   const Grouping as_one{gpu::filled(device, surface.size(), 0U), 1};
-  solids.watertight =
-      10 * watertight > 9 * voting &&
-      openness<gpu::this_backend>(surface, as_one, enclosure.signs).download_at(0) < most_watertight_openness;
+  const float open = openness<gpu::this_backend>(surface, as_one, enclosure.signs).download_at(0);
+  solids.watertight = static_cast<float>(watertight) >
+                          (least_watertight_share + openness_cost * open) * static_cast<float>(voting) &&
+                      open < most_watertight_openness;
   solids.verdict.support = gpu::tabulate<float>(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-    const float misfit = (windings[slot] - 0.5F) / 0.3F;
+    const float misfit = (readings[slot].winding - 0.5F) / 0.3F;
     return sheets[slot].unresolved() || !(std::abs(misfit) < infinity) ? 1 : 1 / (1 + misfit * misfit);
   });
   return solids;
 }
 
-/// Applies refined `strengths` to a verdict that has the unrefined signs.
-void refine(const Surface& surface, const Buffer<Vec3>& strength_buffer, Verdict& verdict) {
+/// Lets the field turn the rough planes of a verdict that has the enclosure's signs.
+void refine(const Surface& surface, const Enclosure& enclosure, Verdict& verdict) {
   const Sheet* sheets = surface.sheets.data();
-  const Vec3* strengths = strength_buffer.data();
+  const Reading* readings = enclosure.readings.data();
   Plane* planes = verdict.planes.data();
   float* support = verdict.support.data();
   gpu::for_each_index(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-    const Vec3 field = direction_of(strengths[slot]);
+    const Vec3 field = readings[slot].outward;
     if (sheets[slot].unresolved() || field == Vec3{0, 0, 0}) return;
     support[slot] *= std::min(std::abs(dot(planes[slot].normal, field)), 1.0F);
     planes[slot] = follow_field(planes[slot], sheets[slot], field);
@@ -197,36 +210,33 @@ Solids find_solids<gpu::this_backend>(const Surface& surface, const Votes& votes
   constexpr Backend backend = gpu::this_backend;
   Signs signs =
       settle_signs<backend>(surface, votes, std::exchange(leanings, {}), Leanings::summed, progress).signs;
-  const DipoleField field = field_of(surface, sampler_of(surface, 1), 1, refining, progress);
+  const DipoleField field = field_of(surface, sampler_of(surface, 1), 1, on_points, progress);
   Enclosure enclosure = enclose(surface, votes, field, std::move(signs), progress);
   enclosure.on_solid = lie_on_solids(surface, enclosure);
-  const Signs whole = enclose_apart_from_open(surface, votes, field, local, enclosure, progress);
+  enclose_apart_from_open(surface, votes, field, local, enclosure, progress);
   const Buffer<float> open = openness<backend>(surface, local.loose, enclosure.signs);
   Solids solids = judge_pieces(surface, local.loose, enclosure);
-  enclosure.windings = {};
 
-  Buffer<Vec3> strengths = unit_strengths(surface, whole.empty() ? enclosure.signs : whole);
-  const Schedule schedule{.rounds = 2, .first_widening = 1, .own_field = false, .descends = whole.empty()};
-  if (solids.points > 0) iterate_winding<backend>(field, strengths, schedule, progress);
   solids.verdict.planes = signed_planes<backend>(surface, enclosure.signs);
-  refine(surface, strengths, solids.verdict);
+  refine(surface, enclosure, solids.verdict);
   turn_gaping_outward(surface, local.loose, open, solids.verdict.planes, progress);
   return solids;
 }
 
 template <>
-Verdict fill_in_open<gpu::this_backend>(Solids solids, const Verdict& open) {
+void take_solids<gpu::this_backend>(const Solids& solids, Verdict& verdict) {
+  Device& device = *solids.closed.device();
+  if (verdict.support.empty()) verdict.support = gpu::filled(device, solids.closed.size(), 1.0F);
   const bool* closed = solids.closed.data();
-  const Plane* open_planes = open.planes.data();
-  const float* open_support = open.support.data();
-  Plane* planes = solids.verdict.planes.data();
-  float* support = solids.verdict.support.data();
-  gpu::for_each_index(*solids.closed.device(), solids.closed.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-    if (closed[slot]) return;
-    planes[slot] = open_planes[slot];
-    support[slot] = open_support == nullptr ? 1 : open_support[slot];
+  const Plane* solid_planes = solids.verdict.planes.data();
+  const float* solid_support = solids.verdict.support.data();
+  Plane* planes = verdict.planes.data();
+  float* support = verdict.support.data();
+  gpu::for_each_index(device, solids.closed.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    if (!closed[slot]) return;
+    planes[slot] = solid_planes[slot];
+    support[slot] = solid_support[slot];
   });
-  return std::move(solids.verdict);
 }
 
 }  // namespace urchin::cloud

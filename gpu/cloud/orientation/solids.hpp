@@ -24,13 +24,13 @@ struct Solids {
 };
 
 /// Settles the signs with those leanings, sees which of the connected pieces of `local` then enclose a
-/// volume, and lets the field of all the points refine their normals.
+/// volume.
 template <Backend B>
 Solids find_solids(const Surface& surface, const Votes& votes, Buffer<float> leanings,
                    const Settlement& local, const Progress& progress);
 
-/// The solids' verdict, with `open` for all other points.
+/// Gives the points of closed pieces the solids' planes and support.
 template <Backend B>
-Verdict fill_in_open(Solids solids, const Verdict& open);
+void take_solids(const Solids& solids, Verdict& verdict);
 
 }  // namespace urchin::cloud

@@ -5,6 +5,7 @@
 
 #include "gpu/cloud/orientation/ball_fit.hpp"
 #include "gpu/cloud/orientation/division.hpp"
+#include "gpu/cloud/orientation/scan_lines.hpp"
 #include "gpu/cloud/orientation/thin_walls.hpp"
 #include "gpu/cloud/stages/log_mean.hpp"
 
@@ -73,28 +74,6 @@ void fit_noisy(Surface& surface, Buffer<float> radius_buffer, const BallSearch& 
   split_thin_walls<backend>(surface, fit.heights);
 }
 
-/// A point whose voters lie along one scan line looks up to 16 times as far for the next.
-void look_past_lines(Surface& surface, const Buffer<bool>& line_buffer, BallSearch search,
-                     const Progress& progress) {
-  const bool* on_line = line_buffer.data();
-  const SurfaceView view = surface.view();
-  Plane* planes = surface.planes.data();
-  Sheet* sheets = surface.sheets.data();
-  const auto widen = [=] URCHIN_PORTABLE(uint32_t slot) {
-    if (!on_line[slot]) return;
-    const Vec3 centre = view.points[slot].position;
-    for (int widening = 2; widening <= 16; widening *= 2) {
-      const float radius = std::sqrt(view.squared_reach[slot]) * static_cast<float>(widening);
-      const PrincipalPlane fit = search.gather(centre, radius).plane(centre);
-      if (!fit.has_width() && planes[slot].defined()) continue;
-      planes[slot] = fit.plane;
-      sheets[slot] = exact_sheet(view, slot, fit.plane, fit.roughness());
-      if (fit.has_width()) return;
-    }
-  };
-  gpu::for_each_in_batches(surface.device(), surface.size(), voters, progress, gpu::Report::nothing, widen);
-}
-
 void disown_strays(Surface& surface) {
   Device& device = surface.device();
   const float typical = geometric_mean<gpu::this_backend>(device, surface.squared_reach);
@@ -151,10 +130,11 @@ Surface model_surface<gpu::this_backend>(const Buffer<Point>& points, const Neig
   const bool noisy = !radii.empty();
   if (noisy) fit_noisy(surface, std::move(radii), search, progress);
   progress.advance(3, 4);
-  look_past_lines(surface,
-                  division != nullptr ? division->fit_nearest(surface, noisy)
-                                      : fit_nearest<gpu::this_backend>(surface, noisy, progress),
-                  search, progress);
+  look_past_lines<gpu::this_backend>(surface,
+                                     division != nullptr
+                                         ? division->fit_nearest(surface, noisy)
+                                         : fit_nearest<gpu::this_backend>(surface, noisy, progress),
+                                     search, progress);
   disown_strays(surface);
   measure_sampling(surface);
   return surface;

@@ -120,15 +120,19 @@ Buffer<float> local_deviations(const Surface& surface, const float* heights) {
   });
 }
 
-/// A wall of twice the noise has one flat peak, and so have bounded noise and two scans that do not
-/// quite line up. It counts as a wall only if most of the cloud is like that, and has the tails of two
-/// Gaussians: for equal C(2), bounded noise leaves C(3) - 1.34 C(2) above -0.11.
-bool is_one_thin_shell(const Surface& surface, const Buffer<Tally>& cosines) {
+/// A wall of twice the noise has one flat peak, and so have bounded noise and scans that do not quite line
+/// up. It counts as a wall only if most of the cloud is like that, at about the `usual` thickness: the gap
+/// between scans varies with the surface's tilt. And it must have the tails of two Gaussians: for equal
+/// C(2), bounded noise leaves C(3) - 1.34 C(2) above -0.11.
+bool is_one_thin_shell(const Surface& surface, const Buffer<Tally>& cosines, const float* deviations,
+                       float usual) {
+  constexpr float most_unevenness = 0.15F;
   const Sheet* sheets = surface.sheets.data();
   const Totals totals = totals_in(cosines);
   const std::size_t flat_topped =
       gpu::count_where(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-        if (sheets[slot].radius == 0) return false;
+        if (sheets[slot].radius == 0 || std::abs(deviations[slot] - usual) > most_unevenness * usual)
+          return false;
         const Tally near = totals.around(slot, 4 * sample_span(sheets[slot]));
         return near.mean(near.first) < 0.1F;
       });
@@ -172,15 +176,15 @@ void split_and_count(Surface& surface, const float* heights) {
     const float z = heights[slot] / deviations[slot];
     return Tally::of(portable_cosine(2 * z), portable_cosine(3 * z));
   });
+  const auto noise = gpu::sum_of<LogMean>(
+      device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) { return LogMean::of(deviations[slot]); });
   Sheet* sheets = surface.sheets.data();
   gpu::for_each_index(device, surface.size(),
                       SplitWall{sheets, surface.planes.data(), heights, deviations, totals_in(cosines),
-                                is_one_thin_shell(surface, cosines)});
+                                is_one_thin_shell(surface, cosines, deviations, noise.value())});
 
   surface.sampling.wall_points = gpu::count_where(
       device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) { return sheets[slot].in_wall(); });
-  const auto noise = gpu::sum_of<LogMean>(
-      device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) { return LogMean::of(deviations[slot]); });
   if (2 * noise.count > surface.size()) surface.sampling.noise = noise.value();
 }
 

@@ -95,12 +95,35 @@ Buffer<float> rate_signs<gpu::this_backend>(const Surface& surface, const Votes&
   const float* near_seam = seam_buffer.data();
   const float* local = local_buffer.data();
   const float* given = verdict.given.data();
+  const float* certainty = verdict.certainty.data();
   return gpu::tabulate<float>(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
     // A given sign is in doubt only where the normal's own error could cross it, within about 17 degrees.
     if (given != nullptr && given[slot] * static_cast<float>(signs[slot]) > 0)
       return std::min(std::abs(given[slot]) / 0.3F, 1.0F);
-    return local[slot] * (1 - 0.4F * near_seam[slot]);
+    return local[slot] * (1 - 0.4F * near_seam[slot]) * (certainty == nullptr ? 1 : certainty[slot]);
   });
+}
+
+template <>
+std::size_t count_uncertain<gpu::this_backend>(const Verdict& verdict) {
+  const float* given = verdict.given.data();
+  const float* certainty = verdict.certainty.data();
+  return gpu::count_where(*verdict.planes.device(), verdict.certainty.size(),
+                          [=] URCHIN_PORTABLE(uint32_t slot) {
+                            return certainty[slot] < 0.5F && (given == nullptr || given[slot] == 0);
+                          });
+}
+
+template <>
+Buffer<float> signed_by_agreement<gpu::this_backend>(Buffer<float> confidence, const Buffer<Plane>& planes,
+                                                     const Buffer<Plane>& others) {
+  float* values = confidence.data();
+  const Plane* own = planes.data();
+  const Plane* other = others.data();
+  gpu::for_each_index(*planes.device(), planes.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    if (dot(own[slot].normal, other[slot].normal) < 0) values[slot] = -values[slot];
+  });
+  return confidence;
 }
 
 template <>

@@ -15,8 +15,7 @@ Buffer<Vec3> solve_from_nothing(const Surface& surface, const Sampler& sampler, 
                                 int rounds, const Progress& progress) {
   Buffer<Vec3> strengths = gpu::filled(surface.device(), sampler.samples(), Vec3{0, 0, 0});
   iterate_winding<gpu::this_backend>(field_of(surface, sampler, sampler.stride, smoothing, progress),
-                                     strengths, {.rounds = rounds, .first_widening = 3, .own_field = true},
-                                     progress);
+                                     strengths, {.rounds = rounds, .first_widening = 3}, progress);
   return strengths;
 }
 

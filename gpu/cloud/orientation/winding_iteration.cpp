@@ -71,27 +71,19 @@ Downhill find_downhill(const DipoleField& field, const Buffer<Reading>& readings
 
 struct TakeStep {
   const Ball* targets;
-  const float* areas;
   const Reading* readings;
-  const Norms* norms;  ///< Null without the step of descent.
+  const Norms* norms;
   const Vec3* pulls;
   const Reading* effects;
   float widening;
-  float own_share;  ///< Of a dipole's own field, what is left out.
   Vec3* strengths;
 
   URCHIN_PORTABLE void operator()(uint32_t point) const {
-    Vec3 strength = strengths[point];
-    Vec3 outward = readings[point].outward;
-    if (norms != nullptr) {
-      const float step =
-          norms->effect > 0 ? static_cast<float>(std::min(norms->pull / norms->effect, 1e6)) : 0;
-      strength = strength + pulls[point] * step;
-      outward = outward + effects[point].outward * step;
-    }
+    const float step = norms->effect > 0 ? static_cast<float>(std::min(norms->pull / norms->effect, 1e6)) : 0;
+    const Vec3 strength = strengths[point] + pulls[point] * step;
+    const Vec3 outward = readings[point].outward + effects[point].outward * step;
     const float width = targets[point].radius * widening;
-    const float own = own_share * (areas[point] / (width * width)) / (4 * pi_f);
-    const Vec3 turned = direction_of(outward * width - strength * own) * std::sqrt(dot(strength, strength));
+    const Vec3 turned = direction_of(outward * width) * std::sqrt(dot(strength, strength));
     strengths[point] = is_finite(turned) ? turned : Vec3{0, 0, 0};
   }
 };
@@ -107,12 +99,10 @@ void iterate_winding<gpu::this_backend>(const DipoleField& field, Buffer<Vec3>& 
     const float left = 1 - static_cast<float>(round) / static_cast<float>(std::max(schedule.rounds - 1, 1));
     const float widening = 1 + (schedule.first_widening - 1) * left;
     const Buffer<Reading> readings = field.read(strengths, widening, progress);
-    const Downhill downhill =
-        schedule.descends ? find_downhill(field, readings, widening, progress) : Downhill{};
+    const Downhill downhill = find_downhill(field, readings, widening, progress);
     gpu::for_each_index(device, strengths.size(),
-                        TakeStep{field.targets().data(), field.areas(), readings.data(),
-                                 downhill.norms.data(), downhill.pulls.data(), downhill.effects.data(),
-                                 widening, schedule.own_field ? 0 : 0.85F, strengths.data()});
+                        TakeStep{field.targets().data(), readings.data(), downhill.norms.data(),
+                                 downhill.pulls.data(), downhill.effects.data(), widening, strengths.data()});
     device.synchronize();  // or queued rounds could not be cancelled
   }
 }

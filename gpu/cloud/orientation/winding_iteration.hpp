@@ -8,10 +8,6 @@ inline namespace URCHIN_BACKEND_NAMESPACE {
 struct Schedule {
   int rounds;
   float first_widening;  ///< It falls evenly to 1 in the last round.
-  /// A dipole's field at its own place holds it as it is. Without most of that, it turns faster.
-  bool own_field;
-  /// Without the step of descent, dipoles only turn, and those that are zero stay so.
-  bool descends = true;
 };
 
 /// Zero for a vector that is too short, or too long, to have a direction.

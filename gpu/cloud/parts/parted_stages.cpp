@@ -116,6 +116,26 @@ Buffer<float> PartedStages::rate_locally(const Surface& surface, const Votes& vo
   });
 }
 
+Buffer<Lift> PartedStages::measure_lifts(const Surface& surface, const Buffer<Face>& faces) {
+  return site_.collect<Lift>(surface.view().ranks, [&](const Slice& slice, const Progress& /*progress*/) {
+    return URCHIN_DISPATCH(slice.device(), cloud::measure_lifts, slice.of(surface), slice.of(faces));
+  });
+}
+
+Buffer<Face> PartedStages::fit_arcs(const Surface& surface, const Buffer<Face>& normals,
+                                    const Buffer<bool>& clean) {
+  return site_.collect<Face>(surface.view().ranks, [&](const Slice& slice, const Progress& /*progress*/) {
+    return URCHIN_DISPATCH(slice.device(), cloud::fit_arcs, slice.of(surface), slice.of(normals),
+                           slice.of(clean));
+  });
+}
+
+Buffer<Face> PartedStages::spread_faces(const Surface& surface, const Buffer<Face>& faces) {
+  return site_.collect<Face>(surface.view().ranks, [&](const Slice& slice, const Progress& /*progress*/) {
+    return URCHIN_DISPATCH(slice.device(), cloud::spread_faces, slice.of(surface), slice.of(faces));
+  });
+}
+
 std::unique_ptr<DividedSums> PartedStages::field_sums(const ClusterArrays& tree,
                                                       std::span<const Ball> targets) {
   return field_sums_by_runs(site_, tree, targets);

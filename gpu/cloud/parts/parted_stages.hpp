@@ -26,6 +26,10 @@ class PartedStages final : public Division {
                                        const Signs& signs) override;
   Buffer<float> rate_locally(const Surface& surface, const Votes& votes, const Signs& signs,
                              const Buffer<float>& support) override;
+  Buffer<Lift> measure_lifts(const Surface& surface, const Buffer<Face>& faces) override;
+  Buffer<Face> fit_arcs(const Surface& surface, const Buffer<Face>& normals,
+                        const Buffer<bool>& clean) override;
+  Buffer<Face> spread_faces(const Surface& surface, const Buffer<Face>& faces) override;
   std::unique_ptr<DividedSums> field_sums(const ClusterArrays& tree, std::span<const Ball> targets) override;
 
  private:

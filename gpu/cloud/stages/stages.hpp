@@ -18,6 +18,15 @@ using gpu::Device;
 inline constexpr std::uint32_t leaf_size = 32;
 inline constexpr std::uint32_t no_row = 0xFFFFFFFF;
 
+/// Runs `work` as a stage, and waits for the device so that its time is true.
+template <class Work>
+void run_stage(Device& device, Progress& progress, std::string_view name, const Work& work) {
+  progress.stage(name, [&] {
+    work();
+    device.synchronize();
+  });
+}
+
 /// A run of slots.
 struct Slots {
   std::uint32_t first = 0;

@@ -1,0 +1,136 @@
+#include "gpu/cloud/orientation/automatic.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "gpu/cloud/orientation/guidance.hpp"
+#include "gpu/cloud/visibility/depth_maps.hpp"
+#include "gpu/cloud/visibility/thresholds.hpp"
+
+namespace urchin::cloud {
+
+AutomaticOrientation::AutomaticOrientation(const Surface& surface, Votes& votes, const Guides& guides,
+                                           std::optional<Vec3> up, Progress& progress)
+    : surface_(surface), votes_(votes), up_(up), progress_(progress), device_(surface.device()) {
+  run_stage(device_, progress_, "visibility", [&] {
+    sample_ = URCHIN_DISPATCH(device_, visibility::sample_discs, surface_,
+                              visibility::coarse_discs_for(surface_.size()));
+    if (sample_.discs.size() < visibility::fewest_discs) return;
+    URCHIN_DISPATCH(device_, visibility::refit_discs, surface_, sample_);
+    sketch_ = visibility::sketch_of(sample_, guides.stations, guides.viewpoint, room(), progress_);
+    hypotheses_ = visibility::propose_hypotheses(*sketch_, progress_);
+  });
+}
+
+/// For depth maps, out of what the later stages need anyway.
+std::size_t AutomaticOrientation::room() const {
+  return std::min<std::size_t>(100 * surface_.size(), 128U << 20U);
+}
+
+const visibility::Sketch& AutomaticOrientation::sketch() const { return sketch_.value(); }
+
+const Settlement& AutomaticOrientation::local() {
+  if (local_.signs.empty()) {
+    cast(Walls::two_sided);
+    local_ = URCHIN_DISPATCH(device_, settle_signs, surface_, votes_, {}, Leanings::summed, progress_);
+  }
+  return local_;
+}
+
+/// Most scans are plainly none, and are spared the winding numbers.
+bool AutomaticOrientation::may_be_solid(const visibility::Decision& decision) const {
+  const visibility::Hypothesis& best = *decision.best;
+  const bool enclosing = length(best.mean_normal) < visibility::outdoor_openness;
+  const float most_doubt = enclosing ? std::exp(-visibility::watertight_odds) : visibility::plain_doubt;
+  return (enclosing && best.cues[visibility::cue::convexity] > 0) || decision.doubt > most_doubt ||
+         best.cues[visibility::cue::unseen] > visibility::plain_unseen ||
+         static_cast<float>(surface_.sampling.wall_points) >
+             visibility::plain_wall_share * static_cast<float>(surface_.size());
+}
+
+void AutomaticOrientation::wind() {
+  if (!solids_.closed.empty()) return;
+  Buffer<float> leanings;
+  run_stage(device_, progress_, "patches", [&] { local(); });
+  run_stage(device_, progress_, "field",
+            [&] { leanings = URCHIN_DISPATCH(device_, lean_with_field, surface_, progress_); });
+  run_stage(device_, progress_, "solids", [&] {
+    cast(Walls::two_sided);
+    solids_ = URCHIN_DISPATCH(device_, find_solids, surface_, votes_, std::move(leanings), local_, progress_);
+    const RawVector<float> sides =
+        URCHIN_DISPATCH(device_, visibility::cosines_to, sample_, solids_.verdict.planes, solids_.closed)
+            .download();
+    solid_sides_ = sketch().sightings.bits_of({sides.begin(), sides.end()});
+  });
+}
+
+visibility::Decision AutomaticOrientation::decide(SeenFrom seen_from) {
+  visibility::Hints hints{seen_from, up_};
+  if (may_be_solid(visibility::decide(sketch(), hypotheses_, {.up = up_}))) wind();
+  if (solids_.watertight && seen_from != SeenFrom::inside) hints.solids = &solid_sides_;
+  return visibility::decide(sketch(), hypotheses_, hints);
+}
+
+Basis AutomaticOrientation::basis_of(const visibility::Decision& decision) const {
+  if (decision.solid) return Basis::solids;
+  if (sketch().stations > 0 || sketch().has_viewpoint) return Basis::viewpoints;
+  if (decision.best->scanner) return Basis::scanner;
+  if (dot(decision.best->mean_normal, up_.value_or(Vec3{0, 0, 1})) > visibility::sheet_openness)
+    return Basis::above;
+  return Basis::visibility;
+}
+
+void AutomaticOrientation::cast(Walls walls) {
+  if (votes_.walls == walls) return;
+  votes_ = {};
+  votes_ = URCHIN_DISPATCH(device_, cast_votes, surface_, walls, progress_);
+}
+
+Verdict AutomaticOrientation::by_votes() {
+  cast(Walls::two_sided);
+  return {URCHIN_DISPATCH(device_, settled_planes, surface_, local(), progress_)};
+}
+
+Verdict AutomaticOrientation::by_views(const visibility::Hypothesis& hypothesis) {
+  const std::size_t discs =
+      std::clamp(surface_.size() / 2, visibility::coarse_discs / 4, visibility::fine_discs);
+  const Buffer<float> lit = URCHIN_DISPATCH(
+      device_, visibility::light_points, surface_, visibility::sample_discs<B>(surface_, discs).discs,
+      visibility::lighting_for(sketch(), hypothesis), room(), progress_);
+  visibility::Sides sides = hypothesis.sides;
+  for (float& side : sides) side = std::clamp(side, -1.0F, 1.0F);
+  const Buffer<float> by_discs =
+      URCHIN_DISPATCH(device_, visibility::spread_to_points, surface_, sample_, sides, true);
+  cast(Walls::one_sided);
+  return URCHIN_DISPATCH(device_, follow_views, surface_, votes_, lit, by_discs, progress_);
+}
+
+Verdict AutomaticOrientation::verdict(SeenFrom seen_from, Reasoning& reasoning) {
+  if (hypotheses_.empty()) {
+    reasoning.basis = Basis::open;
+    return by_votes();
+  }
+  const visibility::Decision decision = decide(seen_from);
+  const visibility::Hypothesis& best = *decision.best;
+  // Closed pieces keep their cavities and thin walls, unless they are the room that was scanned.
+  const bool takes_solids =
+      decision.solid || (solids_.points > 0 &&
+                         agreement(solid_sides_, best.bits).balance() > visibility::least_piece_agreement);
+  reasoning.basis = basis_of(decision);
+  reasoning.solid_points = takes_solids ? solids_.points : 0;
+  reasoning.scanner = reasoning.basis == Basis::scanner ? best.scanner : std::nullopt;
+  reasoning.inward = !decision.solid && best.cues[visibility::cue::convexity] < -visibility::sheet_convexity;
+  reasoning.doubtful = decision.doubtful();
+  reasoning.seen_from_unused = decision.seen_from_unused;
+  Verdict verdict;
+  run_stage(device_, progress_, "outward", [&] {
+    verdict = decision.solid ? by_votes() : by_views(best);
+    if (takes_solids) URCHIN_DISPATCH(device_, take_solids, solids_, verdict);
+    verdict.certainty =
+        URCHIN_DISPATCH(device_, visibility::spread_to_points, surface_, sample_, decision.certainty, false);
+  });
+  return verdict;
+}
+
+}  // namespace urchin::cloud
