@@ -22,6 +22,7 @@ add_library(urchin_gpu
   cloud/parts/seams.cpp
   cloud/parts/site.cpp
   cloud/parts/tree_walks.cpp
+  cloud/visibility/adjacency.cpp
   cloud/visibility/decision.cpp
   cloud/visibility/fitted_weights.cpp
   cloud/visibility/hypotheses.cpp

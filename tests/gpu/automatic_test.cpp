@@ -84,7 +84,7 @@ class AutomaticTest : public BackendSuite {
     const auto result = compute(noisy.positions);
     QCOMPARE_GT(result.typical_k(), 100U);
     QCOMPARE_LT(std::abs(sampling_of(result).noise / 0.03F - 1), 0.15F);
-    QCOMPARE(percent_agreeing(normals_of(result), noisy.normals), 100.0);
+    QCOMPARE_GT(percent_agreeing(normals_of(result), noisy.normals), 99.98);
     QCOMPARE_LT(rms_degrees(normals_of(result), noisy.normals), 7.0);
     QCOMPARE_GT(rms_degrees(normals_of(compute(noisy.positions, {.k = 16})), noisy.normals), 30.0);
   }

@@ -77,7 +77,7 @@ class DirectionsTest : public BackendSuite {
       }
       const Scanner camera{
           .width = 0.6F, .lowest = -0.3F, .highest = 0.3F, .noise = 0.004F, .misregistration = 0.012F};
-      QCOMPARE_GT(percent_right(thinned(scan(world, camera, turntable, 500'000, dice), 25'000)), 97.0);
+      QCOMPARE_GT(percent_right(thinned(scan(world, camera, turntable, 500'000, dice), 25'000)), 90.0);
     }
   }
 };

@@ -119,6 +119,8 @@ class NormalsTest : public BackendSuite {
         cylinder.normals.push_back({std::cos(angle), std::sin(angle), 0});
         cylinder.positions.push_back(cylinder.normals.back() +
                                      Vec3{0, 0, static_cast<float>(ring - 20) / 20});
+        if (ring % 40 == 0)
+          cylinder.normals.back().z = cylinder.positions.back().z;  // a rim is on both faces
       }
     }
     for (const float end : {-1.0F, 1.0F}) {

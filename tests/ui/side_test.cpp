@@ -1,3 +1,4 @@
+#include <QCheckBox>
 #include <QClipboard>
 
 #include "tests/support/files.hpp"

@@ -41,7 +41,9 @@ const Settlement& AutomaticOrientation::local() {
 /// Most scans are plainly none, and are spared the winding numbers.
 bool AutomaticOrientation::may_be_solid(const visibility::Decision& decision) const {
   const visibility::Hypothesis& best = *decision.best;
-  const bool enclosing = length(best.mean_normal) < visibility::outdoor_openness;
+  const float openness = length(best.mean_normal);
+  if (openness < 3 * visibility::unsealed_openness) return true;  // a sample of discs is only so exact
+  const bool enclosing = openness < visibility::outdoor_openness;
   const float most_doubt = enclosing ? std::exp(-visibility::watertight_odds) : visibility::plain_doubt;
   return (enclosing && best.cues[visibility::cue::convexity] > 0) || decision.doubt > most_doubt ||
          best.cues[visibility::cue::unseen] > visibility::plain_unseen ||
@@ -68,7 +70,13 @@ void AutomaticOrientation::wind() {
 visibility::Decision AutomaticOrientation::decide(SeenFrom seen_from) {
   visibility::Hints hints{seen_from, up_};
   if (may_be_solid(visibility::decide(sketch(), hypotheses_, {.up = up_}))) wind();
-  if (solids_.watertight && seen_from != SeenFrom::inside) hints.solids = &solid_sides_;
+  const float unsealed = (solids_.openness - visibility::sealed_openness) /
+                         (visibility::unsealed_openness - visibility::sealed_openness);
+  const float sealed = mostly_closed() ? std::clamp(1 - unsealed, 0.0F, 1.0F) : 0;
+  if ((solids_.watertight || sealed > 0) && seen_from != SeenFrom::inside) {
+    hints.solids = &solid_sides_;
+    hints.solid_odds = visibility::watertight_odds + sealed * visibility::sealed_odds;
+  }
   return visibility::decide(sketch(), hypotheses_, hints);
 }
 
@@ -113,9 +121,9 @@ Verdict AutomaticOrientation::verdict(SeenFrom seen_from, Reasoning& reasoning) 
   }
   const visibility::Decision decision = decide(seen_from);
   const visibility::Hypothesis& best = *decision.best;
-  // Closed pieces keep their cavities and thin walls, unless they are the room that was scanned.
+  // Closed things in a scene keep their cavities and thin walls.
   const bool takes_solids =
-      decision.solid || (solids_.points > 0 &&
+      decision.solid || (solids_.points > 0 && !mostly_closed() &&
                          agreement(solid_sides_, best.bits).balance() > visibility::least_piece_agreement);
   reasoning.basis = basis_of(decision);
   reasoning.solid_points = takes_solids ? solids_.points : 0;

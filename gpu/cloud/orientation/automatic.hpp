@@ -30,6 +30,7 @@ class AutomaticOrientation {
   const Settlement& local();
   [[nodiscard]] bool may_be_solid(const visibility::Decision& decision) const;
   void wind();
+  [[nodiscard]] bool mostly_closed() const { return 2 * solids_.points > surface_.size(); }
   [[nodiscard]] visibility::Decision decide(SeenFrom seen_from);
   [[nodiscard]] Basis basis_of(const visibility::Decision& decision) const;
   [[nodiscard]] Verdict by_votes();

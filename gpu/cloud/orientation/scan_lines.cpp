@@ -12,12 +12,13 @@
 namespace urchin::cloud {
 namespace {
 
-/// Ribbons are looked for at one slot in so many, and within so many radii of its own fit.
+/// Ribbons are looked for at one slot in so many, within so many radii of its own fit, or half or twice that.
 constexpr std::uint32_t ribbon_stride = 16;
 constexpr float ribbon_radii = 3;
 /// There, the variance across a ribbon is under this share of that along it.
 constexpr float ribbon_width = 0.08F;
-/// The next line is looked for up to so many radii away.
+/// The next line is looked for in steps of this ratio, up to so many radii away.
+constexpr float line_step = 1.6F;
 constexpr float furthest_line = 40;
 /// Lines that are rougher together do not lie on one surface, as with a rail before a wall.
 constexpr float most_line_roughness = 0.35F;
@@ -30,11 +31,17 @@ struct LineSearch {
     return std::max(std::sqrt(view.squared_reach[slot]), view.sheets[slot].radius);
   }
 
-  [[nodiscard]] URCHIN_PORTABLE bool on_ribbon(std::uint32_t slot) const {
-    if (view.squared_reach[slot] == 0) return false;
+  /// Within how many of its own radii a point's surroundings are a ribbon; zero if they are none.
+  [[nodiscard]] URCHIN_PORTABLE float ribbon_at(std::uint32_t slot) const {
+    if (view.squared_reach[slot] == 0) return 0;
     const Vec3 centre = view.points[slot].position;
-    const PrincipalPlane fit = search.gather(centre, ribbon_radii * own_radius(slot)).plane(centre);
-    return fit.narrow <= ribbon_width * fit.wide;
+    for (const float radii : {ribbon_radii / 2, +ribbon_radii, 2 * ribbon_radii}) {
+      const PrincipalPlane fit = search.gather(centre, radii * own_radius(slot)).plane(centre);
+      if (fit.narrow <= ribbon_width * fit.wide) return radii;
+      // Then it would not be narrow at twice the radius either.
+      if (radii == ribbon_radii && fit.narrow > 4 * ribbon_width * fit.wide) break;
+    }
+    return 0;
   }
 };
 
@@ -47,17 +54,22 @@ struct ReachNextLine {
 
   URCHIN_PORTABLE void operator()(std::uint32_t slot) const {
     const bool plainly = on_line[slot];
-    if (!plainly && !((near_ribbon[slot / ribbon_stride] || near_ribbon[slot / ribbon_stride + 1]) &&
-                      lines.on_ribbon(slot)))
-      return;
+    if (!plainly && !near_ribbon[slot / ribbon_stride] && !near_ribbon[slot / ribbon_stride + 1]) return;
+    const float first_radii = plainly ? 2 : line_step * lines.ribbon_at(slot);
+    if (first_radii == 0) return;
     const Vec3 centre = lines.view.points[slot].position;
     const float own = lines.own_radius(slot);
-    for (float radii = plainly ? 2 : 1.6F * ribbon_radii; radii < furthest_line; radii *= 1.6F) {
+    float radii = first_radii / line_step;
+    while (radii * line_step < furthest_line) {
+      radii *= line_step;
       const BallSums sums = lines.search.gather(centre, radii * own);
       const PrincipalPlane fit = sums.plane(centre);
       const bool spans_lines = fit.plane.defined() && fit.narrow > ribbon_width * fit.wide;
       if (!spans_lines && planes[slot].defined()) continue;
-      if (!plainly && fit.roughness() > most_line_roughness) return;
+      if (!plainly && fit.roughness() > most_line_roughness) {
+        if (fit.narrow > 4 * ribbon_width * fit.wide) return;
+        continue;  // the next line has only just come into the ball
+      }
       planes[slot] = fit.plane;
       sheets[slot] = exact_sheet(lines.view, slot, fit.plane, fit.roughness());
       sheets[slot].blur = 0.15F * own;
@@ -81,7 +93,7 @@ void look_past_lines<gpu::this_backend>(Surface& surface, const Buffer<bool>& on
   bool* ribbons = ribbon_buffer.data();
   gpu::for_each_in_batches(device, ribbon_buffer.size(), gather_steps, progress, gpu::Report::nothing,
                            [=] URCHIN_PORTABLE(std::uint32_t probe) {
-                             ribbons[probe] = lines.on_ribbon(std::min(probe * ribbon_stride, last));
+                             ribbons[probe] = lines.ribbon_at(std::min(probe * ribbon_stride, last)) > 0;
                            });
   gpu::for_each_in_batches(
       device, surface.size(), voters, progress, gpu::Report::nothing,

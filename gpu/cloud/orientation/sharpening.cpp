@@ -96,7 +96,7 @@ struct FitArcs {
   /// Least squares over the chords e, for e.n = -arc_share e.(n' - n), where n' is the neighbour's normal.
   URCHIN_PORTABLE Face operator()(uint32_t slot) const {
     const Face own = normals[slot];
-    if (!clean[slot]) return own;
+    if (!clean[slot] || own.roughness == 0) return own;
     const float over_reach = 1 / view.squared_reach[slot];
     const Vec3 position = view.points[slot].position;
     Spread chords{{arc_inertia, arc_inertia, arc_inertia}, {0, 0, 0}};

@@ -164,6 +164,7 @@ Solids judge_pieces(const Surface& surface, const Grouping& pieces, Enclosure& e
       gpu::count_where(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) { return on_solid[slot]; });
   const Grouping as_one{gpu::filled(device, surface.size(), 0U), 1};
   const float open = openness<gpu::this_backend>(surface, as_one, enclosure.signs).download_at(0);
+  solids.openness = open;
   solids.watertight = static_cast<float>(watertight) >
                           (least_watertight_share + openness_cost * open) * static_cast<float>(voting) &&
                       open < most_watertight_openness;
@@ -183,7 +184,10 @@ void refine(const Surface& surface, const Enclosure& enclosure, Verdict& verdict
   gpu::for_each_index(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
     const Vec3 field = readings[slot].outward;
     if (sheets[slot].unresolved() || field == Vec3{0, 0, 0}) return;
-    support[slot] *= std::min(std::abs(dot(planes[slot].normal, field)), 1.0F);
+    // In noise the field is less true than the fit, unless it is plainly against it.
+    const float cosine = dot(planes[slot].normal, field);
+    if (sheets[slot].radius > 0 && sheets[slot].roughness < 0.45F && cosine < 0 && cosine > -0.7F) return;
+    support[slot] *= std::min(std::abs(cosine), 1.0F);
     planes[slot] = follow_field(planes[slot], sheets[slot], field);
   });
 }

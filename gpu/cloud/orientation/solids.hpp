@@ -20,6 +20,7 @@ struct Solids {
   Buffer<bool> closed;      ///< By slot: whether the point's piece encloses a volume.
   Buffer<bool> on_solid;    ///< By slot: whether the point's own winding number is about 1/2.
   std::size_t points = 0;   ///< How many are closed.
+  float openness = 1;       ///< Of the whole cloud, with the solids' signs.
   bool watertight = false;  ///< Nearly all of the cloud is on solids, and they have no opening.
 };
 

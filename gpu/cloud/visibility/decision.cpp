@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "gpu/cloud/visibility/adjacency.hpp"
 #include "gpu/cloud/visibility/fitted_weights.hpp"
 #include "gpu/cloud/visibility/thresholds.hpp"
 
@@ -63,17 +64,25 @@ bool is_bare_box(const Sketch& sketch, const Sides& sides) {
   return static_cast<float>(discs.size()) < (1 - boxy_share) * samples;
 }
 
-/// Only a scanner's densities tell a bare room from a box, so without them neither side may lead by much.
-void level_sides_of_box(const Sketch& sketch, std::span<const Hypothesis> hypotheses,
-                        std::vector<float>& scores) {
+/// Only a scanner's densities tell a bare room from a box, or a bare valley from the underside of a hill.
+/// Without them, neither side may lead by much. A watertight box is rather a solid.
+void level_bare_sides(const Sketch& sketch, std::span<const Hypothesis> hypotheses, const Hints& hints,
+                      std::vector<float>& scores) {
   const auto best = static_cast<std::size_t>(std::ranges::max_element(scores) - scores.begin());
-  const auto opposite = static_cast<std::size_t>(
-      std::ranges::max_element(hypotheses, {},
-                               [&](const Hypothesis& other) { return difference(other, hypotheses[best]); }) -
-      hypotheses.begin());
-  const Hypothesis& inward = hypotheses[hypotheses[best].cues[cue::convexity] < 0 ? best : opposite];
-  if (!inward.scanner && length(inward.mean_normal) < outdoor_openness && is_bare_box(sketch, inward.sides))
-    scores[opposite] = std::max(scores[opposite], scores[best] - box_lead);
+  const auto unlike_best = [&](const Hypothesis& other) { return difference(other, hypotheses[best]); };
+  const auto opposite =
+      static_cast<std::size_t>(std::ranges::max_element(hypotheses, {}, unlike_best) - hypotheses.begin());
+  if (hypotheses[best].scanner && !hypotheses[opposite].scanner) return;
+  const bool best_is_inward = hypotheses[best].cues[cue::convexity] < 0;
+  const Hypothesis& inward = hypotheses[best_is_inward ? best : opposite];
+  const float openness = length(inward.mean_normal);
+  const bool bare = openness < outdoor_openness ? is_bare_box(sketch, inward.sides)
+                                                : openness > bare_sheet_openness &&
+                                                      Adjacency(sketch).largest_patch() > bare_sheet_share;
+  if (!bare) return;
+  const bool overtakes =
+      allows_solids(hypotheses[opposite], hints) && !allows_solids(hypotheses[best], hints);
+  scores[opposite] = std::max(scores[opposite], scores[best] + (overtakes ? bare_lead : -bare_lead));
 }
 
 std::vector<float> scores_of(const Sketch& sketch, std::span<const Hypothesis> hypotheses,
@@ -81,12 +90,16 @@ std::vector<float> scores_of(const Sketch& sketch, std::span<const Hypothesis> h
   std::vector<float> scores;
   for (const Hypothesis& hypothesis : hypotheses) {
     scores.push_back(std::inner_product(hypothesis.cues.begin(), hypothesis.cues.end(), cue_weights.begin(),
-                                        allows_solids(hypothesis, hints) ? watertight_odds : 0));
+                                        allows_solids(hypothesis, hints) ? hints.solid_odds : 0));
   }
-  level_sides_of_box(sketch, hypotheses, scores);
+  std::ranges::transform(scores, hypotheses, scores.begin(), [](float score, const Hypothesis& hypothesis) {
+    return score - tearing_penalty * std::max(hypothesis.cues[cue::torn] - usual_tearing, 0.0F);
+  });
+  level_bare_sides(sketch, hypotheses, hints, scores);
   const std::size_t given = sketch.stations + (sketch.has_viewpoint ? 1 : 0);
   std::ranges::transform(scores, hypotheses, scores.begin(), [&](float score, const Hypothesis& hypothesis) {
-    return score + (hints.up ? decisive : habit_of_z_up) * upwardness(hypothesis, hints) +
+    const float upward = upwardness(hypothesis, hints);
+    return score + (hints.up ? decisive : habit_of_z_up) * upward + level_odds * upward * upward +
            decisive * (agreement_with_views(sketch, hypothesis, 0, sketch.stations) +
                        agreement_with_views(sketch, hypothesis, sketch.stations, given));
   });
@@ -162,6 +175,7 @@ std::vector<View> lighting_for(const Sketch& sketch, const Hypothesis& hypothesi
   std::iota(chosen.begin(), chosen.end(), 0);
   std::vector<View> views;
   for (const std::size_t given : chosen) views.emplace_back(sketch.views[given]).weight = station_weight;
+  if (hypothesis.cues[cue::unseen] > most_lit_unseen) return views;
   // Each round covers the surface again, from other views.
   const std::size_t most = chosen.size() + lighting_views;
   for (int round = 0; round < lighting_rounds; ++round) {

@@ -17,6 +17,7 @@ struct Hints {
   SeenFrom seen_from = SeenFrom::unknown;
   std::optional<Vec3> up{};          ///< Of unit length.
   const SideBits* solids = nullptr;  ///< If the cloud is watertight: the sides that face out of its solids.
+  float solid_odds = 0;              ///< What agreeing with those adds to a score.
 };
 
 struct Decision {

@@ -64,7 +64,7 @@ struct Maps {
     const Vec3 ray = place - views[number].position;
     const float range = std::sqrt(dot(ray, ray));
     const float cosine = -dot(ray, normal) / range;
-    if (!(std::abs(cosine) > least_cosine)) return 0;
+    if (!(std::abs(cosine) > (views[number].zoom > 2 ? +least_far_cosine : +least_cosine))) return 0;
     const Pixel pixel = pixel_at(number, ray);
     if (pixel == empty_pixel) return cosine;
 

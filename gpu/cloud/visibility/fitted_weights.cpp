@@ -7,12 +7,13 @@ namespace urchin::cloud::visibility {
 // clang-format off
 const Cues cue_weights{
     4.51F,  // relief
-    -1.64F,  // unseen
-    -0.34F,  // backs
-    2.72F,  // clutter
-    -8.42F,  // broken_creases
-    3.14F,  // convexity
-    15.94F,  // scanner
+    -1.24F,  // unseen
+    -0.29F,  // backs
+    1.52F,  // clutter
+    -10.12F,  // broken_creases
+    -6.57F,  // torn
+    2.34F,  // convexity
+    14.06F,  // scanner
 };
 
 // A unit's output weight and bias, then a line for each shell.

@@ -6,52 +6,13 @@
 
 #include <tbb/parallel_for.h>
 
+#include "gpu/cloud/visibility/adjacency.hpp"
 #include "gpu/cloud/visibility/relief.hpp"
 #include "gpu/cloud/visibility/scanner_fit.hpp"
 #include "gpu/cloud/visibility/thresholds.hpp"
 
 namespace urchin::cloud::visibility {
 namespace {
-
-float sign_of(float side) { return side == 0 ? 0 : std::copysign(1.0F, side); }
-
-/// Two flat discs on the flanks of a crease. Each number is the side of one that the other lies on.
-struct Crease {
-  std::uint32_t one;
-  std::uint32_t other;
-  float beside_one;
-  float beside_other;
-};
-
-/// Nearby discs are found among those that are near along the curve, which is enough for a count.
-std::vector<Crease> find_creases(const Sketch& sketch) {
-  constexpr std::size_t window = 48;
-  constexpr float most_radii = 3.5F;
-  const std::vector<std::uint32_t>& flat = sketch.sightings.flat();
-  std::vector<Crease> creases;
-  for (std::size_t first = 0; first < flat.size(); ++first) {
-    const Disc& a = sketch.discs[flat[first]];
-    for (std::size_t second = first + 1; second < std::min(first + window, flat.size()); ++second) {
-      const Disc& b = sketch.discs[flat[second]];
-      if (std::abs(dot(a.normal, b.normal)) > 0.7F) continue;
-      const Vec3 step = b.centre - a.centre;
-      const float above_a = dot(step, a.normal);
-      const float above_b = -dot(step, b.normal);
-      if (length(step) < most_radii * std::max(a.radius, b.radius) &&
-          std::min(std::abs(above_a), std::abs(above_b)) > 0.2F * length(step))
-        creases.push_back({flat[first], flat[second], sign_of(above_a), sign_of(above_b)});
-    }
-  }
-  return creases;
-}
-
-/// A crease is convex or concave as seen from both of its flanks.
-float broken_share(std::span<const Crease> creases, const Sides& sides) {
-  const auto broken = std::ranges::count_if(creases, [&sides](const Crease& crease) {
-    return crease.beside_one * sides[crease.one] * crease.beside_other * sides[crease.other] < 0;
-  });
-  return static_cast<float>(broken) / (static_cast<float>(creases.size()) + 100);
-}
 
 void measure_shape(const Sketch& sketch, Hypothesis& hypothesis) {
   const std::vector<std::uint32_t>& flat = sketch.sightings.flat();
@@ -108,10 +69,11 @@ void measure_views(const Sketch& sketch, Hypothesis& hypothesis) {
   }
 }
 
-void examine(const Sketch& sketch, std::span<const Crease> creases, Hypothesis& hypothesis) {
+void examine(const Sketch& sketch, const Adjacency& adjacency, Hypothesis& hypothesis) {
   measure_shape(sketch, hypothesis);
   measure_views(sketch, hypothesis);
-  hypothesis.cues[cue::broken_creases] = broken_share(creases, hypothesis.sides);
+  hypothesis.cues[cue::broken_creases] = adjacency.broken_creases(hypothesis.sides);
+  hypothesis.cues[cue::torn] = adjacency.torn(hypothesis.sides);
 }
 
 /// What the user's stations see, or else the user's viewpoint.
@@ -148,7 +110,8 @@ std::vector<Hypothesis> propose_hypotheses(const Sketch& sketch, const Progress&
   const Sightings& sightings = sketch.sightings;
   std::vector<Sides> starts;
   if (sketch.stations > 0 || sketch.has_viewpoint) starts.push_back(sightings.grown(seen_from_given(sketch)));
-  starts.push_back(sightings.polished(sketch.relief));
+  const Adjacency adjacency(sketch);
+  starts.push_back(sightings.polished(adjacency.pooled(sketch.relief)));
   grow_from_seeds(sightings, sketch.discs.size(), starts);
   progress.throw_if_cancelled();
 
@@ -161,6 +124,11 @@ std::vector<Hypothesis> propose_hypotheses(const Sketch& sketch, const Progress&
       for (float& side : sides) side = -side;
     }
   });
+  // Shells within each other have sides, though no views could have seen them so.
+  Sides by_shape = adjacency.bulges(sketch.discs);
+  std::ranges::transform(by_shape, sketch.relief, by_shape.begin(), std::plus());
+  by_shape = adjacency.pooled(by_shape);
+  all.push_back({by_shape, sightings.bits_of(by_shape)});
   std::vector<Hypothesis> distinct;
   for (Hypothesis& next : all) {
     const int size = agreement(next.bits, next.bits).same;
@@ -171,9 +139,8 @@ std::vector<Hypothesis> propose_hypotheses(const Sketch& sketch, const Progress&
     if (size > 0 && std::ranges::none_of(distinct, covers_it)) distinct.push_back(std::move(next));
   }
   progress.throw_if_cancelled();
-  const std::vector<Crease> creases = find_creases(sketch);
   tbb::parallel_for(std::size_t{0}, distinct.size(),
-                    [&](std::size_t index) { examine(sketch, creases, distinct[index]); });
+                    [&](std::size_t index) { examine(sketch, adjacency, distinct[index]); });
   return distinct;
 }
 

@@ -19,12 +19,13 @@ enum Index : std::uint8_t {  // NOLINT(cppcoreguidelines-use-enum-class): it ind
   backs,                     ///< The logarithm of how much those views see from behind.
   clutter,                   ///< The share of the rough discs that they see.
   broken_creases,  ///< The share of creases with one flank before the other, and that one behind the first.
+  torn,            ///< The share of the discs that face against most of their smooth patch.
   convexity,       ///< From 1 for a ball that faces outward, to -1 for one that faces inward.
   scanner,         ///< How much of the spread in density one scanner explains, beyond the least that counts.
   count
 };
-inline constexpr std::array<std::string_view, count> names{"relief",         "unseen",    "backs",  "clutter",
-                                                           "broken_creases", "convexity", "scanner"};
+inline constexpr std::array<std::string_view, count> names{
+    "relief", "unseen", "backs", "clutter", "broken_creases", "torn", "convexity", "scanner"};
 }  // namespace cue
 
 using Cues = std::array<float, cue::count>;

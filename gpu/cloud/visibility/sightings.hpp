@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -13,6 +14,8 @@ namespace urchin::cloud::visibility {
 
 /// By disc: above zero if its front is where its normal points, below if opposite, zero if unknown.
 using Sides = std::vector<float>;
+
+[[nodiscard]] inline float sign_of(float side) { return side == 0 ? 0 : std::copysign(1.0F, side); }
 
 /// Some flat discs, each with a side, as bits. Only flat discs have a bit.
 struct SideBits {

@@ -33,6 +33,8 @@ inline constexpr float porous_roughness = 0.5F;
 inline constexpr float depth_tolerance = 0.15F;
 /// At a smaller cosine, the error of a normal could put a view on its wrong side.
 inline constexpr float least_cosine = 0.15F;
+/// From afar, the band just behind a silhouette is narrower than a pixel, and would seem to be in sight.
+inline constexpr float least_far_cosine = 0.35F;
 
 // Views
 
@@ -47,6 +49,16 @@ inline constexpr float far_view_distance = 4;
 inline constexpr float view_clearance = 1.5F;
 /// A longer trajectory is thinned to so many stations.
 inline constexpr std::size_t most_stations = 96;
+
+// Neighbouring discs
+
+/// Two flat discs are neighbours within so many of their mean radius.
+inline constexpr float joint_radii = 3.5F;
+/// They lie on one smooth patch if their normals' cosine is above the first, and the step between them is
+/// less steep to both than the slope. Under the second cosine, and steeper to both, they flank a crease.
+inline constexpr float smooth_cosine = 0.93F;
+inline constexpr float crease_cosine = 0.7F;
+inline constexpr float joint_slope = 0.2F;
 
 // Hypotheses
 
@@ -83,10 +95,16 @@ inline constexpr float rival_difference = 0.3F;
 inline constexpr float doubtful_probability = 0.15F;
 /// Sensors and pins end the doubt if they leave less than this share of the points uncertain.
 inline constexpr float least_doubtful_share = 0.1F;
+/// No scan shows one smooth surface from two sides. Simulated scans seldom tempt a hypothesis to, so the fit
+/// makes too little of that, and `cue::torn` beyond the first costs the second besides.
+inline constexpr float usual_tearing = 0.1F;
+inline constexpr float tearing_penalty = 30;
 /// What the user's word adds to a score: enough to overrule any evidence.
 inline constexpr float decisive = 30;
 /// What a level surface gains by facing along z when no vertical is given. It leaves a tie doubtful.
 inline constexpr float habit_of_z_up = 0.6F;
+/// What it gains by facing all one way along the vertical, so that a roof above the ground is no ceiling.
+inline constexpr float level_odds = 2;
 /// Openness is the length of the mean unit normal: 0 for a closed surface, 0.5 for a hemisphere. A scene that
 /// is more open than the first may lie under the sky. One that passes the second, and whose convexity is
 /// within the third, is a sheet and has no inside.
@@ -103,25 +121,35 @@ inline constexpr float plain_unseen = -2;
 inline constexpr float plain_wall_share = 0.25F;
 /// What being watertight adds to the score of facing out of the solids. Real rooms are seldom so closed.
 inline constexpr float watertight_odds = 2.5F;
+/// No scan is without shadows, so a cloud that is as closed as a model gains this too: all of it under the
+/// first openness, and none from the second on. Real rooms have 0.05 or more.
+inline constexpr float sealed_odds = 8;
+inline constexpr float sealed_openness = 0.006F;
+inline constexpr float unsealed_openness = 0.012F;
 /// A hypothesis contradicts the solids if it agrees with them less than this, from -1 to 1.
 inline constexpr float least_solid_agreement = -0.5F;
 /// In a cloud that is not watertight, the closed pieces keep their own sides if they agree by more than this.
 inline constexpr float least_piece_agreement = 0.5F;
 
-// A bare room is a box
+// Bare shapes, which show no side
 
-/// It has this share of its flat discs on faces in three directions, and under the second standing before
+/// A box has this share of its flat discs on faces in three directions, and under the second standing before
 /// others.
 inline constexpr float boxy_share = 0.85F;
 inline constexpr float bare_share = 0.008F;
-/// The better side of a box leads the other by no more than this.
-inline constexpr float box_lead = 0.5F;
+/// A sheet is more open than the first, and has the second share of its discs on one smooth patch.
+inline constexpr float bare_sheet_openness = 0.8F;
+inline constexpr float bare_sheet_share = 0.95F;
+/// The better side of either leads the other by no more than this.
+inline constexpr float bare_lead = 0.3F;
 
 // From views to points
 
 /// The guessed views that light the points, and how often they may cover the surface.
 inline constexpr std::size_t lighting_views = 48;
 inline constexpr int lighting_rounds = 4;
+/// Above this `cue::unseen`, views miss over a third of a hypothesis, and the discs alone lead the points.
+inline constexpr float most_lit_unseen = -0.9F;
 /// The say of a station that the user gave, against that of a view that was guessed.
 inline constexpr float station_weight = 4;
 /// The leaning of a point that every view agrees on, in units of one neighbour's full vote.
