@@ -25,9 +25,9 @@ class ScansTest : public BackendSuite {
     QTest::addColumn<float>("noise");
     QTest::addColumn<double>("least_outward");
     QTest::addColumn<double>("most_degrees");
-    QTest::newRow("clean") << 0.0F << 99.5 << 10.0;
-    QTest::newRow("0.25%") << 0.0025F << 93.0 << 18.0;
-    QTest::newRow("0.5%") << 0.005F << 89.0 << 22.0;
+    QTest::newRow("clean") << 0.0F << 99.5 << 6.6;
+    QTest::newRow("0.25%") << 0.0025F << 96.0 << 15.6;
+    QTest::newRow("0.5%") << 0.005F << 90.5 << 19.8;
   }
   void meshes_come_out_outward() {
     SKIP_WITHOUT_DATA();

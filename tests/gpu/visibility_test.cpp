@@ -63,8 +63,8 @@ class VisibilityTest : public BackendSuite {
       }
     }
     qInfo("%.1f%% right, %.1f%% misled; %.0f%% of the scans are doubtful", mean.right, mean.misled, doubtful);
-    QCOMPARE_GT(mean.right, 93.0);
-    QCOMPARE_LT(mean.misled, 2.0);
+    QCOMPARE_GT(mean.right, 96.5);
+    QCOMPARE_LT(mean.misled, 1.3);
     QCOMPARE_LT(doubtful, 20.0);
   }
 
@@ -118,13 +118,14 @@ class VisibilityTest : public BackendSuite {
       const Positions expected = normals_of(told);
       const Field confidence = cloud::download_extras(told, {cloud::Extra::confidence}, progress).front();
       const auto marks = cloud::marks_by_row(draft);
+      int unlike = 0;
       const auto answered = cloud::confidence_by_row(draft).download();
       for (std::size_t row = 0; row < box.size(); ++row) {
-        // At an edge, the two jobs may have given a point different faces.
-        const float cosine = dot(unaided[row], expected[row]);
-        if (std::abs(cosine) > 0.9F) QCOMPARE(cloud::mark::has(marks[row], cloud::mark::flipped), cosine < 0);
+        if (cloud::mark::has(marks[row], cloud::mark::flipped) != (dot(unaided[row], expected[row]) < 0))
+          ++unlike;
         QCOMPARE(static_cast<double>(answered[row]), confidence.at(row));
       }
+      QCOMPARE_LT(unlike, 15);  // at an edge, the two jobs may give a point different faces
     }
   }
 

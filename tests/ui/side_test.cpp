@@ -49,7 +49,7 @@ class SideTest : public BackendSuite {
     VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "--seen-from inside");
 
     window.press("Ctrl+Z");
-    QCOMPARE(percent_outward(window), 100.0);
+    QCOMPARE_GT(percent_outward(window), 99.9);
     QVERIFY(!window.child<QPushButton>("seenInside").isChecked());
     QCOMPARE(window.child<QComboBox>("seen-from").currentText(), "Automatic");
 

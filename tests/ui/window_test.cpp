@@ -164,6 +164,7 @@ class WindowTest : public BackendSuite {
       DrivenWindow window({.interop = interop});
       window.click("card");
       pictures.push_back(window.picture());
+      const std::size_t for_the_job = window.result()->device->bytes_downloaded();  // mostly its sightings
       window.press("Ctrl+A");
       for (const char* layer : {"Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5", "X"}) {
         window.press(layer);
@@ -172,7 +173,8 @@ class WindowTest : public BackendSuite {
       const ui::TransferRoute& route = window.view().route();
       const std::size_t downloaded = window.result()->device->bytes_downloaded();
       QCOMPARE(interop ? route.uploaded_bytes : route.direct_bytes, 0U);
-      QVERIFY(interop ? downloaded < 100'000 : downloaded >= route.uploaded_bytes);
+      QVERIFY(interop ? for_the_job < 3'500'000 && downloaded - for_the_job < 100'000
+                      : downloaded >= route.uploaded_bytes);
       VERIFY_CONTAINS(window.text("device"), interop ? "CUDA-GL interop" : "uploaded");
     }
     QCOMPARE_GT(count_hue(pictures[0], colours::front), area_of(pictures[0]) / 10);

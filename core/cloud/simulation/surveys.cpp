@@ -21,6 +21,7 @@ Vec3 free_place(const World& world, const Box& box, Dice& dice) {
 
 std::vector<Station> stations_in(const World& world, const Box& box, int count, Dice& dice) {
   std::vector<Station> stations;
+  stations.reserve(static_cast<std::size_t>(count));
   for (int index = 0; index < count; ++index)
     stations.push_back({free_place(world, box, dice), Axes::yawed(dice.angle())});
   return stations;
@@ -29,6 +30,7 @@ std::vector<Station> stations_in(const World& world, const Box& box, int count, 
 /// Evenly from `from` to `to`.
 std::vector<Station> stations_along(Vec3 from, Vec3 to, int count, const Axes& axes) {
   std::vector<Station> stations;
+  stations.reserve(static_cast<std::size_t>(count));
   for (int index = 0; index < count; ++index)
     stations.push_back(
         {from + (to - from) * ((static_cast<float>(index) + 0.5F) / static_cast<float>(count)), axes});

@@ -28,6 +28,7 @@ std::size_t AutomaticOrientation::room() const {
   return std::min<std::size_t>(100 * surface_.size(), 128U << 20U);
 }
 
+// NOLINTNEXTLINE(bugprone-unchecked-optional-access): there is one whenever there are hypotheses
 const visibility::Sketch& AutomaticOrientation::sketch() const { return sketch_.value(); }
 
 const Settlement& AutomaticOrientation::local() {
@@ -38,6 +39,11 @@ const Settlement& AutomaticOrientation::local() {
   return local_;
 }
 
+bool AutomaticOrientation::has_many_walls() const {
+  return static_cast<float>(surface_.sampling.wall_points) >
+         visibility::plain_wall_share * static_cast<float>(surface_.size());
+}
+
 /// Most scans are plainly none, and are spared the winding numbers.
 bool AutomaticOrientation::may_be_solid(const visibility::Decision& decision) const {
   const visibility::Hypothesis& best = *decision.best;
@@ -46,9 +52,7 @@ bool AutomaticOrientation::may_be_solid(const visibility::Decision& decision) co
   const bool enclosing = openness < visibility::outdoor_openness;
   const float most_doubt = enclosing ? std::exp(-visibility::watertight_odds) : visibility::plain_doubt;
   return (enclosing && best.cues[visibility::cue::convexity] > 0) || decision.doubt > most_doubt ||
-         best.cues[visibility::cue::unseen] > visibility::plain_unseen ||
-         static_cast<float>(surface_.sampling.wall_points) >
-             visibility::plain_wall_share * static_cast<float>(surface_.size());
+         best.cues[visibility::cue::unseen] > visibility::plain_unseen || has_many_walls();
 }
 
 void AutomaticOrientation::wind() {
@@ -78,6 +82,14 @@ visibility::Decision AutomaticOrientation::decide(SeenFrom seen_from) {
     hints.solid_odds = visibility::watertight_odds + sealed * visibility::sealed_odds;
   }
   return visibility::decide(sketch(), hypotheses_, hints);
+}
+
+/// In a cloud that is not watertight. Thin walls may then be scans that do not line up, and a piece that
+/// closes around inward normals is a room.
+bool AutomaticOrientation::keeps_closed_pieces(const visibility::Hypothesis& best) const {
+  if (solids_.points == 0 || has_many_walls()) return false;
+  return agreement(solid_sides_, best.bits).balance() > visibility::least_piece_agreement ||
+         (!mostly_closed() && best.cues[visibility::cue::convexity] > visibility::sheet_convexity);
 }
 
 Basis AutomaticOrientation::basis_of(const visibility::Decision& decision) const {
@@ -121,10 +133,7 @@ Verdict AutomaticOrientation::verdict(SeenFrom seen_from, Reasoning& reasoning) 
   }
   const visibility::Decision decision = decide(seen_from);
   const visibility::Hypothesis& best = *decision.best;
-  // Closed things in a scene keep their cavities and thin walls.
-  const bool takes_solids =
-      decision.solid || (solids_.points > 0 && !mostly_closed() &&
-                         agreement(solid_sides_, best.bits).balance() > visibility::least_piece_agreement);
+  const bool takes_solids = decision.solid || keeps_closed_pieces(best);
   reasoning.basis = basis_of(decision);
   reasoning.solid_points = takes_solids ? solids_.points : 0;
   reasoning.scanner = reasoning.basis == Basis::scanner ? best.scanner : std::nullopt;

@@ -29,6 +29,8 @@ class AutomaticOrientation {
   [[nodiscard]] const visibility::Sketch& sketch() const;
   const Settlement& local();
   [[nodiscard]] bool may_be_solid(const visibility::Decision& decision) const;
+  [[nodiscard]] bool has_many_walls() const;
+  [[nodiscard]] bool keeps_closed_pieces(const visibility::Hypothesis& best) const;
   void wind();
   [[nodiscard]] bool mostly_closed() const { return 2 * solids_.points > surface_.size(); }
   [[nodiscard]] visibility::Decision decide(SeenFrom seen_from);

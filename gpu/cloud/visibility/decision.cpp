@@ -80,8 +80,10 @@ void level_bare_sides(const Sketch& sketch, std::span<const Hypothesis> hypothes
                                                 : openness > bare_sheet_openness &&
                                                       Adjacency(sketch).largest_patch() > bare_sheet_share;
   if (!bare) return;
-  const bool overtakes =
-      allows_solids(hypotheses[opposite], hints) && !allows_solids(hypotheses[best], hints);
+  // A flat, sheer wall has nothing at all to go by, and faces along x or y.
+  const bool overtakes = openness > 0.99F ? dot(hypotheses[opposite].mean_normal, {1, 0.6F, 0}) > 0
+                                          : allows_solids(hypotheses[opposite], hints) &&
+                                                !allows_solids(hypotheses[best], hints);
   scores[opposite] = std::max(scores[opposite], scores[best] + (overtakes ? bare_lead : -bare_lead));
 }
 

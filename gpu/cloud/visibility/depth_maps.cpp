@@ -105,12 +105,14 @@ struct DrawDisc {
       return;
     const float over_far = 1 / far;
     const float over_near = 1 / std::max(far - 2 * splat.extent.x, 1e-6F * far);
+    // NOLINTBEGIN(bugprone-incorrect-roundings): these are never negative
     const auto first = [&](float edge) {
       return static_cast<uint32_t>(maps.in_pixels(std::min(edge * over_near, edge * over_far)) + 0.5F);
     };
     const auto end = [&](float edge) {
       return static_cast<uint32_t>(maps.in_pixels(std::max(edge * over_near, edge * over_far)) + 0.5F);
     };
+    // NOLINTEND(bugprone-incorrect-roundings)
     const uint32_t first_column = first(splat.middle.y - splat.extent.y);
     const uint32_t end_column = end(splat.middle.y + splat.extent.y);
     const uint32_t first_row = first(splat.middle.z - splat.extent.z);
