@@ -1,3 +1,4 @@
+# All that it takes to build, run and test on the CPU.
 name: urchin
 channels:
   - conda-forge
@@ -9,11 +10,8 @@ dependencies:
   - libgl-devel=1.7
   - libopengl-devel=1.7
   - libegl-devel=1.7
-  # CUDA
+  # Thrust, for both back ends
   - cuda-version=13.0
-  - cuda-nvcc=13.0
-  - cuda-cudart-dev=13.0
-  - cuda-cudart-static=13.0
   - cuda-cccl=13.0
   # Libraries
   - eigen=5.0
@@ -27,6 +25,8 @@ dependencies:
   - laszip=3.4
   - liblzf=3.6
   - xxhash=0.8
+  - libzip=1.12
+  - libdeflate=1.25
   - leptonica=1.87
   - libtiff=4.7
   - freetype=2.14
@@ -38,14 +38,3 @@ dependencies:
   - cmake=4.4
   - ninja=1.13
   - ccache=4.14
-  - rattler-build=0.63
-  # Lint
-  - clang-tools=22.1
-  - clang-22=22.1  # the compiler headers that clang-tidy needs, and the fuzzer's compiler
-  - compiler-rt22=22.1
-  - ruff=0.16
-  - shellcheck=0.11
-  # Benchmarks
-  - python=3.12
-  - numpy=2.5
-  - cgal-cpp=6

@@ -1,7 +1,7 @@
 # Takes the compilers and libraries from the environment of environment.yml, activated or not.
 list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES URCHIN_ENV)
 foreach(candidate "$ENV{URCHIN_ENV}" "$ENV{CONDA_PREFIX}" "${CMAKE_CURRENT_LIST_DIR}/../.env")
-  if(NOT URCHIN_ENV AND candidate AND EXISTS "${candidate}/bin/nvcc")
+  if(NOT URCHIN_ENV AND candidate AND EXISTS "${candidate}/bin/x86_64-conda-linux-gnu-g++")
     get_filename_component(candidate "${candidate}" ABSOLUTE)
     set(URCHIN_ENV "${candidate}" CACHE PATH "The conda environment to build in")
   endif()

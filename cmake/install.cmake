@@ -1,22 +1,26 @@
 include(CMakePackageConfigHelpers)
 include(cmake/public-headers.cmake)
 
-foreach(layer core gpu)
+foreach(layer base core kernels gpu)
   set_target_properties(urchin_${layer} PROPERTIES
     EXPORT_NAME ${layer} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
   target_compile_features(urchin_${layer} INTERFACE cxx_std_20)
   # A program's own CUDA runtime, Thrust or Eigen must not take the place of ours, which round alike everywhere.
   target_link_options(urchin_${layer} PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions)
+  if(NOT URCHIN_SANITIZE) # a call into a layer above is then an error
+    target_link_options(urchin_${layer} PRIVATE LINKER:--no-undefined)
+  endif()
 endforeach()
 # What they need was linked against a newer C++ library than a program's compiler may have, and is found at run time.
 target_link_options(urchin_core INTERFACE "$<INSTALL_INTERFACE:LINKER:--allow-shlib-undefined>")
 foreach(folder IN LISTS CMAKE_INSTALL_RPATH)
   target_link_options(urchin_core INTERFACE "$<INSTALL_INTERFACE:LINKER:-rpath,${folder}>")
 endforeach()
-set_property(TARGET urchin urchin-cli urchin_core urchin_gpu PROPERTY INSTALL_RPATH "$ORIGIN/../lib" ${CMAKE_INSTALL_RPATH})
+set_property(TARGET urchin urchin-cli urchin_base urchin_core urchin_kernels urchin_gpu
+  PROPERTY INSTALL_RPATH "$ORIGIN/../lib" ${CMAKE_INSTALL_RPATH})
 
 install(TARGETS urchin urchin-cli DESTINATION bin)
-install(TARGETS urchin_core urchin_gpu EXPORT urchin DESTINATION lib INCLUDES DESTINATION include)
+install(TARGETS urchin_base urchin_core urchin_kernels urchin_gpu EXPORT urchin DESTINATION lib INCLUDES DESTINATION include)
 install(EXPORT urchin NAMESPACE urchin:: FILE urchin-config.cmake DESTINATION lib/cmake/urchin)
 write_basic_package_version_file(urchin-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/urchin-config-version.cmake" DESTINATION lib/cmake/urchin)

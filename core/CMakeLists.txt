@@ -15,7 +15,8 @@ add_library(e57 INTERFACE IMPORTED GLOBAL)
 target_include_directories(e57 INTERFACE "${E57_INCLUDE_DIR}")
 target_link_libraries(e57 INTERFACE "${E57_LIBRARY}")
 
-add_library(urchin_core
+# All that the kernels need. It links no library of file formats or images.
+add_library(urchin_base
   memory.cpp
   parameter.cpp
   placement.cpp
@@ -31,21 +32,40 @@ add_library(urchin_core
   io/table_writer.cpp
   io/text_lines.cpp
   io/text_rows.cpp
-  cloud/bumps.cpp
-  cloud/formats.cpp
-  cloud/graph_writer.cpp
   cloud/guides.cpp
   cloud/local_positions.cpp
   cloud/normals_options.cpp
   cloud/point_cloud.cpp
+  hash/crossings.cpp
+  hash/index.cpp
+  hash/matches.cpp
+  hash/options.cpp
+  hash/planes.cpp
+  hash/principal_axes.cpp
+  hash/principal_view.cpp
+  hash/ranking.cpp
+  hash/sample_vectors.cpp
+  hash/truth.cpp
+  hash/vector_set.cpp
+  lts/aut_reader.cpp
+  lts/layout.cpp
+  lts/splitting.cpp
+  lts/system.cpp
+  lts/writers.cpp
+  nearest/matches.cpp
+  nearest/point_set.cpp
+  nearest/search_frame.cpp)
+target_include_directories(urchin_base PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/..>")
+target_link_libraries(urchin_base PRIVATE Eigen3::Eigen FastFloat::fast_float TBB::tbb "${XXHASH_LIBRARY}")
+
+add_library(urchin_core
+  cloud/bumps.cpp
+  cloud/formats.cpp
+  cloud/graph_writer.cpp
   cloud/samples.cpp
-  cloud/simulation/places.cpp
-  cloud/simulation/props.cpp
-  cloud/simulation/scanner.cpp
-  cloud/simulation/surveys.cpp
-  cloud/simulation/world.cpp
   cloud/subset.cpp
   cloud/target_limits.cpp
+  cloud/viewpoints_reader.cpp
   cloud/formats/e57_reader.cpp
   cloud/formats/las_header.cpp
   cloud/formats/las_plan.cpp
@@ -65,25 +85,12 @@ add_library(urchin_core
   cloud/formats/text_layout.cpp
   cloud/formats/text_reader.cpp
   cloud/formats/text_writer.cpp
-  hash/crossings.cpp
-  hash/index.cpp
-  hash/matches.cpp
-  hash/options.cpp
-  hash/planes.cpp
-  hash/principal_axes.cpp
-  hash/principal_view.cpp
-  hash/ranking.cpp
-  hash/sample_vectors.cpp
-  hash/truth.cpp
-  hash/vector_set.cpp
-  lts/aut_reader.cpp
-  lts/layout.cpp
-  lts/splitting.cpp
-  lts/system.cpp
-  lts/writers.cpp
-  nearest/matches.cpp
-  nearest/point_set.cpp
-  nearest/search_frame.cpp
+  cloud/simulation/places.cpp
+  cloud/simulation/props.cpp
+  cloud/simulation/scanner.cpp
+  cloud/simulation/surveys.cpp
+  cloud/simulation/world.cpp
+  nearest/point_set_reader.cpp
   print/alto_reader.cpp
   print/alto_writer.cpp
   print/characters.cpp
@@ -112,9 +119,8 @@ add_library(urchin_core
   print/tiff.cpp
   print/typeface.cpp)
 add_library(urchin::core ALIAS urchin_core)
-target_include_directories(urchin_core PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/..>")
-target_link_libraries(urchin_core PRIVATE
-  e57 Eigen3::Eigen FastFloat::fast_float "${LZF_LIBRARY}" nlohmann_json::nlohmann_json pdalcpp TBB::tbb
+target_link_libraries(urchin_core PUBLIC urchin_base PRIVATE
+  e57 Eigen3::Eigen "${LZF_LIBRARY}" nlohmann_json::nlohmann_json pdalcpp TBB::tbb
   Fontconfig::Fontconfig Freetype::Freetype "${LEPTONICA_LIBRARY}" pugixml::pugixml TIFF::TIFF "${UTF8PROC_LIBRARY}"
   "${LASZIP_LIBRARY}" "${XXHASH_LIBRARY}")
 get_filename_component(typefaces ../resources/typefaces ABSOLUTE)
@@ -122,8 +128,8 @@ target_compile_definitions(urchin_core PRIVATE URCHIN_TYPEFACES="${typefaces}")
 
 # Four units of about equal weight.
 get_target_property(all urchin_core SOURCES)
-set_property(SOURCE ${all} PROPERTY UNITY_GROUP own)
-foreach(group "libraries;/(e57|las|ptx)_|/simulation/" "print;^print/" "small_subjects;^(hash|lts)/")
+set_property(SOURCE ${all} PROPERTY UNITY_GROUP clouds)
+foreach(group "libraries;/(e57|las|ptx)_|/simulation/" "print;^print/" "project;^project/")
   list(POP_FRONT group name pattern)
   set(sources ${all})
   list(FILTER sources INCLUDE REGEX "${pattern}")

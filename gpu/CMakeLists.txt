@@ -1,16 +1,14 @@
-add_library(urchin_gpu
+# The algorithms, on the base alone, so that they link without PDAL or Leptonica.
+add_library(urchin_kernels
   crew.cpp
   device.cpp
   runtime/cpu_device.cpp
-  runtime/cuda_device.cpp
-  runtime/cuda_gl.cpp
-  runtime/cuda_staging.cpp
   cloud/choices.cpp
   cloud/draft.cpp
   cloud/drawing.cpp
   cloud/graphs.cpp
   cloud/inspection.cpp
-  cloud/likeness.cpp
+  cloud/shape_similarity.cpp
   cloud/model.cpp
   cloud/normals.cpp
   cloud/normals_output.cpp
@@ -32,59 +30,52 @@ add_library(urchin_gpu
   cloud/visibility/views.cpp
   hash/cpu_codes.cpp
   hash/cpu_minima.cpp
-  hash/cuda_codes.cu
   hash/hasher.cpp
   hash/scatter.cpp
   hash/search.cpp
-  hash/tensor_minima.cu
   lts/reduction.cpp
   nearest/nearest.cpp
   print/bank.cpp
-  print/best_fit.cu
-  print/cpu_scores.cpp
-  print/learning.cpp
-  print/reader.cpp
-  print/scorer.cpp
-  print/tensor_scores.cu)
-urchin_portable_sources(urchin_gpu cloud_stages
+  print/cpu_scores.cpp)
+urchin_portable_sources(urchin_kernels cloud_stages
   PORTABLE
-  cloud/stages/curve_order.cpp
+  cloud/search/curve_order.cpp
   cloud/stages/local_planes.cpp
-  cloud/stages/neighbours.cpp
+  cloud/search/neighbours.cpp
   cloud/stages/outward.cpp
   cloud/stages/spanning_forest.cpp
-  cloud/stages/spatial_tree.cpp
-  cloud/stages/twins.cpp
+  cloud/search/spatial_tree.cpp
+  cloud/search/duplicates.cpp
   cloud/stages/views.cpp
   nearest/kd_tree.cpp
   CUDA_ONLY
-  cloud/stages/packet_search.cu
+  cloud/search/packet_search.cu
   CPU_ONLY
   cloud/parts/halos.cpp)
 # A stage comes after those that it calls.
-urchin_portable_sources(urchin_gpu cloud_orientation
+urchin_portable_sources(urchin_kernels cloud_orientation
   PORTABLE
-  cloud/orientation/ball_fit.cpp
-  cloud/orientation/noise_scale.cpp
-  cloud/orientation/thin_walls.cpp
-  cloud/orientation/surface_fits.cpp
-  cloud/orientation/scan_lines.cpp
-  cloud/orientation/surface.cpp
+  cloud/surface/ball_fit.cpp
+  cloud/surface/noise_scale.cpp
+  cloud/surface/thin_walls.cpp
+  cloud/surface/surface_fits.cpp
+  cloud/surface/scan_lines.cpp
+  cloud/surface/surface.cpp
   cloud/orientation/votes.cpp
   cloud/orientation/merging.cpp
-  cloud/orientation/field_sums.cpp
-  cloud/orientation/dipole_field.cpp
-  cloud/orientation/winding_iteration.cpp
-  cloud/orientation/winding.cpp
+  cloud/winding/field_sums.cpp
+  cloud/winding/dipole_field.cpp
+  cloud/winding/winding_iteration.cpp
+  cloud/winding/winding.cpp
   cloud/orientation/pieces.cpp
-  cloud/orientation/solids.cpp
+  cloud/winding/solids.cpp
   cloud/orientation/guidance.cpp
-  cloud/orientation/verdict.cpp
-  cloud/orientation/sharpening.cpp
+  cloud/orientation/oriented_normals.cpp
+  cloud/surface/sharpening.cpp
   cloud/visibility/discs.cpp
   cloud/visibility/depth_maps.cpp
   cloud/visibility/relief.cpp)
-urchin_portable_sources(urchin_gpu cloud_editing
+urchin_portable_sources(urchin_kernels cloud_editing
   PORTABLE
   cloud/editing/marks.cpp
   cloud/editing/patches.cpp
@@ -94,26 +85,53 @@ urchin_portable_sources(urchin_gpu cloud_editing
   cloud/editing/splats.cpp
   cloud/editing/strokes.cpp
   cloud/editing/values.cpp)
-urchin_portable_sources(urchin_gpu hashing
+urchin_portable_sources(urchin_kernels hashing
   PORTABLE
   cloud/shapes/similarity.cpp
   cloud/shapes/spin_images.cpp
   hash/dots.cpp
   hash/selection.cpp)
-urchin_portable_sources(urchin_gpu lts_stages
+urchin_portable_sources(urchin_kernels lts_stages
   PORTABLE
   lts/marks.cpp
   lts/quotient.cpp
   lts/signatures.cpp)
-add_library(urchin::gpu ALIAS urchin_gpu)
-target_include_directories(urchin_gpu SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS} "${URCHIN_ENV}/include")
+target_include_directories(urchin_kernels SYSTEM PRIVATE "${THRUST_INCLUDE_DIR}" "${URCHIN_ENV}/include")
 # Vectorised sums would add in another order than the GPU's.
-target_compile_definitions(urchin_gpu PRIVATE EIGEN_DONT_VECTORIZE)
-target_link_libraries(urchin_gpu PUBLIC urchin::core PRIVATE CUDA::cudart_static Eigen3::Eigen TBB::tbb)
+target_compile_definitions(urchin_kernels PRIVATE EIGEN_DONT_VECTORIZE)
+target_link_libraries(urchin_kernels PUBLIC urchin_base PRIVATE Eigen3::Eigen TBB::tbb)
 
-# Lets a card that this build has no code for be named as such, instead of failing in mid-job.
-string(REGEX MATCHALL "[0-9]+" architectures "${CMAKE_CUDA_ARCHITECTURES}")
-list(SORT architectures COMPARE NATURAL)
-list(APPEND architectures 0) # for "native" and "all"
-list(GET architectures 0 oldest)
-target_compile_definitions(urchin_gpu PRIVATE URCHIN_OLDEST_ARCHITECTURE=${oldest})
+if(URCHIN_CUDA)
+  target_sources(urchin_kernels PRIVATE
+    runtime/cuda_device.cpp
+    runtime/cuda_gl.cpp
+    runtime/cuda_staging.cpp
+    hash/cuda_codes.cu
+    hash/tensor_minima.cu
+    print/best_fit.cu
+    print/tensor_scores.cu)
+  target_include_directories(urchin_kernels SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(urchin_kernels PRIVATE CUDA::cudart_static)
+
+  # Lets a card that this build has no code for be named as such, instead of failing in mid-job.
+  string(REGEX MATCHALL "[0-9]+" architectures "${CMAKE_CUDA_ARCHITECTURES}")
+  list(SORT architectures COMPARE NATURAL)
+  list(APPEND architectures 0) # for "native" and "all"
+  list(GET architectures 0 oldest)
+  target_compile_definitions(urchin_kernels PRIVATE URCHIN_OLDEST_ARCHITECTURE=${oldest})
+
+  # Compiled for the warnings and the linter.
+  add_library(urchin_without_cuda OBJECT runtime/without_cuda.cpp)
+  target_link_libraries(urchin_without_cuda PRIVATE urchin_base)
+else()
+  target_sources(urchin_kernels PRIVATE runtime/without_cuda.cpp)
+  target_compile_definitions(urchin_kernels PUBLIC "$<BUILD_INTERFACE:URCHIN_WITHOUT_CUDA>")
+endif()
+
+# What joins the kernels to files and projects.
+add_library(urchin_gpu
+  print/learning.cpp
+  print/reader.cpp
+  print/scorer.cpp)
+add_library(urchin::gpu ALIAS urchin_gpu)
+target_link_libraries(urchin_gpu PUBLIC urchin_kernels urchin::core PRIVATE TBB::tbb)

@@ -16,7 +16,7 @@ namespace urchin::gpu {
 /// Long copies go in pieces of this size, between which a job can be cancelled.
 inline constexpr std::size_t transfer_piece_bytes = std::size_t{32} << 20U;
 
-/// A move-only, uninitialised array in a device's memory.
+/// A move-only, uninitialised array in a device's memory, which it owns or borrows.
 template <class T>
 class Buffer {
   static_assert(std::is_trivially_copyable_v<T>);
@@ -33,7 +33,7 @@ class Buffer {
     return *this;
   }
   ~Buffer() {
-    if (device_) device_->deallocate(data_, bytes());
+    if (device_ && !borrowed_) device_->deallocate(data_, bytes());
   }
 
   [[nodiscard]] static Buffer upload(Device& device, std::span<const T> values,
@@ -43,6 +43,23 @@ class Buffer {
       device.upload(buffer.data_ + first, &values[first], count * sizeof(T));
     });
     return buffer;
+  }
+
+  /// An array that is already in the device's memory, as a tensor's is. It must outlive the buffer, which
+  /// neither frees nor counts it.
+  [[nodiscard]] static Buffer borrow(Device& device, std::span<T> values) {
+    Buffer buffer(device, 0);
+    buffer.data_ = values.data();
+    buffer.size_ = values.size();
+    buffer.borrowed_ = true;
+    return buffer;
+  }
+
+  /// Host `values` for the device to read and not write: borrowed on the CPU, and uploaded to a card.
+  [[nodiscard]] static Buffer to_read(Device& device, std::span<const T> values,
+                                      const Progress& progress = Progress()) {
+    if (device.backend() != Backend::cpu) return upload(device, values, progress);
+    return borrow(device, {const_cast<T*>(values.data()), values.size()});
   }
 
   /// `target` has room for `bytes()`.
@@ -81,6 +98,7 @@ class Buffer {
     std::swap(device_, other.device_);
     std::swap(data_, other.data_);
     std::swap(size_, other.size_);
+    std::swap(borrowed_, other.borrowed_);
   }
 
  private:
@@ -96,6 +114,7 @@ class Buffer {
   std::shared_ptr<Device> device_;
   T* data_ = nullptr;
   std::size_t size_ = 0;
+  bool borrowed_ = false;
 };
 
 }  // namespace urchin::gpu

@@ -5,8 +5,8 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "gpu/runtime/cards.hpp"
 #include "gpu/runtime/cpu_device.hpp"
-#include "gpu/runtime/cuda_device.hpp"
 
 namespace urchin::gpu {
 
@@ -79,7 +79,7 @@ std::shared_ptr<Device> open_device(BackendChoice choice, int index) {
     throw Error(absent + ": this computer has " + counted(cards, "NVIDIA card") + ", counted from 0");
   const DeviceInfo& card = devices[static_cast<std::size_t>(index)];
   if (!card.obstacle.empty()) throw Error(card.name + ' ' + card.obstacle);
-  return std::make_shared<CudaDevice>(card);
+  return open_card(card);
 }
 
 }  // namespace urchin::gpu

@@ -111,10 +111,12 @@ class Device : public std::enable_shared_from_this<Device> {
 /// The card of that number, or if `choice` comes to the CPU, device 0. Throws when it cannot be used.
 [[nodiscard]] std::shared_ptr<Device> open_device(BackendChoice choice, int index);
 
-/// Calls the template `work<B>()` for the device's back end.
+/// Calls the template `work<B>()` for the device's back end. A build without CUDA has only the CPU's.
 template <class Work>
-decltype(auto) dispatch(const Device& device, const Work& work) {
+decltype(auto) dispatch([[maybe_unused]] const Device& device, const Work& work) {
+#ifndef URCHIN_WITHOUT_CUDA
   if (device.backend() == Backend::cuda) return work.template operator()<Backend::cuda>();
+#endif
   return work.template operator()<Backend::cpu>();
 }
 

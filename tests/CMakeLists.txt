@@ -44,7 +44,7 @@ endfunction()
 
 urchin_tests(core SUITES e57 fonts hostile_files las local_positions meshes npy output_file pages pcd placement ply real_files round_trip scans_text subset text vectors
              SOURCES support/main.cpp)
-urchin_tests(gpu BACKEND_SUITES automatic bisimulation device directions editing emission exhaustion forest hashing inspection likeness modes nearest neighbours normals parts reading scans visibility SOURCES support/main.cpp)
+urchin_tests(gpu BACKEND_SUITES automatic bisimulation device directions editing emission exhaustion forest hashing inspection modes nearest neighbours normals parts reading scans similarity visibility SOURCES support/main.cpp)
 urchin_tests(ui SUITES files job_runner BACKEND_SUITES compare endurance graph looks mend page scatter side similar window SOURCES ui/main.cpp)
 urchin_tests(app SUITES faults files usage BACKEND_SUITES cli distances hash hints lts print screenshot SOURCES support/main.cpp)
 set_tests_properties(ui.endurance.cuda PROPERTIES RUN_SERIAL ON) # it watches the card's free memory

@@ -24,7 +24,7 @@ add_library(urchin_ui STATIC
   view/painter.cpp
   view/picture.cpp
   view/scene_view.cpp
-  view/stickers.cpp
+  view/overlays.cpp
   view/stroke_layer.cpp
   cloud/cloud_actions.cpp
   cloud/cloud_commands.cpp
@@ -32,28 +32,28 @@ add_library(urchin_ui STATIC
   cloud/cloud_editor.cpp
   cloud/cloud_export.cpp
   cloud/cloud_jobs.cpp
-  cloud/cloud_scene.cpp
-  cloud/cloud_view.cpp
+  cloud/view/cloud_scene.cpp
+  cloud/view/cloud_view.cpp
   cloud/cloud_workspace.cpp
-  cloud/column_chooser.cpp
+  cloud/files/column_chooser.cpp
   cloud/command_text.cpp
   cloud/comparison.cpp
-  cloud/detail.cpp
-  cloud/display_panel.cpp
-  cloud/distance_panel.cpp
+  cloud/view/detail.cpp
+  cloud/panels/display_panel.cpp
+  cloud/panels/distance_panel.cpp
   cloud/edit_history.cpp
   cloud/normals_form.cpp
-  cloud/normals_panel.cpp
-  cloud/point_panel.cpp
-  cloud/region_panel.cpp
-  cloud/region_table.cpp
-  cloud/sample_picture.cpp
+  cloud/panels/normals_panel.cpp
+  cloud/panels/point_panel.cpp
+  cloud/panels/region_panel.cpp
+  cloud/panels/region_table.cpp
+  cloud/view/sample_picture.cpp
   cloud/shape_finder.cpp
-  cloud/side_question.cpp
-  cloud/similar_panel.cpp
-  cloud/splat_layer.cpp
-  cloud/tint.cpp
-  cloud/vtp_writer.cpp
+  cloud/panels/side_question.cpp
+  cloud/panels/similar_panel.cpp
+  cloud/view/splat_layer.cpp
+  cloud/view/colour_map.cpp
+  cloud/files/vtp_writer.cpp
   hash/balance_chart.cpp
   hash/code_panel.cpp
   hash/dot_layer.cpp

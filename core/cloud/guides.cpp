@@ -4,23 +4,24 @@
 #include <cmath>
 #include <format>
 
-#include "core/cloud/formats.hpp"
 #include "core/error.hpp"
 
 namespace urchin::cloud {
 namespace {
 
-/// From beyond this many units an eye is only a direction, and squared distances would overflow.
-constexpr double farthest_eye = 0x1p40;
+/// From beyond this many units a sensor is only a direction, and squared distances would overflow.
+constexpr double farthest_sensor = 0x1p40;
 
-Eye eye_at(const std::array<double, 3>& world, const LocalFrame& frame, std::size_t first, std::size_t rows) {
+SensorPosition sensor_at(const std::array<double, 3>& world, const LocalFrame& frame, std::size_t first,
+                         std::size_t rows) {
   std::array<double, 3> offset{};
   for (std::size_t axis = 0; axis < 3; ++axis) offset[axis] = world[axis] - frame.origin[axis];
-  const double distance = std::min(std::hypot(offset[0], offset[1], offset[2]) / frame.unit, farthest_eye);
-  const Vec3 position = distance < farthest_eye ? Vec3{static_cast<float>(offset[0] / frame.unit),
-                                                       static_cast<float>(offset[1] / frame.unit),
-                                                       static_cast<float>(offset[2] / frame.unit)}
-                                                : unit_vector(offset) * static_cast<float>(farthest_eye);
+  const double distance = std::min(std::hypot(offset[0], offset[1], offset[2]) / frame.unit, farthest_sensor);
+  const Vec3 position =
+      distance < farthest_sensor
+          ? Vec3{static_cast<float>(offset[0] / frame.unit), static_cast<float>(offset[1] / frame.unit),
+                 static_cast<float>(offset[2] / frame.unit)}
+          : unit_vector(offset) * static_cast<float>(farthest_sensor);
   return {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(rows), position};
 }
 
@@ -47,7 +48,7 @@ std::vector<Vec3> local_stations(const Viewpoints& viewpoints, const LocalFrame&
   std::vector<Vec3> stations;
   for (const std::array<double, 3>& place : viewpoints.places) {
     const double distance = units_away(place, frame);
-    if (distance <= farthest_viewpoint) stations.push_back(eye_at(place, frame, 0, 0).position);
+    if (distance <= farthest_viewpoint) stations.push_back(sensor_at(place, frame, 0, 0).position);
     const bool none_is_near = stations.empty() && &place == &viewpoints.places.back();
     if (none_is_near || !(distance <= farthest_on_trajectory))
       throw Error("in " + viewpoints.file + ", the viewpoint " + too_far(place, frame));
@@ -57,25 +58,10 @@ std::vector<Vec3> local_stations(const Viewpoints& viewpoints, const LocalFrame&
 
 }  // namespace
 
-std::size_t rows_seen(std::span<const Eye> eyes) {
+std::size_t rows_seen(std::span<const SensorPosition> sensors) {
   std::size_t rows = 0;
-  for (const Eye& eye : eyes) rows += eye.rows;
+  for (const SensorPosition& sensor : sensors) rows += sensor.rows;
   return rows;
-}
-
-Viewpoints read_viewpoints(const std::filesystem::path& path, Progress& progress, Notes& notes) {
-  Notes own;
-  const PointCloud cloud = read_cloud(path, progress, own);
-  for (const std::string& note : own) notes.push_back("Of the viewpoints: " + note);
-  if (cloud.size() == 0) throw FileError(path, "there are no viewpoints in it");
-  const auto [x, y, z] = cloud.coordinates();
-  Viewpoints viewpoints{path.string()};
-  for (std::size_t row = 0; row < cloud.size(); ++row) {
-    if (!is_finite_row(cloud.coordinates(), row))
-      throw FileError(path, std::format("viewpoint {} has a NaN or infinite coordinate", row + 1));
-    viewpoints.places.push_back({x->at(row), y->at(row), z->at(row)});
-  }
-  return viewpoints;
 }
 
 RawVector<Vec3> unit_normals(const PointCloud& cloud) {
@@ -93,18 +79,18 @@ RawVector<Vec3> unit_normals(const PointCloud& cloud) {
 Guides guides_for(const PointCloud& cloud, const LocalFrame& frame, const NormalsOptions& options) {
   Guides guides;
   if (options.viewpoint && options.orientation == Orientation::viewpoint)
-    guides.eyes.push_back(eye_at(*options.viewpoint, frame, 0, cloud.size()));
+    guides.eyes.push_back(sensor_at(*options.viewpoint, frame, 0, cloud.size()));
   if (options.orientation == Orientation::existing) guides.normals = unit_normals(cloud);
   if (options.orientation != Orientation::automatic) return guides;
   if (options.viewpoint) {
     if (!(units_away(*options.viewpoint, frame) <= farthest_viewpoint))
       throw Error("the viewpoint " + too_far(*options.viewpoint, frame));
-    guides.viewpoint = eye_at(*options.viewpoint, frame, 0, 0).position;
+    guides.viewpoint = sensor_at(*options.viewpoint, frame, 0, 0).position;
   }
   if (options.viewpoints) guides.stations = local_stations(*options.viewpoints, frame);
   for (const Scan& scan : cloud.scans) {
     if (scan.sensor && scan.rows > 0)
-      guides.eyes.push_back(eye_at(scan.sensor->position, frame, scan.first_row, scan.rows));
+      guides.eyes.push_back(sensor_at(scan.sensor->position, frame, scan.first_row, scan.rows));
   }
   return guides;
 }

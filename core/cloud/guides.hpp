@@ -12,23 +12,25 @@
 namespace urchin::cloud {
 
 /// The local position from which a run of rows was seen.
-struct Eye {
+struct SensorPosition {
   std::uint32_t first_row = 0;
   std::uint32_t rows = 0;
   Vec3 position{};
 };
 
+using Eye = SensorPosition;  ///< Its name in release 0.1.
+
 /// What is known of a cloud's sides before any are computed.
 struct Guides {
-  std::vector<Eye> eyes{};    ///< In row order: the viewpoint, or the file's sensors.
-  RawVector<Vec3> normals{};  ///< By row, for `Orientation::existing`: of unit length, or zero.
+  std::vector<SensorPosition> eyes{};  ///< In row order: the viewpoint, or the file's sensors.
+  RawVector<Vec3> normals{};           ///< By row, for `Orientation::existing`: of unit length, or zero.
   /// For `Orientation::automatic`, as local positions: the options' viewpoint, and their viewpoints.
   std::optional<Vec3> viewpoint{};
   std::vector<Vec3> stations{};
 };
 
-/// The rows that the eyes have seen.
-[[nodiscard]] std::size_t rows_seen(std::span<const Eye> eyes);
+/// The rows that the sensors have seen.
+[[nodiscard]] std::size_t rows_seen(std::span<const SensorPosition> sensors);
 
 /// The positions in a file of any cloud format. Throws a FileError if there are none, or one is not finite.
 [[nodiscard]] Viewpoints read_viewpoints(const std::filesystem::path& path, Progress& progress, Notes& notes);

@@ -36,7 +36,7 @@ std::array<std::vector<double>, 3> sample_axes(const Coordinates& fields, std::s
   return axes;
 }
 
-/// Goes by quantiles, because one stray row at zero would pull a box's centre far from a survey.
+/// Goes by quantiles, because one outlier row at zero would pull a box's centre far from a survey.
 void choose_frame(const Coordinates& fields, std::size_t rows, LocalFrame& local) {
   const auto axes = sample_axes(fields, rows);
   const std::size_t count = axes[0].size();

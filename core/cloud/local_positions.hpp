@@ -27,7 +27,7 @@ struct LocalPositions : LocalFrame {
   RawVector<Vec3> points;
   /// How far, on average and in units, rounding to float has moved a point.
   double rounding = 0;
-  /// Holds every point but far strays.
+  /// Holds every point but far outliers.
   Box bulk;
 };
 

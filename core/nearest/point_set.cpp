@@ -3,12 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/error.hpp"
-#include "core/io/extension.hpp"
-#include "core/io/input_file.hpp"
-#include "core/io/npy.hpp"
-#include "core/text.hpp"
-
 namespace urchin::nearest {
 
 PointSet set_of(const cloud::PointCloud& cloud) {
@@ -28,19 +22,6 @@ PointSet set_of(Table coordinates) {
   for (std::size_t axis = 0; axis < cloud::position_names.size(); ++axis)
     cloud.points.rename(cloud.points.fields[axis].get(), std::string(cloud::position_names.at(axis)));
   return set_of(cloud);
-}
-
-PointSet read_point_set(const std::filesystem::path& path, const Progress& progress, Notes& notes,
-                        const cloud::ReadOptions& options) {
-  return about_file(path, [&] {
-    const RawVector<char> file = read_file(path, progress);
-    const std::string_view bytes(file.data(), file.size());
-    if (!bytes.starts_with(npy_magic) && extension_of(path) != ".npy")
-      return set_of(cloud::parse_cloud(path, bytes, progress, notes, options));
-    Table table = parse_npy(bytes, most_dimensions, progress, notes);
-    if (table.rows == 0) throw Error("the table has no rows");
-    return set_of(std::move(table));
-  });
 }
 
 }  // namespace urchin::nearest

@@ -12,7 +12,7 @@
 namespace urchin::nearest {
 namespace {
 
-/// Where most of one coordinate's values lie. Quantiles are safe from strays and "no data" markers.
+/// Where most of one coordinate's values lie. Quantiles are safe from outliers and "no data" markers.
 struct Bulk {
   double median = 0;
   double width = 0;

@@ -53,7 +53,7 @@ std::string describe(const Sampling& sampling, const LocalFrame& frame) {
   std::string text = std::format("spacing {:.2g}, ", sampling.spacing * frame.unit);
   text += sampling.noise > 0 ? std::format("noise {:.2g}", sampling.noise * frame.unit) : "little noise";
   if (sampling.wall_points > 0) text += ", " + counted(sampling.wall_points, "point") + " in thin walls";
-  if (sampling.strays > 0) text += ", " + counted(sampling.strays, "stray");
+  if (sampling.strays > 0) text += ", " + counted(sampling.strays, "outlier");
   return text;
 }
 

@@ -77,7 +77,7 @@ namespace part {
 struct All {};
 struct Unselected {};
 /// Points on no surface, or far from all their neighbours.
-struct Strays {};
+struct Outliers {};
 struct Point {
   std::uint32_t slot;
 };
@@ -103,8 +103,8 @@ struct Area {
 };
 }  // namespace part
 
-using Part = std::variant<part::All, part::Unselected, part::Strays, part::Point, part::Branch, part::Regions,
-                          part::Values, part::Area>;
+using Part = std::variant<part::All, part::Unselected, part::Outliers, part::Point, part::Branch,
+                          part::Regions, part::Values, part::Area>;
 
 enum class Selecting : std::uint8_t { replace, add, subtract };
 

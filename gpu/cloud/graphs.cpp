@@ -21,7 +21,8 @@ std::vector<RowLink> neighbour_links(const NormalsResult& result, const RawVecto
   constexpr std::uint32_t unplaced = 0xFFFFFFFF;
   std::vector<std::uint32_t> slot_of(result.rows, unplaced);
   for (std::uint32_t slot = 0; slot < points.size(); ++slot) slot_of[points[slot].row] = slot;
-  for (const Twin& twin : host_copy(result.twins, progress)) slot_of[twin.row] = twin.slot;
+  for (const Duplicate& duplicate : host_copy(result.twins, progress))
+    slot_of[duplicate.row] = duplicate.slot;
 
   const TiledLayout layout = result.neighbours.layout;
   if (result.neighbours.table.size() < layout.size_for(points.size()))
@@ -53,8 +54,8 @@ std::vector<RowLink> download_graph(const NormalsResult& result, Graph graph, co
   links.reserve(result.forest->edges.size() + result.twins.size());
   for (const Edge& edge : host_copy(result.forest->edges, progress))
     links.push_back({points[edge.from].row, points[edge.to].row});
-  for (const Twin& twin : host_copy(result.twins, progress))
-    links.push_back({twin.row, points[twin.slot].row});
+  for (const Duplicate& duplicate : host_copy(result.twins, progress))
+    links.push_back({duplicate.row, points[duplicate.slot].row});
   tbb::parallel_sort(links.begin(), links.end());
   return links;
 }

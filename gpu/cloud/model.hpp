@@ -14,7 +14,7 @@ inline constexpr std::uint32_t no_slot = 0xFFFFFFFF;
 /// A run of slots, which in curve order is a compact piece of the cloud.
 struct Tile {
   Box box;
-  Vec3 middle;   ///< One of its points. Strays can make the box's centre misleading.
+  Vec3 middle;   ///< One of its points. Outliers can make the box's centre misleading.
   float radius;  ///< Of a typical splat.
 };
 

@@ -8,9 +8,9 @@
 #include "gpu/cloud/orientation/automatic.hpp"
 #include "gpu/cloud/orientation/evidence.hpp"
 #include "gpu/cloud/orientation/guidance.hpp"
-#include "gpu/cloud/orientation/sharpening.hpp"
 #include "gpu/cloud/parts/parted_stages.hpp"
 #include "gpu/cloud/parts/seams.hpp"
+#include "gpu/cloud/surface/sharpening.hpp"
 #include "gpu/cloud/visibility/thresholds.hpp"
 
 namespace urchin::cloud {
@@ -29,8 +29,9 @@ Buffer<Point> order_with(const Helpers& helpers, const Buffer<Vec3>& positions, 
   if (helpers.crew.backend() == Backend::cpu || positions.size() * bytes_per_point > helpers.room)
     return order_along_curve<Backend::cpu>(host, positions, progress);
   Device& card = helpers.crew.device(0);
-  const Buffer<Point> ordered = order_along_curve<Backend::cuda>(
-      card, Buffer<Vec3>::upload(card, {positions.data(), positions.size()}, progress), progress);
+  const Buffer<Point> ordered =
+      URCHIN_DISPATCH(card, order_along_curve, card,
+                      Buffer<Vec3>::upload(card, {positions.data(), positions.size()}, progress), progress);
   Buffer<Point> points(host, ordered.size());
   ordered.download_to(points.data(), progress);
   return points;
@@ -56,7 +57,7 @@ class NormalsJob {
     stage("normals", [&] { fit_surface(); });
     if (options_.orientation != Orientation::none) orient();
     result_.invalid_normals = result_.rows - count_defined<B>(device_, result_.planes) -
-                              count_defined_twins<B>(device_, result_.twins, result_.planes);
+                              count_defined_duplicates<B>(device_, result_.twins, result_.planes);
     if (result_.reasoning) result_.reasoning->pinned = !options_.pins.empty();
     return std::move(result_);
   }
@@ -71,8 +72,8 @@ class NormalsJob {
 
   /// Whether rows in one place may have been seen from different sides.
   [[nodiscard]] bool guides_by_row() const {
-    const bool one_eye_for_all = guides_.eyes.size() == 1 && rows_seen(guides_.eyes) == result_.rows;
-    return !guides_.normals.empty() || (!guides_.eyes.empty() && !one_eye_for_all);
+    const bool one_sensor_for_all = guides_.eyes.size() == 1 && rows_seen(guides_.eyes) == result_.rows;
+    return !guides_.normals.empty() || (!guides_.eyes.empty() && !one_sensor_for_all);
   }
 
   /// Votes and fields need the noise taken into account, whatever k the normals are to have.
@@ -92,7 +93,7 @@ class NormalsJob {
         std::vector<std::uint32_t> pinned;
         pinned.reserve(options_.pins.size());
         for (const Pin& pin : options_.pins) pinned.push_back(static_cast<std::uint32_t>(pin.row));
-        result_.twins = remove_twins<B>(device_, ordered, std::move(pinned));
+        result_.twins = remove_duplicates<B>(device_, ordered, std::move(pinned));
       }
       tree = build_tree<B>(device_, std::move(ordered), positions_.size());
     });
@@ -143,28 +144,28 @@ class NormalsJob {
     Buffer<Plane> aligned = span_forest();
     if (options_.orientation != Orientation::mst) aligned = {};
     stage("votes", [&] { votes_ = cast_votes<B>(surface_, Walls::two_sided, progress_); });
-    Verdict verdict = choose_signs(std::move(aligned));
+    OrientedNormals oriented = choose_signs(std::move(aligned));
     if (!options_.pins.empty())
-      stage("pins", [&] { follow_pins<B>(surface_, votes_, options_.pins, verdict, progress_); });
+      stage("pins", [&] { follow_pins<B>(surface_, votes_, options_.pins, oriented, progress_); });
     if (result_.reasoning) {
       // Sensors and pins may have settled what was in doubt.
-      const auto uncertain = static_cast<float>(count_uncertain<B>(verdict));
+      const auto uncertain = static_cast<float>(count_uncertain<B>(oriented));
       result_.reasoning->doubtful &=
           uncertain > visibility::least_doubtful_share * static_cast<float>(surface_.size());
     }
     stage("confidence", [&] {
-      const auto objectors = find_objectors<B>(surface_, votes_, signs_of<B>(surface_, verdict.planes));
-      result_.confidence = rate_signs<B>(surface_, votes_, verdict, objectors);
+      const auto objectors = find_objectors<B>(surface_, votes_, signs_of<B>(surface_, oriented.planes));
+      result_.confidence = rate_signs<B>(surface_, votes_, oriented, objectors);
       result_.doubtful_links = find_doubtful_links<B>(surface_, objectors, forest_);
       result_.forest = std::move(forest_);
       if (chooses_k()) {
-        result_.planes = std::move(verdict.planes);
+        result_.planes = std::move(oriented.planes);
       } else {
-        match_sides<B>(result_.planes, verdict.planes);
+        match_sides<B>(result_.planes, oriented.planes);
       }
     });
     if (chooses_k() && options_.orientation == Orientation::automatic)
-      stage("sharpen", [&] { sharpen<B>(surface_, verdict.given, result_.planes, progress_); });
+      stage("sharpen", [&] { sharpen<B>(surface_, oriented.given, result_.planes, progress_); });
     if (!options_.pins.empty())
       result_.idle_pins = place_pins<B>(surface_, options_.pins, result_.planes, result_.confidence);
     if (helpers_ != nullptr) {
@@ -188,75 +189,75 @@ class NormalsJob {
     return aligned;
   }
 
-  Verdict choose_signs(Buffer<Plane> aligned) {
+  OrientedNormals choose_signs(Buffer<Plane> aligned) {
     const Orientation mode = options_.orientation;
     if (mode == Orientation::automatic) return orient_automatically();
-    Verdict verdict;
+    OrientedNormals oriented;
     if (mode == Orientation::mst) {
       stage("outward", [&] {
         turn_outward<B>(device_, result_.points, result_.neighbours.squared_reach, forest_, aligned,
                         progress_);
-        verdict.planes = std::move(aligned);
+        oriented.planes = std::move(aligned);
       });
     } else if (mode == Orientation::vote) {
       stage("patches", [&] {
-        verdict.planes = settled_planes<B>(
-            surface_, settle_signs<B>(surface_, votes_, {}, Leanings::summed, progress_), progress_);
+        oriented.planes = settled_planes<B>(
+            surface_, settle_signs<B>(surface_, votes_, {}, Priors::summed, progress_), progress_);
       });
     } else if (mode == Orientation::winding) {
-      stage("field", [&] { verdict = wind_surface<B>(surface_, progress_); });
+      stage("field", [&] { oriented = wind_surface<B>(surface_, progress_); });
     } else {
       stage("guide", [&] {
         Buffer<float> cosines = facing_guide();
         result_.unguided = count_unguided<B>(surface_, cosines);
-        verdict = obey<B>(surface_, votes_, std::move(cosines), nullptr, progress_);
+        oriented = apply_hard_constraint<B>(surface_, votes_, std::move(cosines), nullptr, progress_);
       });
     }
-    return verdict;
+    return oriented;
   }
 
   [[nodiscard]] std::optional<Vec3> up() const {
     return options_.up ? std::optional(unit_vector(*options_.up)) : std::nullopt;
   }
 
-  Verdict orient_automatically() {
+  OrientedNormals orient_automatically() {
     Reasoning& reasoning = result_.reasoning.emplace(
         Reasoning{.basis = Basis::sensors, .sensor_points = rows_seen(guides_.eyes)});
     const bool all_seen = !guides_.eyes.empty() && reasoning.sensor_points == result_.rows;
-    Verdict verdict = all_seen ? Verdict() : orient_without_sensors(reasoning);
-    if (guides_.eyes.empty()) return verdict;
+    OrientedNormals oriented = all_seen ? OrientedNormals() : orient_without_sensors(reasoning);
+    if (guides_.eyes.empty()) return oriented;
     stage("sensors", [&] {
-      Buffer<float> certainty = std::move(verdict.certainty);
-      verdict = obey<B>(surface_, votes_, facing_eyes<B>(surface_, guides_.eyes),
-                        all_seen ? nullptr : &verdict, progress_);
-      verdict.certainty = std::move(certainty);
+      Buffer<float> certainty = std::move(oriented.certainty);
+      oriented = apply_hard_constraint<B>(surface_, votes_, facing_sensors<B>(surface_, guides_.eyes),
+                                          all_seen ? nullptr : &oriented, progress_);
+      oriented.certainty = std::move(certainty);
     });
-    return verdict;
+    return oriented;
   }
 
-  Verdict orient_without_sensors(Reasoning& reasoning) {
+  OrientedNormals orient_without_sensors(Reasoning& reasoning) {
     AutomaticOrientation automatic(surface_, votes_, guides_, up(), progress_);
-    Verdict verdict = automatic.verdict(options_.seen_from, reasoning);
+    OrientedNormals oriented = automatic.orient(options_.seen_from, reasoning);
     const bool may_ask = tables_ == Tables::keep && options_.seen_from == SeenFrom::unknown &&
                          options_.pins.empty() && guides_.eyes.empty() && guides_.stations.empty() &&
                          !guides_.viewpoint;
-    if (!reasoning.doubtful || !may_ask) return verdict;
+    if (!reasoning.doubtful || !may_ask) return oriented;
     const Walls walls = votes_.walls;
     for (const SeenFrom word : {SeenFrom::inside, SeenFrom::outside}) {
       Reasoning unused;
-      const Verdict other = automatic.verdict(word, unused);
+      const OrientedNormals other = automatic.orient(word, unused);
       stage("answers", [&] {
         const auto objectors = find_objectors<B>(surface_, votes_, signs_of<B>(surface_, other.planes));
         answers_.at(answer_index(word)) = signed_by_agreement<B>(
-            rate_signs<B>(surface_, votes_, other, objectors), other.planes, verdict.planes);
+            rate_signs<B>(surface_, votes_, other, objectors), other.planes, oriented.planes);
       });
     }
     automatic.cast(walls);
-    return verdict;
+    return oriented;
   }
 
   [[nodiscard]] Buffer<float> facing_guide() const {
-    if (options_.orientation == Orientation::viewpoint) return facing_eyes<B>(surface_, guides_.eyes);
+    if (options_.orientation == Orientation::viewpoint) return facing_sensors<B>(surface_, guides_.eyes);
     if (options_.orientation == Orientation::up) return facing_up<B>(surface_, up().value_or(Vec3{0, 0, 1}));
     return facing_normals<B>(surface_, guides_.normals, progress_);
   }
@@ -280,7 +281,7 @@ class NormalsJob {
 
 void require_guides(const NormalsOptions& options, const Guides& guides, std::size_t rows) {
   if (options.orientation == Orientation::viewpoint && rows_seen(guides.eyes) != rows)
-    throw Error("the guides have no eye for the viewpoint");
+    throw Error("the guides have no sensor position for the viewpoint");
   if (options.orientation == Orientation::existing && guides.normals.size() != rows)
     throw Error("the guides do not have a normal for each row");
   const bool automatic = options.orientation == Orientation::automatic;
@@ -319,7 +320,7 @@ NormalsResult compute_whole(const gpu::Buffer<Vec3>& positions, const NormalsOpt
 Buffer<Vec3> upload_for_job(Device& device, std::span<const Vec3> positions, const NormalsOptions& options,
                             Progress& progress) {
   device.require_memory(normals_memory(positions.size(), options));
-  return progress.stage("upload", [&] { return Buffer<Vec3>::upload(device, positions, progress); });
+  return progress.stage("upload", [&] { return Buffer<Vec3>::to_read(device, positions, progress); });
 }
 
 }  // namespace
@@ -356,7 +357,7 @@ NormalsResult compute_normals(const gpu::Crew& crew, std::span<const Vec3> posit
   const Helpers helpers{crew, room_for_parts(crew, positions.size(), options, tables)};
   const auto on_host = progress.stage("upload", [&] {
     for (std::size_t worker = 0; worker < crew.size(); ++worker) crew.device(worker).expect_long_copies();
-    return gpu::Buffer<Vec3>::upload(*gpu::open_device(BackendChoice::cpu), positions, progress);
+    return gpu::Buffer<Vec3>::to_read(*gpu::open_device(BackendChoice::cpu), positions, progress);
   });
   require_valid(on_host, options, guides);
   return NormalsJob<Backend::cpu>(on_host, options, guides, progress, tables, &helpers).run();

@@ -30,7 +30,7 @@ struct NormalsResult {
   std::size_t rows = 0;
   std::size_t invalid_normals = 0;  ///< Rows without a position, and points without a plane.
   gpu::Buffer<Point> points{};
-  gpu::Buffer<Twin> twins{};  ///< Only for an automatic k, and where no guide tells rows apart.
+  gpu::Buffer<Duplicate> twins{};  ///< Only for an automatic k, and where no guide tells rows apart.
   Neighbours neighbours{};
   gpu::Buffer<Plane> planes{};
   std::optional<Sampling> sampling{};    ///< Present when the job measured it.
@@ -44,7 +44,7 @@ struct NormalsResult {
   std::shared_ptr<Evidence>
       evidence{};             ///< What the signs were judged by, to judge them again after an edit.
   std::size_t unguided = 0;   ///< Points on which the viewpoint, the vertical or the file was silent.
-  std::size_t idle_pins = 0;  ///< Pins on strays, and on points that had no plane.
+  std::size_t idle_pins = 0;  ///< Pins on outliers, and on points that had no plane.
 
   [[nodiscard]] std::size_t placed_rows() const { return points.size() + twins.size(); }
 

@@ -111,7 +111,7 @@ Notes notes_on(const NormalsResult& result, double rounding, std::size_t left_ou
   if (result.reasoning) add_notes_on_side(*result.reasoning, result.options, notes);
   if (result.idle_pins > 0) {
     notes.push_back("Nothing follows " + counted(result.idle_pins, "pin") +
-                    " on a stray, or on a point whose neighbours define no plane.");
+                    " on an outlier, or on a point whose neighbours define no plane.");
   }
   if (result.split && result.split->budgets_host) {
     notes.push_back("The budget bounds only the workers: the arrays that the parts share took another " +

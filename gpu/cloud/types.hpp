@@ -21,10 +21,12 @@ struct alignas(16) Point {
 };
 
 /// A row that has no slot of its own, because it lies where the point in `slot` does.
-struct alignas(8) Twin {
+struct alignas(8) Duplicate {
   std::uint32_t row;
   std::uint32_t slot;
 };
+
+using Twin = Duplicate;  ///< Its name in release 0.1.
 
 /// The plane that fits a point and its neighbours; all zero where there is no such plane.
 struct alignas(16) Plane {

@@ -25,19 +25,25 @@ Hasher::Hasher(Device& device, const Planes& planes)
     : arrays_{planes.dimensions(), Buffer<double>::upload(device, planes.normals),
               Buffer<double>::upload(device, by_dimension(planes)),
               Buffer<double>::upload(device, planes.thresholds)} {
-  if (device.backend() == Backend::cuda && planes.dimensions() == tuned_dimensions)
-    arrays_.operands = Buffer<std::uint32_t>::upload(device, tensor_operands(planes));
+  if (planes.dimensions() != tuned_dimensions) return;
+  gpu::dispatch(device, [&]<gpu::Backend B> {
+    if constexpr (B == gpu::Backend::cuda) {
+      arrays_.operands = Buffer<std::uint32_t>::upload(device, tensor_operands(planes));
+    }
+  });
 }
 
 template <class T>
 Buffer<Code> Hasher::codes_of(const Buffer<T>& values) const {
   Buffer<Code> codes(*arrays_.normals.device(), values.size() / arrays_.dimensions);
   if (codes.empty()) return codes;
-  if (codes.device()->backend() == Backend::cpu) {
-    hash_on_cpu(arrays_, values.data(), {codes.data(), codes.size()});
-  } else {
-    hash_on_cuda(arrays_, values.data(), codes);
-  }
+  gpu::dispatch(*codes.device(), [&]<gpu::Backend B> {
+    if constexpr (B == gpu::Backend::cuda) {
+      hash_on_cuda(arrays_, values.data(), codes);
+    } else {
+      hash_on_cpu(arrays_, values.data(), {codes.data(), codes.size()});
+    }
+  });
   return codes;
 }
 

@@ -39,7 +39,13 @@ Buffer<Hit> best_groups(const Groups& groups, const Buffer<Code>& queries, std::
   Device& device = *queries.device();
   const std::uint32_t row_words = (groups.count() + 7) / 8;
   Distances minima{Buffer<std::uint64_t>(device, queries.size() * row_words), row_words};
-  (device.backend() == Backend::cuda ? find_minima_on_cuda : find_minima_on_cpu)(groups, queries, minima);
+  gpu::dispatch(device, [&]<gpu::Backend B> {
+    if constexpr (B == gpu::Backend::cuda) {
+      find_minima_on_cuda(groups, queries, minima);
+    } else {
+      find_minima_on_cpu(groups, queries, minima);
+    }
+  });
   return URCHIN_DISPATCH(device, select_least, minima, count);
 }
 

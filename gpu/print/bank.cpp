@@ -62,6 +62,17 @@ TemplateScale round_template(std::span<const float> white, std::span<const float
   return scale;
 }
 
+template <class Scores>
+void score_into(gpu::Device& device, const Bank::View& bank, const DeviceStrip& strip, Scores scores) {
+  gpu::dispatch(device, [&]<gpu::Backend B> {
+    if constexpr (B == gpu::Backend::cuda) {
+      score_on_cuda(device, bank, strip, scores);
+    } else {
+      score_on_cpu(bank, strip, scores);
+    }
+  });
+}
+
 }  // namespace
 
 void require_strip_length(std::size_t columns) {
@@ -110,12 +121,16 @@ Bank::Bank(gpu::Device& device, const Templates& templates, const Progress& prog
           round_template({&group.white[first], pixels}, {&group.black[first], pixels}, &black[start + own],
                          &obscured[start + own]);
     }
-    if (device.backend() != gpu::Backend::cuda) return;
-    for (std::size_t step = 0; step < tile.width; ++step) {
-      for (auto* plane : {&black, &obscured})
-        arrange_for_tensor_cores(
-            std::span(*plane).subspan(start + step * Tile::step_words).first<Tile::step_words>());
-    }
+    gpu::dispatch(device, [&]<gpu::Backend B> {
+      if constexpr (B == gpu::Backend::cuda) {
+        for (std::size_t step = 0; step < tile.width; ++step) {
+          for (auto* plane : {&black, &obscured})
+            arrange_for_tensor_cores(std::span(*plane)
+                                         .subspan(start + step * Tile::step_words)
+                                         .template first<Tile::step_words>());
+        }
+      }
+    });
   });
   tiles_ = gpu::Buffer<Tile>::upload(device, tiles);
   scales_ = gpu::Buffer<TemplateScale>::upload(device, scales);
@@ -132,8 +147,7 @@ Bank::View Bank::view() const {
 gpu::Buffer<float> Bank::scores(const DeviceStrip& strip) const {
   gpu::Buffer<float> all(device(), size_ * strip.length());
   if (all.empty()) return all;
-  device().backend() == gpu::Backend::cuda ? score_on_cuda(device(), view(), strip, all.data())
-                                           : score_on_cpu(view(), strip, all.data());
+  score_into(device(), view(), strip, all.data());
   return all;
 }
 
@@ -142,8 +156,7 @@ gpu::Buffer<RunKey> Bank::best_of_runs(const DeviceStrip& strip) const {
   gpu::Buffer<RunKey> best(device(), size_ / offset_count * strip.length());
   if (best.empty()) return best;
   const std::span keys(best.data(), best.size());
-  device().backend() == gpu::Backend::cuda ? score_on_cuda(device(), view(), strip, keys)
-                                           : score_on_cpu(view(), strip, keys);
+  score_into(device(), view(), strip, keys);
   return best;
 }
 

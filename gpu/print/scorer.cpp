@@ -33,11 +33,14 @@ gpu::Buffer<Fit> Scorer::best_of_glyphs(const Strip& strip, const gpu::Buffer<Ru
   gpu::Buffer<Fit> fits(device, (glyph_starts_.size() - 1) * strip.size());
   const BestFit work{device_runs_.data(), by_glyph_.data(), glyph_starts_.data(), keys.data(),
                      background.data(),   strip.size(),     fits.data()};
-  if (device.backend() == gpu::Backend::cpu) {
-    tbb::parallel_for(std::size_t{0}, fits.size(), work);
-  } else if (!fits.empty()) {
-    run_on_cuda(device, work, fits.size());
-  }
+  if (fits.empty()) return fits;
+  gpu::dispatch(device, [&]<gpu::Backend B> {
+    if constexpr (B == gpu::Backend::cuda) {
+      run_on_cuda(device, work, fits.size());
+    } else {
+      tbb::parallel_for(std::size_t{0}, fits.size(), work);
+    }
+  });
   return fits;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "core/error.hpp"
+#include "gpu/runtime/cards.hpp"
 #include "gpu/runtime/cuda_staging.hpp"
 
 namespace urchin::gpu {
@@ -59,6 +60,8 @@ void report(cudaError_t status, const char* action) noexcept {
   forget_last_error();
   std::cerr << "urchin: CUDA failed while " << action << ": " << cudaGetErrorString(status) << '\n';
 }
+
+std::shared_ptr<Device> open_card(const DeviceInfo& card) { return std::make_shared<CudaDevice>(card); }
 
 DeviceSurvey survey_cuda() {
   DeviceSurvey survey;

@@ -16,8 +16,6 @@ void check(cudaError_t status, std::string_view action);
 /// For destructors, which cannot throw: prints the failure.
 void report(cudaError_t status, const char* action) noexcept;
 
-[[nodiscard]] DeviceSurvey survey_cuda();
-
 class CudaStaging;
 
 /// A stream and a memory pool on one card.

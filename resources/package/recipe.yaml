@@ -1,4 +1,4 @@
-# `./dev package` builds this. It takes the version from CMakeLists.txt, and the pins from environment.yml.
+# `./dev package` builds this. It takes the version from CMakeLists.txt, and the pins from the environment files.
 package:
   name: urchin
   version: ${{ urchin_version }}
@@ -10,7 +10,7 @@ build:
   script:
     - >-
       cmake -S . -B build-package -G Ninja --compile-no-warning-as-error $CMAKE_ARGS
-      -DCMAKE_BUILD_TYPE=Release -DBUILD_TESTING=OFF -DCMAKE_INSTALL_PREFIX="$PREFIX" -DCMAKE_PREFIX_PATH="$PREFIX"
+      -DCMAKE_BUILD_TYPE=Release -DBUILD_TESTING=OFF -DURCHIN_CUDA=ON -DCMAKE_INSTALL_PREFIX="$PREFIX" -DCMAKE_PREFIX_PATH="$PREFIX"
       -DCMAKE_CUDA_ARCHITECTURES="${{ urchin_architectures }}"
     - cmake --build build-package --parallel "$CPU_COUNT" --target install
 
@@ -43,6 +43,8 @@ requirements:
     - laszip
     - liblzf
     - xxhash
+    - libzip
+    - libdeflate
     - leptonica
     - libtiff
     - freetype

@@ -30,7 +30,7 @@ vec4 to_clip(vec3 view) {
   return vec4(view.xy * 2.0 * focal / viewport, perspective != 0 ? vec2(-1e-4 * pivot_depth, view.z) : vec2(0.0, 1.0));
 }
 
-// Any depth fits between 0 and 1, most finely around the pivot, so far strays cost no precision.
+// Any depth fits between 0 and 1, most finely around the pivot, so far outliers cost no precision.
 float packed_depth(float depth) {
   float t = depth / pivot_depth - 1.0;
   return 0.5 + 0.499 * t / (1.0 + abs(t));

@@ -6,7 +6,7 @@
 
 #include "core/cloud/bumps.hpp"
 #include "core/error.hpp"
-#include "gpu/cloud/likeness.hpp"
+#include "gpu/cloud/shape_similarity.hpp"
 #include "gpu/hash/search.hpp"
 #include "tests/bench/timing.hpp"
 #include "tests/support/vectors.hpp"

@@ -12,8 +12,8 @@
 
 #include "core/error.hpp"
 #include "ui/application.hpp"
-#include "ui/cloud/cloud_view.hpp"
 #include "ui/cloud/cloud_workspace.hpp"
+#include "ui/cloud/view/cloud_view.hpp"
 #include "ui/main_window.hpp"
 #include "ui/view/graphics.hpp"
 
@@ -121,9 +121,9 @@ class TimedWindow : public ui::MainWindow {
     std::vector<double> frames;
     for (std::size_t index = 0; index < 21; ++index) {
       const Spot spot = view_->camera().sight().spot_of(outline[index * outline.size() / 21]);
-      answers.push_back(milliseconds_for([&, before = editor().likeness()] {
+      answers.push_back(milliseconds_for([&, before = editor().similarity()] {
         QTest::mouseClick(view_, Qt::LeftButton, {}, QPointF(spot.x, spot.y).toPoint());
-        wait_until([&] { return editor().likeness() != before; });
+        wait_until([&] { return editor().similarity() != before; });
       }));
       frames.push_back(answers.back() + time_to_screen([] {}));
       settle();

@@ -37,7 +37,7 @@ class LocalPositionsTest : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
-  void survey_millimetres_survive_even_beside_a_stray_at_zero() {
+  void survey_millimetres_survive_even_beside_an_outlier_at_zero() {
     std::vector<double> xs = steps_from(5400000.001, 0.001);
     xs.push_back(0);
     const auto local = localise_along_x(xs);

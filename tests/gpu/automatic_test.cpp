@@ -56,7 +56,7 @@ class AutomaticTest : public BackendSuite {
   }
 
   void a_noisy_wall_is_told_from_a_noisy_surface() {
-    // The sides are four deviations apart, so 2.3% of the points stray across the middle.
+    // The sides are four deviations apart, so 2.3% of the points outlier across the middle.
     const SampledSurface wall = disturbed(hollow_ball(40'000, 0.04F), 0.01F / 3.46F, 1);
     const auto result = compute(wall.positions);
     QCOMPARE_GT(percent_agreeing(normals_of(result), wall.normals), 96.0);
@@ -108,15 +108,15 @@ class AutomaticTest : public BackendSuite {
     QCOMPARE_GT(percent_right(part_of(cuboid(80'000, {zero, {3, 0.4F, 0.02F}}, 1), fading)), 98.0);
   }
 
-  void strays_are_counted_and_have_no_say() {
+  void outliers_are_counted_and_have_no_say() {
     SampledSurface surface = hollow_ball(20'000, 0.2F);
     Random random(2);
-    for (int stray = 0; stray < 200; ++stray)
+    for (int outlier = 0; outlier < 200; ++outlier)
       surface.positions.push_back((random.in_cube() - Vec3{0.5F, 0.5F, 0.5F}) * 6);
     const auto result = compute(surface.positions);
     QCOMPARE(percent_agreeing(normals_of(result), surface.normals), 100.0);
-    QCOMPARE_GT(sampling_of(result).strays, 150U);
-    QCOMPARE_LE(sampling_of(result).strays, 200U);
+    QCOMPARE_GT(sampling_of(result).outliers, 150U);
+    QCOMPARE_LE(sampling_of(result).outliers, 200U);
   }
 
   void ground_and_roof_face_up() {

@@ -111,16 +111,16 @@ class EditingTest : public BackendSuite {
     QCOMPARE(review(flipped).components.at(0).points, 2002U);
   }
 
-  void strays_are_found_and_deleted_points_stay_out_of_everything() {
+  void outliers_are_found_and_deleted_points_stay_out_of_everything() {
     Positions positions = sphere(8000, {0, 0, 0}, 1, 1).positions;
     Random random(3);
-    for (int stray = 0; stray < 12; ++stray)
+    for (int outlier = 0; outlier < 12; ++outlier)
       positions.push_back(random.direction() * (1.6F + random.uniform()));
     for (const cloud::NormalsOptions& options : {cloud::NormalsOptions(), classic}) {
-      const cloud::Draft cleaned = edit(select(draft_of(positions, options), part::Strays()), Edit::remove);
-      std::vector<std::uint32_t> strays(12);
-      std::iota(strays.begin(), strays.end(), 8000U);
-      QVERIFY(rows_marked(cleaned, mark::deleted) == strays);
+      const cloud::Draft cleaned = edit(select(draft_of(positions, options), part::Outliers()), Edit::remove);
+      std::vector<std::uint32_t> outliers(12);
+      std::iota(outliers.begin(), outliers.end(), 8000U);
+      QVERIFY(rows_marked(cleaned, mark::deleted) == outliers);
       QCOMPARE(tally_of(select(cleaned, part::All())).selected, 8000U);
       const auto radius = [](Vec3 point) { return length(point); };
       for (const cloud::Lines lines : {cloud::Lines::links, cloud::Lines::tree}) {

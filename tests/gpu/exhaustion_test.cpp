@@ -2,7 +2,7 @@
 #include "core/hash/sample_vectors.hpp"
 #include "gpu/cloud/graphs.hpp"
 #include "gpu/cloud/inspection.hpp"
-#include "gpu/cloud/likeness.hpp"
+#include "gpu/cloud/shape_similarity.hpp"
 #include "gpu/hash/scatter.hpp"
 #include "gpu/hash/search.hpp"
 #include "gpu/lts/reduction.hpp"

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <map>
 
-#include "gpu/cloud/stages/hilbert.hpp"
+#include "gpu/cloud/search/hilbert.hpp"
 #include "gpu/cloud/stages/stages.hpp"
 #include "tests/gpu/helpers.hpp"
 

@@ -154,11 +154,11 @@ class NormalsTest : public BackendSuite {
     }
   }
 
-  void strays_do_not_turn_a_solid_inside_out() {
+  void outliers_do_not_turn_a_solid_inside_out() {
     for (unsigned seed = 0; seed < 8; ++seed) {
       SampledSurface surface = sphere(10'000, zero, 1, seed);
       Random random(seed);
-      for (int stray = 0; stray < 100; ++stray)
+      for (int outlier = 0; outlier < 100; ++outlier)
         surface.positions.push_back(random.direction() * (2 + 30 * random.uniform()));
       QCOMPARE(percent_right(surface), 100.0);
     }

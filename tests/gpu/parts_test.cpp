@@ -50,7 +50,7 @@ QString differences(const cloud::NormalsResult& a, const cloud::NormalsResult& b
   return found.join(' ');
 }
 
-/// A ball with a cavity, a plate, strays, a repeated point and one without a position.
+/// A ball with a cavity, a plate, outliers, a repeated point and one without a position.
 SampledSurface awkward_scene(float noise) {
   SampledSurface scene = joined(sphere(3500, zero, 1, 1), inside_out(sphere(1500, zero, 0.6F, 2)));
   scene = disturbed(joined(scene, cuboid(3000, {{1.5F, -1, 0}, {3, 1, 0.1F}}, 3)), noise, 4);

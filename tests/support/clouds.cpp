@@ -54,11 +54,11 @@ constexpr std::array<Distribution, 13> all_distributions{{
     {"one place", [](Index, Index, Random&) { return Vec3{1, 2, 3}; }},
     {"piles", [](Index, Index, Random& random) { return site(random.below(40)); }},
     {"half at zero", [](Index index, Index, Random& random) { return random.direction() * real(index % 2); }},
-    {"1% strays",
+    {"1% outliers",
      [](Index index, Index, Random& random) {
        return index % 100 == 0 ? random.in_cube() * 50 : random.direction();
      }},
-    {"far stray",
+    {"far outlier",
      [](Index index, Index, Random& random) { return index == 7 ? Vec3{1e12F, 0, 0} : random.direction(); }},
     {"nested scales", in_nested_scales},
 }};

@@ -120,7 +120,7 @@ class DrivenWindow : public ui::MainWindow {
     settle();
   }
 
-  [[nodiscard]] ui::Legend legend() const { return legend_for(editor().tint(), editor().range()); }
+  [[nodiscard]] ui::Legend legend() const { return legend_for(editor().colour_map(), editor().range()); }
 
   /// Without the legend and the axes.
   QImage picture() {

@@ -11,8 +11,8 @@
 #include "tests/support/clouds.hpp"
 #include "tests/support/pixels.hpp"
 #include "tests/ui/driven_window.hpp"
-#include "ui/cloud/column_chooser.hpp"
-#include "ui/cloud/vtp_writer.hpp"
+#include "ui/cloud/files/column_chooser.hpp"
+#include "ui/cloud/files/vtp_writer.hpp"
 
 namespace urchin::test {
 namespace {

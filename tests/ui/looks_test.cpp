@@ -9,7 +9,7 @@
 #include "tests/gpu/drafts.hpp"
 #include "tests/support/pixels.hpp"
 #include "tests/ui/driven_window.hpp"
-#include "ui/cloud/detail.hpp"
+#include "ui/cloud/view/detail.hpp"
 #include "ui/theme.hpp"
 
 namespace urchin::test {

@@ -4,7 +4,7 @@
 #include "tests/support/files.hpp"
 #include "tests/support/scenes.hpp"
 #include "tests/ui/driven_window.hpp"
-#include "ui/cloud/side_question.hpp"
+#include "ui/cloud/panels/side_question.hpp"
 
 namespace urchin::test {
 

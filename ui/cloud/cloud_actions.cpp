@@ -106,8 +106,8 @@ void CloudActions::add_select_actions() {
   select_all = command(menu, "selectAll", "Select All", "Ctrl+A", "Every point, clipped or not");
   select_none = command(menu, "selectNone", "Select N&one", "Esc", "And stop inspecting");
   invert = command(menu, "invert", "&Invert the Selection", "Ctrl+I", "Select the other points");
-  select_strays = command(menu, "selectStrays", "Select &Strays", "Ctrl+Shift+S",
-                          "Points on no surface, or far from their neighbours");
+  select_outliers = command(menu, "selectOutliers", "Select &Outliers", "Ctrl+Shift+S",
+                            "Points on no surface, or far from their neighbours");
   menu.addSeparator();
   next_doubt = command(menu, "nextDoubt", "&Next Doubtful Region", "N",
                        "Select and frame the next patch that may be wrong", "doubt");
@@ -136,7 +136,7 @@ void CloudActions::add_compare_actions() {
 }
 
 void CloudActions::add_view_actions(QMenu& menu) {
-  fit = command(menu, "fit", "&Fit to Window", "F", "Show the whole cloud, but for far strays", "fit");
+  fit = command(menu, "fit", "&Fit to Window", "F", "Show the whole cloud, but for far outliers", "fit");
   frame_selection =
       command(menu, "frameSelection", "Frame the &Selection", "Shift+F", "Move close to the selected points");
   menu.addMenu(viewpoint_menu)->setIcon(line_icon("views"));

@@ -38,7 +38,7 @@ struct CloudActions {
   QAction* select_all = nullptr;
   QAction* select_none = nullptr;
   QAction* invert = nullptr;
-  QAction* select_strays = nullptr;
+  QAction* select_outliers = nullptr;
   QAction* next_doubt = nullptr;
   QAction* previous_doubt = nullptr;
 

@@ -7,13 +7,13 @@
 
 #include "ui/cloud/cloud_workspace.hpp"
 #include "ui/cloud/command_text.hpp"
-#include "ui/cloud/display_panel.hpp"
-#include "ui/cloud/distance_panel.hpp"
-#include "ui/cloud/normals_panel.hpp"
-#include "ui/cloud/point_panel.hpp"
-#include "ui/cloud/region_panel.hpp"
-#include "ui/cloud/side_question.hpp"
-#include "ui/cloud/similar_panel.hpp"
+#include "ui/cloud/panels/display_panel.hpp"
+#include "ui/cloud/panels/distance_panel.hpp"
+#include "ui/cloud/panels/normals_panel.hpp"
+#include "ui/cloud/panels/point_panel.hpp"
+#include "ui/cloud/panels/region_panel.hpp"
+#include "ui/cloud/panels/side_question.hpp"
+#include "ui/cloud/panels/similar_panel.hpp"
 #include "ui/widgets.hpp"
 
 namespace urchin::ui {
@@ -41,7 +41,7 @@ void CloudWorkspace::lay_out() {
     dock->hide();
   }
   connect(this, &QMainWindow::tabifiedDockWidgetActivated, this, [this](const QDockWidget* dock) {
-    if (dock == similar_dock_ && editor_.likeness()) editor_.show_likeness(editor_.likeness());
+    if (dock == similar_dock_ && editor_.similarity()) editor_.show_similarity(editor_.similarity());
   });
   resizeDocks(docks, QList<int>(4, panel_->minimumWidth()), Qt::Horizontal);
   resizeDocks(docks, {470, 280, 362, 388}, Qt::Vertical);
@@ -130,7 +130,7 @@ void CloudWorkspace::connect_select_commands() {
   selects(actions_.select_all, cloud::part::All(), cloud::Selecting::replace);
   selects(actions_.select_none, cloud::part::All(), cloud::Selecting::subtract);
   selects(actions_.invert, cloud::part::Unselected(), cloud::Selecting::replace);
-  selects(actions_.select_strays, cloud::part::Strays(), cloud::Selecting::replace);
+  selects(actions_.select_outliers, cloud::part::Outliers(), cloud::Selecting::replace);
   connect(actions_.next_doubt, &QAction::triggered, this, [this] { regions_->visit_doubt(1); });
   connect(actions_.previous_doubt, &QAction::triggered, this, [this] { regions_->visit_doubt(-1); });
 }
@@ -176,7 +176,7 @@ void CloudWorkspace::update_actions() {
   question_->setEnabled(!busy());
   offer(selected, {all.frame_selection});
   offer(has_normals, {all.normals});
-  offer(model.computed, {all.links, all.select_strays});
+  offer(model.computed, {all.links, all.select_outliers});
   offer(model.oriented(), {all.tree, all.doubtful_links, all.component_colours, all.confidence_colours,
                            all.patch_colours, all.tools[1], all.tools[2], all.tools[3]});
   offer(model.oriented() && editor_.review(), {all.next_doubt, all.previous_doubt});

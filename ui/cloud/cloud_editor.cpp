@@ -11,7 +11,7 @@ namespace urchin::ui {
 CloudEditor::CloudEditor() {
   review_due_.setInterval(1000);
   connect(&review_due_, &QTimer::timeout, this, &CloudEditor::start_due_review);
-  for (const JobRunner* const runner : {&reviewer_, &tinter_, &gauger_})
+  for (const JobRunner* const runner : {&reviewer_, &colour_mapper_, &gauger_})
     connect(runner, &JobRunner::failed, this, &CloudEditor::failed);
 }
 
@@ -39,42 +39,42 @@ void CloudEditor::compare(std::shared_ptr<const Comparison> comparison) {
   gauge_.reset();
   style_.range.reset();
   if (comparison_) style_.colouring = colouring_for(*comparison_);
-  fall_back_to_plain_tint();
+  fall_back_to_plain_colour_map();
   Q_EMIT comparison_changed();
   Q_EMIT looks_changed();
   Q_EMIT probe_changed();
-  start_tint();
+  start_colour_map();
   start_gauge();
 }
 
 std::vector<Colouring> CloudEditor::colourings() const {
   std::vector<Colouring> offered = colourings_for(*document_, model(), comparison_.get());
-  if (likeness_) offered.insert(offered.begin() + 1, {Colouring::Kind::similarity});
+  if (similarity_) offered.insert(offered.begin() + 1, {Colouring::Kind::similarity});
   return offered;
 }
 
-void CloudEditor::drop_likeness() {
-  likeness_.reset();
+void CloudEditor::drop_similarity() {
+  similarity_.reset();
   if (style_.colouring.kind != Colouring::Kind::similarity) return;
-  style_.colouring = before_likeness_;
+  style_.colouring = before_similarity_;
   style_.range.reset();
 }
 
-void CloudEditor::show_likeness(std::shared_ptr<const cloud::Likeness> likeness) {
-  if (!likeness) {
-    drop_likeness();
-    fall_back_to_plain_tint();
+void CloudEditor::show_similarity(std::shared_ptr<const cloud::ShapeSimilarity> similarity) {
+  if (!similarity) {
+    drop_similarity();
+    fall_back_to_plain_colour_map();
   } else if (style_.colouring.kind != Colouring::Kind::similarity) {
-    before_likeness_ = std::exchange(style_.colouring, {Colouring::Kind::similarity});
+    before_similarity_ = std::exchange(style_.colouring, {Colouring::Kind::similarity});
     style_.range.reset();
   }
-  likeness_ = std::move(likeness);
-  start_tint();
-  Q_EMIT likeness_changed();
+  similarity_ = std::move(similarity);
+  start_colour_map();
+  Q_EMIT similarity_changed();
 }
 
-void CloudEditor::fall_back_to_plain_tint() {
-  tint_ = tint_for(*document_, state(), nullptr, colourings().front());
+void CloudEditor::fall_back_to_plain_colour_map() {
+  colour_map_ = colour_map_for(*document_, state(), nullptr, colourings().front());
 }
 
 void CloudEditor::start_gauge() {
@@ -101,8 +101,8 @@ void CloudEditor::follow_history() {
     probe_.reset();
     review_.reset();
     gauge_.reset();
-    drop_likeness();
-    fall_back_to_plain_tint();
+    drop_similarity();
+    fall_back_to_plain_colour_map();
   }
   const cloud::SeenFrom earlier_answer = new_model ? cloud::SeenFrom::unknown : tally_.seen_from;
   tally_ = {};
@@ -110,14 +110,14 @@ void CloudEditor::follow_history() {
   if (new_model) {
     Q_EMIT model_changed();
     Q_EMIT review_changed();
-    Q_EMIT likeness_changed();
+    Q_EMIT similarity_changed();
   }
   if (tally_.seen_from != earlier_answer) Q_EMIT answer_changed(tally_.seen_from);
   Q_EMIT marks_changed();
   inspect(probe_ ? std::optional(probe_->slot) : std::nullopt);
   reviewer_.cancel_replaceable();
   review_due_.start();
-  if (new_model || changes_with_edits(style_.colouring.kind)) start_tint();
+  if (new_model || changes_with_edits(style_.colouring.kind)) start_colour_map();
   start_gauge();
 }
 
@@ -132,25 +132,27 @@ void CloudEditor::start_due_review() {
   });
 }
 
-void CloudEditor::start_tint() {
+void CloudEditor::start_colour_map() {
   const std::vector<Colouring> offered = colourings();
   const Colouring colouring =
       std::ranges::count(offered, style_.colouring) > 0 ? style_.colouring : offered.front();
-  const bool by_likeness = colouring.kind == Colouring::Kind::similarity;
-  if (by_likeness || !needs_values(colouring.kind)) {
-    tinter_.cancel_replaceable();
-    tint_ = by_likeness ? tint_of(likeness_) : tint_for(*document_, state(), nullptr, colouring);
+  const bool by_similarity = colouring.kind == Colouring::Kind::similarity;
+  if (by_similarity || !needs_values(colouring.kind)) {
+    colour_mapper_.cancel_replaceable();
+    colour_map_ =
+        by_similarity ? colour_map_of(similarity_) : colour_map_for(*document_, state(), nullptr, colouring);
     Q_EMIT looks_changed();
     return;
   }
-  tinter_.start({}, JobRunner::Kind::replaceable,
-                [this, document = document_, state = state(), comparison = comparison_,
-                 colouring](const Progress& /*progress*/) {
-                  return [this, tint = tint_for(*document, state, comparison.get(), colouring)] {
-                    tint_ = tint;
-                    Q_EMIT looks_changed();
-                  };
-                });
+  colour_mapper_.start({}, JobRunner::Kind::replaceable,
+                       [this, document = document_, state = state(), comparison = comparison_,
+                        colouring](const Progress& /*progress*/) {
+                         return [this,
+                                 colour_map = colour_map_for(*document, state, comparison.get(), colouring)] {
+                           colour_map_ = colour_map;
+                           Q_EMIT looks_changed();
+                         };
+                       });
 }
 
 void CloudEditor::restyle(const std::function<void(CloudStyle&)>& change) {
@@ -162,7 +164,7 @@ void CloudEditor::restyle(const std::function<void(CloudStyle&)>& change) {
     return;
   }
   style_.range.reset();
-  start_tint();
+  start_colour_map();
 }
 
 void CloudEditor::inspect(std::optional<std::uint32_t> slot) {

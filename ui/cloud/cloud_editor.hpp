@@ -8,13 +8,13 @@
 
 #include "gpu/cloud/inspection.hpp"
 #include "ui/cloud/edit_history.hpp"
-#include "ui/cloud/tint.hpp"
+#include "ui/cloud/view/colour_map.hpp"
 #include "ui/job_runner.hpp"
 
 namespace urchin::ui {
 
 /// The open cloud, and all that the panels and the view show of it. Selections and edits happen at
-/// once, on the device; the review and the tint follow from workers of their own.
+/// once, on the device; the review and the colour map follow from workers of their own.
 class CloudEditor : public QObject {
   Q_OBJECT
 
@@ -34,26 +34,31 @@ class CloudEditor : public QObject {
   [[nodiscard]] const std::shared_ptr<const Comparison>& comparison() const { return comparison_; }
   [[nodiscard]] std::vector<Colouring> colourings() const;
   /// Null unless a shape has been picked on the current model.
-  [[nodiscard]] const std::shared_ptr<const cloud::Likeness>& likeness() const { return likeness_; }
-  [[nodiscard]] bool shows_likeness() const { return tint_.colouring.kind == Colouring::Kind::similarity; }
+  [[nodiscard]] const std::shared_ptr<const cloud::ShapeSimilarity>& similarity() const {
+    return similarity_;
+  }
+  [[nodiscard]] bool shows_similarity() const {
+    return colour_map_.colouring.kind == Colouring::Kind::similarity;
+  }
 
   // These are of the current model, or null. All but the first may lag behind an edit.
   [[nodiscard]] const std::shared_ptr<const cloud::Probe>& probe() const { return probe_; }
   [[nodiscard]] const std::shared_ptr<const cloud::Review>& review() const { return review_; }
   [[nodiscard]] const std::shared_ptr<const Gauge>& gauge() const { return gauge_; }
-  [[nodiscard]] const Tint& tint() const { return tint_; }
+  [[nodiscard]] const ColourMap& colour_map() const { return colour_map_; }
   [[nodiscard]] ValueRange range() const {
-    return tint_.colouring == style_.colouring ? style_.range.value_or(tint_.range) : tint_.range;
+    return colour_map_.colouring == style_.colouring ? style_.range.value_or(colour_map_.range)
+                                                     : colour_map_.range;
   }
   [[nodiscard]] bool catching_up() const {
-    return review_due_.isActive() || reviewer_.busy() || tinter_.busy() || gauger_.busy();
+    return review_due_.isActive() || reviewer_.busy() || colour_mapper_.busy() || gauger_.busy();
   }
 
   void open(std::shared_ptr<const CloudDocument> document, CloudState state);
   /// Colours by its distances. Null ends the comparison.
   void compare(std::shared_ptr<const Comparison> comparison);
   /// Colours by it. Null goes back to the colouring before.
-  void show_likeness(std::shared_ptr<const cloud::Likeness> likeness);
+  void show_similarity(std::shared_ptr<const cloud::ShapeSimilarity> similarity);
   void restyle(const std::function<void(CloudStyle&)>& change);
 
   // These report a failure, such as a full device, through `failed`, and then change nothing.
@@ -85,8 +90,8 @@ class CloudEditor : public QObject {
   void review_changed();
   void comparison_changed();
   void gauge_changed();
-  void likeness_changed();
-  /// The style or the tint.
+  void similarity_changed();
+  /// The style or the colour map.
   void looks_changed();
   void said(const QString& message);
   void failed(const QString& message);
@@ -94,10 +99,10 @@ class CloudEditor : public QObject {
  private:
   void follow_history();
   void count_marks();
-  void drop_likeness();
-  void start_tint();
+  void drop_similarity();
+  void start_colour_map();
   void start_gauge();
-  void fall_back_to_plain_tint();
+  void fall_back_to_plain_colour_map();
 
   std::shared_ptr<const CloudDocument> document_;
   EditHistory history_;
@@ -108,12 +113,12 @@ class CloudEditor : public QObject {
   std::shared_ptr<const cloud::Review> review_;
   std::shared_ptr<const Comparison> comparison_;
   std::shared_ptr<const Gauge> gauge_;
-  std::shared_ptr<const cloud::Likeness> likeness_;
-  Colouring before_likeness_;
-  Tint tint_;
+  std::shared_ptr<const cloud::ShapeSimilarity> similarity_;
+  Colouring before_similarity_;
+  ColourMap colour_map_;
   QTimer review_due_;
   JobRunner reviewer_;
-  JobRunner tinter_;
+  JobRunner colour_mapper_;
   JobRunner gauger_;
 };
 

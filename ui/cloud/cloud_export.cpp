@@ -8,7 +8,7 @@
 #include "core/io/extension.hpp"
 #include "core/text.hpp"
 #include "gpu/cloud/graphs.hpp"
-#include "ui/cloud/vtp_writer.hpp"
+#include "ui/cloud/files/vtp_writer.hpp"
 
 namespace urchin::ui {
 namespace {

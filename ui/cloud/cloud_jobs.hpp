@@ -27,7 +27,7 @@ struct CloudDocument {
   cloud::ReadOptions options;
   cloud::PointCloud cloud;
   cloud::LocalPositions local;
-  std::vector<Vec3> outline;  ///< A few thousand local positions, without strays, to fit the view to.
+  std::vector<Vec3> outline;  ///< A few thousand local positions, without outliers, to fit the view to.
   bool has_normals = false;
   Notes notes;
 };

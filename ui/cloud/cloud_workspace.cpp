@@ -6,13 +6,13 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "ui/cloud/cloud_view.hpp"
-#include "ui/cloud/column_chooser.hpp"
 #include "ui/cloud/command_text.hpp"
-#include "ui/cloud/normals_panel.hpp"
-#include "ui/cloud/region_panel.hpp"
-#include "ui/cloud/sample_picture.hpp"
-#include "ui/cloud/side_question.hpp"
+#include "ui/cloud/files/column_chooser.hpp"
+#include "ui/cloud/panels/normals_panel.hpp"
+#include "ui/cloud/panels/region_panel.hpp"
+#include "ui/cloud/panels/side_question.hpp"
+#include "ui/cloud/view/cloud_view.hpp"
+#include "ui/cloud/view/sample_picture.hpp"
 #include "ui/widgets.hpp"
 
 namespace urchin::ui {

@@ -5,8 +5,8 @@
 #include "ui/cloud/cloud_actions.hpp"
 #include "ui/cloud/cloud_editor.hpp"
 #include "ui/cloud/cloud_export.hpp"
-#include "ui/cloud/cloud_view.hpp"
 #include "ui/cloud/shape_finder.hpp"
+#include "ui/cloud/view/cloud_view.hpp"
 #include "ui/workspace.hpp"
 
 namespace urchin::ui {

@@ -34,7 +34,7 @@ void ShapeFinder::follow_model() {
 void ShapeFinder::follow_edits() {
   bool stale = false;
   editor_.attempt([&] {
-    stale = shapes_ ? !shapes_->describe(editor_.draft()) : editor_.likeness() && describing_.expired();
+    stale = shapes_ ? !shapes_->describe(editor_.draft()) : editor_.similarity() && describing_.expired();
   });
   if (stale) close();
 }
@@ -42,7 +42,7 @@ void ShapeFinder::follow_edits() {
 void ShapeFinder::close() {
   if (!describing_.expired()) jobs_.cancel_replaceable();
   forget();
-  editor_.show_likeness(nullptr);
+  editor_.show_similarity(nullptr);
   editor_.attempt([this] { editor_.model().device().trim(); });
 }
 
@@ -89,11 +89,12 @@ void ShapeFinder::describe() {
 void ShapeFinder::match() {
   matcher_.start({}, JobRunner::Kind::replaceable,
                  [this, shapes = shapes_, slot = picked_.value_or(0)](const Progress& /*progress*/) {
-                   return [this, slot,
-                           found = std::make_shared<const cloud::Likeness>(find_similar(*shapes, slot))] {
-                     editor_.show_likeness(found);
-                     editor_.inspect(slot);
-                   };
+                   return
+                       [this, slot,
+                        found = std::make_shared<const cloud::ShapeSimilarity>(find_similar(*shapes, slot))] {
+                         editor_.show_similarity(found);
+                         editor_.inspect(slot);
+                       };
                  });
 }
 

@@ -7,7 +7,7 @@
 
 namespace urchin::ui {
 
-/// Answers a pick with a likeness for the editor. The first pick, and each new radius, waits for a job that
+/// Answers a pick with a similarity for the editor. The first pick, and each new radius, waits for a job that
 /// describes every point. An edit ends it all.
 class ShapeFinder : public QObject {
   Q_OBJECT

@@ -89,7 +89,7 @@ ScatterView::ScatterView(const HashDocument& document, bool interop_allowed)
     connect(&document, change, this, &ScatterView::recolour);
   connect(&document, &HashDocument::match_chosen, this, &SceneView::redraw);
   connect(this, &SceneView::camera_moved, this,
-          [this] { stick("axes", axes_sticker(camera().sight(), {"1", "2", "3"})); });
+          [this] { set_overlay("axes", axes_overlay(camera().sight(), {"1", "2", "3"})); });
 }
 
 void ScatterView::recolour() {
@@ -129,7 +129,7 @@ void ScatterView::recolour() {
     Q_EMIT failed(message_of(error));
   }
   dots_ = std::move(dots);
-  stick("legend", legend_sticker(legend));
+  set_overlay("legend", legend_overlay(legend));
   redraw();
 }
 

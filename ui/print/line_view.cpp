@@ -32,7 +32,7 @@ LineView::LineView(PrintDocument& document, bool interop_allowed)
 LineView::~LineView() {
   if (!prepare_to_release()) return;
   heat_.release();
-  stickers_.release();
+  overlays_.release();
 }
 
 void LineView::fit() {
@@ -68,12 +68,12 @@ void LineView::redraw() {
   } else {
     chart_.remark = busy_ ? tr("Reading…") : tr("Press F5 to read this page.");
   }
-  stickers_.set("chart", {.size = size(), .paint = [this](QPainter& painter) { chart_.paint(painter); }});
+  overlays_.set("chart", {.size = size(), .paint = [this](QPainter& painter) { chart_.paint(painter); }});
   stale_ = true;
   next_frame_.start(0);
 }
 
-void LineView::compose(GLuint framebuffer, bool with_stickers) {
+void LineView::compose(GLuint framebuffer, bool with_overlays) {
   Canvas canvas{&surface_->gl(), surface_->shaders(), {}, 1, static_cast<float>(devicePixelRatio())};
   canvas.sight.width = static_cast<float>(width());
   canvas.sight.height = static_cast<float>(height());
@@ -83,7 +83,7 @@ void LineView::compose(GLuint framebuffer, bool with_stickers) {
   canvas.gl->glClear(GL_COLOR_BUFFER_BIT);
   if (chart_.line && !broken_)
     heat_.draw(canvas, route_, chart_.line, chart_.cell(0, 0), chart_.heat_area(), chart_.high);
-  if (with_stickers) stickers_.draw(canvas);
+  if (with_overlays) overlays_.draw(canvas);
 }
 
 void LineView::present() {

@@ -5,7 +5,7 @@
 #include "ui/print/heat_layer.hpp"
 #include "ui/print/line_chart.hpp"
 #include "ui/view/gl_view.hpp"
-#include "ui/view/stickers.hpp"
+#include "ui/view/overlays.hpp"
 
 namespace urchin::ui {
 
@@ -30,7 +30,7 @@ class LineView : public GlView {
   void mouseReleaseEvent(QMouseEvent* event) override;
   void mouseDoubleClickEvent(QMouseEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;
-  void compose(GLuint framebuffer, bool with_stickers) override;
+  void compose(GLuint framebuffer, bool with_overlays) override;
 
  private:
   void show_line();
@@ -40,7 +40,7 @@ class LineView : public GlView {
   PrintDocument& document_;
   LineChart chart_;
   HeatLayer heat_;
-  Stickers stickers_;
+  Overlays overlays_;
   QTimer next_frame_;
   QPointF pressed_at_;
   QPointF held_cell_;

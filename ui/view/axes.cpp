@@ -38,7 +38,7 @@ void paint_axes(QPainter& painter, const Sight& sight, const AxisNames& names) {
 
 }  // namespace
 
-Sticker axes_sticker(const Sight& sight, const AxisNames& names) {
+Overlay axes_overlay(const Sight& sight, const AxisNames& names) {
   return {
       {axes_side, axes_side}, Qt::AlignRight | Qt::AlignBottom, {8, 10}, [sight, names](QPainter& painter) {
         paint_axes(painter, sight, names);

@@ -2,13 +2,13 @@
 
 #include <array>
 
-#include "ui/view/stickers.hpp"
+#include "ui/view/overlays.hpp"
 
 namespace urchin::ui {
 
 using AxisNames = std::array<const char*, 3>;
 
 /// Shows which way x, y and z point.
-[[nodiscard]] Sticker axes_sticker(const Sight& sight, const AxisNames& names = {"X", "Y", "Z"});
+[[nodiscard]] Overlay axes_overlay(const Sight& sight, const AxisNames& names = {"X", "Y", "Z"});
 
 }  // namespace urchin::ui

@@ -41,7 +41,7 @@ bool Gestures::eventFilter(QObject* /*watched*/, QEvent* event) {
 
 /// A second button abandons what the first began.
 void Gestures::press(const QMouseEvent& event) {
-  view_.stick("outline", {});
+  view_.set_overlay("outline", {});
   button_ = event.button();
   dragging_ = false;
   start_ = last_ = event.position();
@@ -70,7 +70,7 @@ void Gestures::drag_to(QPointF place) {
 
 void Gestures::let_go(const QMouseEvent& event) {
   drag_to(event.position());
-  view_.stick("outline", {});
+  view_.set_overlay("outline", {});
   const Qt::MouseButton button = std::exchange(button_, Qt::NoButton);
   if (!dragging_ && button == Qt::LeftButton) Q_EMIT clicked(start_, event.modifiers());
   if (dragging_ && (drag_ == Drag::rectangle || drag_ == Drag::lasso))
@@ -87,7 +87,7 @@ void Gestures::show_outline() {
     painter.setPen(QPen(Qt::white, 1.4, Qt::DashLine));
     painter.drawPolygon(outline);
   };
-  view_.stick("outline", {.size = area.size(), .inset = area.topLeft(), .paint = paint});
+  view_.set_overlay("outline", {.size = area.size(), .inset = area.topLeft(), .paint = paint});
 }
 
 }  // namespace urchin::ui

@@ -31,10 +31,10 @@ bool GlView::prepare_to_release() {
   return true;
 }
 
-QImage GlView::image(bool with_stickers) {
+QImage GlView::image(bool with_overlays) {
   surface_->make_current();
   const QOpenGLFramebufferObject target((QSizeF(size()) * devicePixelRatio()).toSize().expandedTo({1, 1}));
-  compose(target.handle(), with_stickers);
+  compose(target.handle(), with_overlays);
   QImage picture = target.toImage().convertToFormat(QImage::Format_RGB32);
   picture.setDevicePixelRatio(devicePixelRatio());
   return picture;

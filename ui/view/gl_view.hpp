@@ -8,13 +8,13 @@
 
 namespace urchin::ui {
 
-/// A widget that OpenGL draws from device arrays. No widget can lie over it; stickers can.
+/// A widget that OpenGL draws from device arrays. No widget can lie over it; overlays can.
 class GlView : public QWidget {
   Q_OBJECT
 
  public:
   /// What is on the screen.
-  [[nodiscard]] QImage image(bool with_stickers = true);
+  [[nodiscard]] QImage image(bool with_overlays = true);
 
   [[nodiscard]] const TransferRoute& route() const { return route_; }
   /// For the status bar: the device, and how `subject` gets from there to the screen; and that at length.
@@ -31,7 +31,7 @@ class GlView : public QWidget {
 
   void resizeEvent(QResizeEvent* event) override;
   /// Draws what is to be seen into `framebuffer`. The context is current.
-  virtual void compose(GLuint framebuffer, bool with_stickers) = 0;
+  virtual void compose(GLuint framebuffer, bool with_overlays) = 0;
   /// For a destructor. False if the context has gone, and with it all that it held.
   [[nodiscard]] bool prepare_to_release();
 

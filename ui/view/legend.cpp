@@ -93,7 +93,7 @@ std::vector<int> histogram_of(std::span<const float> values, float low, float hi
   return counts;
 }
 
-Sticker legend_sticker(const Legend& legend) {
+Overlay legend_overlay(const Legend& legend) {
   const QSize size = card_size(legend);
   return {size, Qt::AlignLeft | Qt::AlignBottom, {12, 12}, [size, legend](QPainter& painter) {
             paint_card(painter, size, legend);

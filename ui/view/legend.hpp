@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "ui/view/stickers.hpp"
+#include "ui/view/overlays.hpp"
 
 namespace urchin::ui {
 
@@ -33,7 +33,7 @@ struct Legend {
   QString remark{};
 };
 
-[[nodiscard]] Sticker legend_sticker(const Legend& legend);
+[[nodiscard]] Overlay legend_overlay(const Legend& legend);
 
 /// Values beyond the range fall into its end bins, whose colours they are drawn in.
 [[nodiscard]] std::vector<int> histogram_of(std::span<const float> values, float low, float high);

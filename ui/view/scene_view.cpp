@@ -23,7 +23,7 @@ SceneView::SceneView(std::unique_ptr<Scene> scene, bool interop_allowed)
 SceneView::~SceneView() {
   if (!prepare_to_release()) return;
   painter_.release();
-  stickers_.release();
+  overlays_.release();
   scene_->release();
 }
 
@@ -31,7 +31,7 @@ bool SceneView::event(QEvent* event) {
   if (event->type() == QEvent::Resize || event->type() == QEvent::DevicePixelRatioChange) {
     move_camera([this](Camera& camera) { camera.resize(size()); });
   } else if (event->type() == QEvent::PaletteChange) {
-    stickers_.repaint();
+    overlays_.repaint();
     redraw();
   }
   return GlView::event(event);
@@ -52,8 +52,8 @@ void SceneView::set_eye_dome(bool on) {
   redraw();
 }
 
-void SceneView::stick(const QString& name, Sticker sticker) {
-  stickers_.set(name, std::move(sticker));
+void SceneView::set_overlay(const QString& name, Overlay overlay) {
+  overlays_.set(name, std::move(overlay));
   stale_ = true;
   next_step_.start(0);
 }
@@ -103,7 +103,7 @@ bool SceneView::advance() {
   return stage_ == Stage::done;
 }
 
-void SceneView::compose(GLuint framebuffer, bool with_stickers) {
+void SceneView::compose(GLuint framebuffer, bool with_overlays) {
   if (broken_ && framebuffer != surface_->framebuffer())
     throw Error("the view could not be drawn, so it has no picture");
   const Canvas now = canvas();
@@ -111,7 +111,7 @@ void SceneView::compose(GLuint framebuffer, bool with_stickers) {
   const QColor ground = shades().ground;
   now.gl->glClearColor(ground.redF(), ground.greenF(), ground.blueF(), 1);
   if (!painter_.show(*now.gl, framebuffer, now.target_size())) now.gl->glClear(GL_COLOR_BUFFER_BIT);
-  if (with_stickers) stickers_.draw(now);
+  if (with_overlays) overlays_.draw(now);
 }
 
 void SceneView::step() {
@@ -158,7 +158,7 @@ void SceneView::rehearse(Scene& scene) {
   painter.sketch(scene, small, {});
   const QOpenGLFramebufferObject target(96, 96);
   painter.show(*small.gl, target.handle(), target.size());
-  stickers_.draw(small);
+  overlays_.draw(small);
   small.gl->glFinish();
   painter.release();
   scene.release();

@@ -8,8 +8,8 @@
 
 #include "ui/view/camera.hpp"
 #include "ui/view/gl_view.hpp"
+#include "ui/view/overlays.hpp"
 #include "ui/view/painter.hpp"
-#include "ui/view/stickers.hpp"
 
 namespace urchin::ui {
 
@@ -27,7 +27,7 @@ class SceneView : public GlView {
 
   void set_eye_dome(bool on);
   /// In place of any of that name.
-  void stick(const QString& name, Sticker sticker);
+  void set_overlay(const QString& name, Overlay overlay);
   /// The scene has changed.
   void redraw();
   /// The scene has new data: forgets how the old arrived, and any failure to draw it.
@@ -56,18 +56,18 @@ class SceneView : public GlView {
   /// Says whether there is a new picture.
   [[nodiscard]] bool advance();
   [[nodiscard]] bool transfer();
-  void compose(GLuint framebuffer, bool with_stickers) override;
+  void compose(GLuint framebuffer, bool with_overlays) override;
   [[nodiscard]] Canvas canvas() const;
 
   std::unique_ptr<Scene> scene_;
   Painter painter_;
-  Stickers stickers_;
+  Overlays overlays_;
   Camera camera_;
   QTimer next_step_;
   QDeadlineTimer rest_;  ///< Runs out when the camera has been still for a moment.
   Stage stage_ = Stage::sketch;
   bool moved_ = false;    ///< Since the last sketch.
-  bool stale_ = true;     ///< The screen lacks the latest picture or sticker.
+  bool stale_ = true;     ///< The screen lacks the latest picture or overlay.
   bool unshown_ = false;  ///< The next step only shows the new picture.
   bool has_shown_ = false;
   bool eye_dome_ = true;

@@ -14,8 +14,8 @@ void pack_colours(Table& points, Encoding encoding) {
     if (field == nullptr || field->type != ScalarType::uint8 || field->list) break;
     channels.push_back(field);
   }
-  const bool stray_alpha = channels.size() == 3 && points.find("alpha") != nullptr;
-  if (channels.size() < 3 || stray_alpha || points.find("rgb") != nullptr || points.find("rgba") != nullptr)
+  const bool outlier_alpha = channels.size() == 3 && points.find("alpha") != nullptr;
+  if (channels.size() < 3 || outlier_alpha || points.find("rgb") != nullptr || points.find("rgba") != nullptr)
     return;
 
   // PCL declares rgb as a float, except in text, where those bits need not print as a number.

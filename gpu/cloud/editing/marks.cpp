@@ -35,11 +35,11 @@ struct EditMark {
 
 struct TallyRow {
   const uint8_t* marks;
-  const Twin* twins;
+  const Duplicate* duplicates;
   uint32_t slot_count;
 
   constexpr Tally operator()(uint32_t index) const {
-    const uint8_t own = marks[index < slot_count ? index : twins[index - slot_count].slot];
+    const uint8_t own = marks[index < slot_count ? index : duplicates[index - slot_count].slot];
     const SeenFrom unless_inside = mark::has(own, mark::seen_outside) ? SeenFrom::outside : SeenFrom::unknown;
     const SeenFrom word = mark::has(own, mark::seen_inside) ? SeenFrom::inside : unless_inside;
     if (mark::has(own, mark::deleted)) return {.deleted = 1, .seen_from = word};

@@ -7,8 +7,8 @@
 #include "gpu/cloud/editing/kernels.hpp"
 #include "gpu/cloud/orientation/ballot.hpp"
 #include "gpu/cloud/orientation/evidence.hpp"
+#include "gpu/cloud/orientation/oriented_normals.hpp"
 #include "gpu/cloud/orientation/piece_sums.hpp"
-#include "gpu/cloud/orientation/verdict.hpp"
 #include "gpu/cloud/stages/signed_links.hpp"
 
 namespace urchin::cloud {
@@ -161,10 +161,10 @@ struct BorderVotes {
 std::vector<Region> regions_of(const Model& model, const Grouping& groups, RegionTerms terms, Ballot ballot) {
   Buffer<PieceSums> sum_buffer = sum_by_piece(model.device(), groups, terms);
   PieceSums* sums = sum_buffer.data();
-  const Twin* twins = model.normals.twins.data();
+  const Duplicate* duplicates = model.normals.twins.data();
   const uint32_t* region_of = groups.components.data();
   gpu::for_each_index(model.device(), model.normals.twins.size(), [=] URCHIN_PORTABLE(uint32_t index) {
-    const uint32_t slot = twins[index].slot;
+    const uint32_t slot = duplicates[index].slot;
     if (region_of[slot] == no_component) return;
     const PieceSums term = terms(slot);
     for (std::size_t part = 0; part < term.size(); ++part) {

@@ -30,7 +30,7 @@ Marks choose(const Draft& draft, const part::Unselected& /*rest*/, Selecting how
                      [=] URCHIN_PORTABLE(uint32_t slot) { return !view.has(slot, mark::selected); });
 }
 
-struct IsStray {
+struct IsOutlier {
   const Sheet* sheets;  ///< May be null.
   const uint32_t* table;
   TiledLayout layout;
@@ -46,12 +46,12 @@ struct IsStray {
   }
 };
 
-Marks choose(const Draft& draft, const part::Strays& /*strays*/, Selecting how) {
+Marks choose(const Draft& draft, const part::Outliers& /*outliers*/, Selecting how) {
   const NormalsResult& result = draft.model->normals;
   return marks_where(draft, how,
-                     IsStray{result.evidence ? result.evidence->surface.sheets.data() : nullptr,
-                             result.neighbours.table.data(), result.neighbours.layout,
-                             result.neighbours.squared_reach.data()});
+                     IsOutlier{result.evidence ? result.evidence->surface.sheets.data() : nullptr,
+                               result.neighbours.table.data(), result.neighbours.layout,
+                               result.neighbours.squared_reach.data()});
 }
 
 Marks choose(const Draft& draft, const part::Point& point, Selecting how) {

@@ -122,7 +122,7 @@ Buffer<float> splat_radii<gpu::this_backend>(const Model& model, const Buffer<fl
   const Plane* planes = model.normals.planes.data();
   const bool computed = model.computed;
   return gpu::tabulate<float>(device, count, [=] URCHIN_PORTABLE(uint32_t slot) {
-    // A stray's share of space would hide the cloud, and so would whole discs in foliage.
+    // An outlier's share of space would hide the cloud, and so would whole discs in foliage.
     const float radius = std::sqrt(share * std::min({reach[slot], 2.5F * local[slot / leaf_size], widest}));
     const float curvature = computed && !planes[slot].defined() ? 1 : planes[slot].curvature;
     return radius * std::max(0.55F, std::min(1.15F - 4 * curvature, 1.0F));

@@ -34,7 +34,7 @@ const visibility::Sketch& AutomaticOrientation::sketch() const { return sketch_.
 const Settlement& AutomaticOrientation::local() {
   if (local_.signs.empty()) {
     cast(Walls::two_sided);
-    local_ = URCHIN_DISPATCH(device_, settle_signs, surface_, votes_, {}, Leanings::summed, progress_);
+    local_ = URCHIN_DISPATCH(device_, settle_signs, surface_, votes_, {}, Priors::summed, progress_);
   }
   return local_;
 }
@@ -57,15 +57,15 @@ bool AutomaticOrientation::may_be_solid(const visibility::Decision& decision) co
 
 void AutomaticOrientation::wind() {
   if (!solids_.closed.empty()) return;
-  Buffer<float> leanings;
+  Buffer<float> priors;
   run_stage(device_, progress_, "patches", [&] { local(); });
   run_stage(device_, progress_, "field",
-            [&] { leanings = URCHIN_DISPATCH(device_, lean_with_field, surface_, progress_); });
+            [&] { priors = URCHIN_DISPATCH(device_, lean_with_field, surface_, progress_); });
   run_stage(device_, progress_, "solids", [&] {
     cast(Walls::two_sided);
-    solids_ = URCHIN_DISPATCH(device_, find_solids, surface_, votes_, std::move(leanings), local_, progress_);
+    solids_ = URCHIN_DISPATCH(device_, find_solids, surface_, votes_, std::move(priors), local_, progress_);
     const RawVector<float> sides =
-        URCHIN_DISPATCH(device_, visibility::cosines_to, sample_, solids_.verdict.planes, solids_.closed)
+        URCHIN_DISPATCH(device_, visibility::cosines_to, sample_, solids_.oriented.planes, solids_.closed)
             .download();
     solid_sides_ = sketch().sightings.bits_of({sides.begin(), sides.end()});
   });
@@ -107,12 +107,12 @@ void AutomaticOrientation::cast(Walls walls) {
   votes_ = URCHIN_DISPATCH(device_, cast_votes, surface_, walls, progress_);
 }
 
-Verdict AutomaticOrientation::by_votes() {
+OrientedNormals AutomaticOrientation::by_votes() {
   cast(Walls::two_sided);
   return {URCHIN_DISPATCH(device_, settled_planes, surface_, local(), progress_)};
 }
 
-Verdict AutomaticOrientation::by_views(const visibility::Hypothesis& hypothesis) {
+OrientedNormals AutomaticOrientation::by_views(const visibility::Hypothesis& hypothesis) {
   const std::size_t discs =
       std::clamp(surface_.size() / 2, visibility::coarse_discs / 4, visibility::fine_discs);
   const Buffer<float> lit = URCHIN_DISPATCH(
@@ -126,7 +126,7 @@ Verdict AutomaticOrientation::by_views(const visibility::Hypothesis& hypothesis)
   return URCHIN_DISPATCH(device_, follow_views, surface_, votes_, lit, by_discs, progress_);
 }
 
-Verdict AutomaticOrientation::verdict(SeenFrom seen_from, Reasoning& reasoning) {
+OrientedNormals AutomaticOrientation::orient(SeenFrom seen_from, Reasoning& reasoning) {
   if (hypotheses_.empty()) {
     reasoning.basis = Basis::open;
     return by_votes();
@@ -140,14 +140,14 @@ Verdict AutomaticOrientation::verdict(SeenFrom seen_from, Reasoning& reasoning) 
   reasoning.inward = !decision.solid && best.cues[visibility::cue::convexity] < -visibility::sheet_convexity;
   reasoning.doubtful = decision.doubtful();
   reasoning.seen_from_unused = decision.seen_from_unused;
-  Verdict verdict;
+  OrientedNormals oriented;
   run_stage(device_, progress_, "outward", [&] {
-    verdict = decision.solid ? by_votes() : by_views(best);
-    if (takes_solids) URCHIN_DISPATCH(device_, take_solids, solids_, verdict);
-    verdict.certainty =
+    oriented = decision.solid ? by_votes() : by_views(best);
+    if (takes_solids) URCHIN_DISPATCH(device_, take_solids, solids_, oriented);
+    oriented.certainty =
         URCHIN_DISPATCH(device_, visibility::spread_to_points, surface_, sample_, decision.certainty, false);
   });
-  return verdict;
+  return oriented;
 }
 
 }  // namespace urchin::cloud

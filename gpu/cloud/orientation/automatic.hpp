@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "core/cloud/guides.hpp"
-#include "gpu/cloud/orientation/solids.hpp"
 #include "gpu/cloud/visibility/decision.hpp"
+#include "gpu/cloud/winding/solids.hpp"
 
 namespace urchin::cloud {
 
@@ -13,13 +13,13 @@ namespace urchin::cloud {
 /// was seen from. Winding numbers add what no view can see: the cavities and thin walls of closed solids.
 class AutomaticOrientation {
  public:
-  /// Gathers the evidence. `votes` are two-sided, and are cast again to suit each verdict. The arguments
+  /// Gathers the evidence. `votes` are two-sided, and are cast again to suit each answer. The arguments
   /// must outlive this.
   AutomaticOrientation(const Surface& surface, Votes& votes, const Guides& guides, std::optional<Vec3> up,
                        Progress& progress);
 
   /// Sets the basis, the scanner, the solid points and the doubt of `reasoning`.
-  [[nodiscard]] Verdict verdict(SeenFrom seen_from, Reasoning& reasoning);
+  [[nodiscard]] OrientedNormals orient(SeenFrom seen_from, Reasoning& reasoning);
 
   /// Casts the votes again, unless they are of this kind.
   void cast(Walls walls);
@@ -35,8 +35,8 @@ class AutomaticOrientation {
   [[nodiscard]] bool mostly_closed() const { return 2 * solids_.points > surface_.size(); }
   [[nodiscard]] visibility::Decision decide(SeenFrom seen_from);
   [[nodiscard]] Basis basis_of(const visibility::Decision& decision) const;
-  [[nodiscard]] Verdict by_votes();
-  [[nodiscard]] Verdict by_views(const visibility::Hypothesis& hypothesis);
+  [[nodiscard]] OrientedNormals by_votes();
+  [[nodiscard]] OrientedNormals by_views(const visibility::Hypothesis& hypothesis);
 
   const Surface& surface_;
   Votes& votes_;

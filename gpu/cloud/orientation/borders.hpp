@@ -52,17 +52,17 @@ struct PatchBorders {
 /// Arrays by slot, of which the roots' entries count.
 struct Patches {
   std::uint32_t ground;
-  Leanings rule;
+  Priors rule;
   Link* hooks;
   Offer* best;
-  std::int64_t* leanings;
+  std::int64_t* priors;
 
   [[nodiscard]] constexpr bool pinned(std::uint32_t root) const {
-    return rule == Leanings::pinned && leanings[root] != 0;
+    return rule == Priors::pinned && priors[root] != 0;
   }
 
   [[nodiscard]] URCHIN_PORTABLE Offer choice(std::uint32_t root) const {
-    return root == ground || pinned(root) ? 0 : std::max(best[root], offer_of(leanings[root], ground));
+    return root == ground || pinned(root) ? 0 : std::max(best[root], offer_of(priors[root], ground));
   }
 
   /// A pinned patch never hooks, so it grows by having its best neighbour hook onto it.
@@ -84,11 +84,11 @@ struct Patches {
 
   URCHIN_PORTABLE void hand_over(std::uint32_t slot) const {
     if (best[slot] != 0) best[slot] = 0;
-    if (gpu::load_shared(hooks[slot]) == link_to(slot) || leanings[slot] == 0) return;
+    if (gpu::load_shared(hooks[slot]) == link_to(slot) || priors[slot] == 0) return;
     const Link root = follow_to_root(hooks, link_to(slot));
     if (target_of(root) != ground)
-      gpu::add_to(leanings[target_of(root)], flips(root) ? -leanings[slot] : leanings[slot]);
-    leanings[slot] = 0;
+      gpu::add_to(priors[target_of(root)], flips(root) ? -priors[slot] : priors[slot]);
+    priors[slot] = 0;
   }
 };
 
@@ -143,7 +143,7 @@ struct SumBorders {
       if (high != patches.ground) {
         insert(low, high, turned);
       } else if (first_attempt) {
-        gpu::add_to(patches.leanings[low], turned);
+        gpu::add_to(patches.priors[low], turned);
       }
     });
   }

@@ -30,7 +30,7 @@ struct Contraction {
 /// Merges for so many `rounds`. Only the votes of the `own` slots are in the borders, and the other
 /// slots stand in them for themselves.
 template <Backend B>
-Contraction contract(const Surface& surface, const Votes& votes, const Buffer<float>& leanings, Leanings rule,
+Contraction contract(const Surface& surface, const Votes& votes, const Buffer<float>& priors, Priors rule,
                      int rounds, Slots own, const Progress& progress);
 
 }  // namespace urchin::cloud

@@ -4,10 +4,10 @@
 #include <span>
 
 #include "gpu/cloud/orientation/contraction.hpp"
-#include "gpu/cloud/orientation/field_sums.hpp"
-#include "gpu/cloud/orientation/sharpening.hpp"
-#include "gpu/cloud/orientation/surface_fits.hpp"
-#include "gpu/cloud/orientation/verdict.hpp"
+#include "gpu/cloud/orientation/oriented_normals.hpp"
+#include "gpu/cloud/surface/sharpening.hpp"
+#include "gpu/cloud/surface/surface_fits.hpp"
+#include "gpu/cloud/winding/field_sums.hpp"
 
 namespace urchin::cloud {
 
@@ -26,9 +26,9 @@ class Division {
   virtual Buffer<Sheet> find_middles(const Buffer<float>& radii, const BallArrays& index) = 0;
   virtual NoisyFit refit_noisy(Buffer<Sheet>& sheets, const BallArrays& index, const Buffer<Vec3>& steps) = 0;
   virtual Buffer<bool> fit_nearest(Surface& surface, bool after_noisy) = 0;
-  virtual Buffer<bool> find_strays(const Surface& surface, float typical_reach) = 0;
-  virtual Contraction contract(const Surface& surface, const Votes& votes, const Buffer<float>& leanings,
-                               Leanings rule) = 0;
+  virtual Buffer<bool> find_outliers(const Surface& surface, float typical_reach) = 0;
+  virtual Contraction contract(const Surface& surface, const Votes& votes, const Buffer<float>& priors,
+                               Priors rule) = 0;
   virtual Buffer<bool> find_opposed(const Surface& surface, const Signs& signs) = 0;
   virtual Buffer<std::uint32_t> find_objectors(const Surface& surface, const Votes& votes,
                                                const Signs& signs) = 0;

@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "gpu/cloud/orientation/winding_iteration.hpp"
 #include "gpu/cloud/visibility/thresholds.hpp"
+#include "gpu/cloud/winding/winding_iteration.hpp"
 
 namespace urchin::cloud {
 namespace {
@@ -27,16 +27,17 @@ constexpr const Item* last_up_to(const Item* items, std::size_t count, uint32_t 
   return low == 0 ? nullptr : items + low - 1;
 }
 
-struct FaceEye {
+struct FaceSensor {
   SurfaceView view;
-  const Eye* eyes;
+  const SensorPosition* sensors;
   std::size_t count;
 
   URCHIN_PORTABLE float operator()(uint32_t slot) const {
     const Point point = view.points[slot];
-    const Eye* eye = last_up_to(eyes, count, point.row, [](const Eye& item) { return item.first_row; });
-    if (eye == nullptr || point.row - eye->first_row >= eye->rows) return 0;
-    return dot(view.planes[slot].normal, direction_of(eye->position - point.position));
+    const SensorPosition* sensor =
+        last_up_to(sensors, count, point.row, [](const SensorPosition& item) { return item.first_row; });
+    if (sensor == nullptr || point.row - sensor->first_row >= sensor->rows) return 0;
+    return dot(view.planes[slot].normal, direction_of(sensor->position - point.position));
   }
 };
 
@@ -61,10 +62,11 @@ Buffer<Pin> upload_sorted(Device& device, std::span<const Pin> pins) {
 }  // namespace
 
 template <>
-Buffer<float> facing_eyes<gpu::this_backend>(const Surface& surface, std::span<const Eye> eyes) {
-  const auto resident = Buffer<Eye>::upload(surface.device(), eyes);
+Buffer<float> facing_sensors<gpu::this_backend>(const Surface& surface,
+                                                std::span<const SensorPosition> sensors) {
+  const auto resident = Buffer<SensorPosition>::upload(surface.device(), sensors);
   return gpu::tabulate<float>(surface.device(), surface.size(),
-                              FaceEye{surface.view(), resident.data(), resident.size()});
+                              FaceSensor{surface.view(), resident.data(), resident.size()});
 }
 
 template <>
@@ -95,39 +97,41 @@ std::size_t count_unguided<gpu::this_backend>(const Surface& surface, const Buff
 }
 
 template <>
-Verdict obey<gpu::this_backend>(const Surface& surface, const Votes& votes, Buffer<float> cosines,
-                                const Verdict* otherwise, const Progress& progress) {
+OrientedNormals apply_hard_constraint<gpu::this_backend>(const Surface& surface, const Votes& votes,
+                                                         Buffer<float> cosines,
+                                                         const OrientedNormals* otherwise,
+                                                         const Progress& progress) {
   const Plane* planes = surface.planes.data();
   const Plane* others = otherwise == nullptr ? nullptr : otherwise->planes.data();
   const float* cosine = cosines.data();
-  const auto leanings =
+  const auto priors =
       gpu::tabulate<float>(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
         constexpr float binding = 1000;  // more than any one border
         if (cosine[slot] != 0) return cosine[slot] < 0 ? -binding : binding;
         return others == nullptr ? 0 : 0.01F * dot(planes[slot].normal, others[slot].normal);
       });
   const Settlement settlement =
-      settle_signs<gpu::this_backend>(surface, votes, leanings, Leanings::summed, progress);
+      settle_signs<gpu::this_backend>(surface, votes, priors, Priors::summed, progress);
   return {.planes = settled_planes<gpu::this_backend>(surface, settlement, progress),
           .given = std::move(cosines)};
 }
 
 template <>
-Verdict follow_views<gpu::this_backend>(const Surface& surface, const Votes& votes,
-                                        const Buffer<float>& by_views, const Buffer<float>& by_discs,
-                                        const Progress& progress) {
+OrientedNormals follow_views<gpu::this_backend>(const Surface& surface, const Votes& votes,
+                                                const Buffer<float>& by_views, const Buffer<float>& by_discs,
+                                                const Progress& progress) {
   Device& device = surface.device();
   const float* views = by_views.data();
   const float* discs = by_discs.data();
   const Sheet* sheets = surface.sheets.data();
-  const auto leanings = gpu::tabulate<float>(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-    // Votes weaken with roughness, and leanings must too, or they would break up a noisy surface.
-    const float roughness = sheets[slot].roughness * (1 / visibility::leaning_roughness);
-    return visibility::lit_leaning * (views[slot] + visibility::disc_weight * discs[slot]) /
+  const auto priors = gpu::tabulate<float>(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    // Votes weaken with roughness, and priors must too, or they would break up a noisy surface.
+    const float roughness = sheets[slot].roughness * (1 / visibility::prior_roughness);
+    return visibility::lit_prior * (views[slot] + visibility::disc_weight * discs[slot]) /
            (1 + roughness * roughness);
   });
   const Settlement settlement =
-      settle_signs<gpu::this_backend>(surface, votes, leanings, Leanings::summed, progress);
+      settle_signs<gpu::this_backend>(surface, votes, priors, Priors::summed, progress);
   const std::int8_t* signs = settlement.signs.data();
   return {settled_planes<gpu::this_backend>(surface, settlement, progress),
           gpu::tabulate<float>(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
@@ -137,25 +141,25 @@ Verdict follow_views<gpu::this_backend>(const Surface& surface, const Votes& vot
 
 template <>
 void follow_pins<gpu::this_backend>(const Surface& surface, const Votes& votes, std::span<const Pin> pins,
-                                    Verdict& verdict, const Progress& progress) {
+                                    OrientedNormals& oriented, const Progress& progress) {
   constexpr Backend backend = gpu::this_backend;
   Device& device = surface.device();
   const Buffer<Pin> resident = upload_sorted(device, pins);
   const PinFinder pin_at{surface.points->data(), resident.data(), resident.size()};
-  const Signs before_buffer = signs_of<backend>(surface, verdict.planes);
+  const Signs before_buffer = signs_of<backend>(surface, oriented.planes);
   const std::int8_t* before = before_buffer.data();
   const Sheet* sheets = surface.sheets.data();
-  Plane* planes = verdict.planes.data();
-  const auto leanings = gpu::tabulate<float>(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+  Plane* planes = oriented.planes.data();
+  const auto priors = gpu::tabulate<float>(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
     const Pin* pin = pin_at(slot);
     if (pin == nullptr || sheets[slot].area == 0) return 0.0F;
     return (dot(pin->normal, planes[slot].normal) < 0 ? -1.0F : 1.0F) * static_cast<float>(before[slot]);
   });
   const Settlement settlement = settle_signs<backend>(
-      surface, votes_for<backend>(surface, votes, before_buffer), leanings, Leanings::pinned, progress);
+      surface, votes_for<backend>(surface, votes, before_buffer), priors, Priors::pinned, progress);
   const std::int8_t* after = settlement.signs.data();
   const uint32_t* loose = settlement.loose.components.data();
-  float* certainty = verdict.certainty.data();
+  float* certainty = oriented.certainty.data();
   gpu::for_each_index(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
     if (loose[slot] != no_component) return;
     if (after[slot] != before[slot]) planes[slot].normal = planes[slot].normal * -1;

@@ -1,7 +1,7 @@
 // Signed Boruvka with summed votes. In each round every patch hooks onto the neighbour with which
 // it shares the strongest border, and flips if that border's votes are against. The borders that
 // remain are re-signed, and parallel ones summed, so that no single wrong vote decides for a large
-// patch. A leaning is a border with the ground: one extra patch, whose sign is given.
+// patch. A prior is a border with the ground: one extra patch, whose sign is given.
 
 #include <utility>
 
@@ -17,16 +17,16 @@ using std::uint32_t;
 
 constexpr std::size_t border_steps = 4;
 
-void hand_over_leanings(Device& device, Patches patches) {
+void hand_over_priors(Device& device, Patches patches) {
   gpu::for_each_index(device, patches.ground,
                       [=] URCHIN_PORTABLE(uint32_t slot) { patches.hand_over(slot); });
 }
 
 void hook_patches(Device& device, Patches patches) {
-  if (patches.rule == Leanings::pinned)
+  if (patches.rule == Priors::pinned)
     gpu::for_each_index(device, patches.ground, [=] URCHIN_PORTABLE(uint32_t slot) { patches.seize(slot); });
   gpu::for_each_index(device, patches.ground, [=] URCHIN_PORTABLE(uint32_t slot) { patches.hook(slot); });
-  hand_over_leanings(device, patches);
+  hand_over_priors(device, patches);
 }
 
 /// The borders between the patches as they now are, in a table of at least `capacity` entries.
@@ -58,26 +58,26 @@ std::size_t count_borders(const Buffer<Border>& table) {
                           [=] URCHIN_PORTABLE(uint32_t index) { return borders[index].weight != 0; });
 }
 
-void start_patches(Device& device, Patches patches, const float* leanings) {
+void start_patches(Device& device, Patches patches, const float* priors) {
   gpu::for_each_index(device, std::size_t{patches.ground} + 1, [=] URCHIN_PORTABLE(uint32_t slot) {
     patches.hooks[slot] = link_to(slot);
     patches.best[slot] = 0;
-    const bool leans = leanings != nullptr && slot < patches.ground;
-    patches.leanings[slot] = leans ? static_cast<int64_t>(leanings[slot] * Vote::full) : 0;
+    const bool leans = priors != nullptr && slot < patches.ground;
+    patches.priors[slot] = leans ? static_cast<int64_t>(priors[slot] * Vote::full) : 0;
   });
 }
 
 /// Owns the arrays of the patches, at first one for each point.
 class Merger {
  public:
-  Merger(const Surface& surface, const Buffer<float>& leanings, Leanings rule, const Progress& progress)
+  Merger(const Surface& surface, const Buffer<float>& priors, Priors rule, const Progress& progress)
       : device_(surface.device()),
         progress_(progress),
         hooks_(device_, surface.size() + 1),
         best_(device_, surface.size() + 1),
         sums_(device_, surface.size() + 1),
         patches_{static_cast<uint32_t>(surface.size()), rule, hooks_.data(), best_.data(), sums_.data()} {
-    start_patches(device_, patches_, leanings.data());
+    start_patches(device_, patches_, priors.data());
   }
 
   [[nodiscard]] const Patches& patches() const { return patches_; }
@@ -94,7 +94,7 @@ class Merger {
   void resume(Contraction done) {
     thrust::copy(gpu::on(device_), done.hooks.data(), done.hooks.end(), hooks_.data());
     done.hooks = {};
-    hand_over_leanings(device_, patches_);
+    hand_over_priors(device_, patches_);
     table_ = sum_borders(device_, PatchBorders{done.borders.data()}, done.borders.size(), patches_,
                          3 * done.borders.size() / 2, progress_);
   }
@@ -155,7 +155,7 @@ Settlement read_settlement(const Surface& surface, Patches patches) {
   gpu::for_each_index(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
     const Link link = follow_to_root(patches.hooks, link_to(slot));
     const uint32_t root = target_of(link);
-    signs[slot] = flips(link) == (patches.leanings[root] < 0) ? 1 : -1;
+    signs[slot] = flips(link) == (patches.priors[root] < 0) ? 1 : -1;
     if (root != slot && root != patches.ground) pieces[slot] = pieces[root];
   });
   return settlement;
@@ -165,11 +165,11 @@ Settlement read_settlement(const Surface& surface, Patches patches) {
 
 template <>
 Settlement settle_signs<gpu::this_backend>(const Surface& surface, const Votes& votes,
-                                           const Buffer<float>& leanings, Leanings rule,
+                                           const Buffer<float>& priors, Priors rule,
                                            const Progress& progress) {
-  Merger merger(surface, leanings, rule, progress);
+  Merger merger(surface, priors, rule, progress);
   if (surface.division != nullptr) {
-    merger.resume(surface.division->contract(surface, votes, leanings, rule));
+    merger.resume(surface.division->contract(surface, votes, priors, rule));
   } else {
     merger.first_round({surface.view(), votes.data(), 0});
   }
@@ -179,16 +179,16 @@ Settlement settle_signs<gpu::this_backend>(const Surface& surface, const Votes& 
 
 template <>
 Contraction contract<gpu::this_backend>(const Surface& surface, const Votes& votes,
-                                        const Buffer<float>& leanings, Leanings rule, int rounds, Slots own,
+                                        const Buffer<float>& priors, Priors rule, int rounds, Slots own,
                                         const Progress& progress) {
   Device& device = surface.device();
-  Merger merger(surface, leanings, rule, progress);
+  Merger merger(surface, priors, rule, progress);
   merger.first_round({surface.view(), votes.data(), 0});
   for (int round = 1; round < rounds; ++round) merger.next_round();
   const std::size_t capacity = merger.drop_table();
   keep_own_hooks(device, merger.patches(), own);
   // Here the ground is a patch like any other, so that its borders are listed too.
-  const Patches plain{no_row, Leanings::summed, merger.patches().hooks, nullptr, nullptr};
+  const Patches plain{no_row, Priors::summed, merger.patches().hooks, nullptr, nullptr};
   Buffer<Border> borders = used_entries(sum_borders(
       device, PointBorders{surface.view(), votes.data(), own.first}, own.count, plain, capacity, progress));
   return {merger.take_hooks(), std::move(borders)};

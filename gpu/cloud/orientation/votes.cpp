@@ -50,7 +50,7 @@ struct CastVotes {
         const float weight = std::abs(agreed * agreed * agreed) * nearness / (1 + roughness * roughness);
         vote = Vote::of(sign * (1 + static_cast<int>(weight * Vote::full)), mutual && other < slot);
       } else if (rank == 0 && sheet.area == 0 && plane.defined() && other_plane.defined()) {
-        // With this one vote, a stray follows a surface but cannot join two.
+        // With this one vote, an outlier follows a surface but cannot join two.
         vote = Vote::of(dot(plane.normal, other_plane.normal) < 0 ? -1 : 1, false);
       }
       votes[TiledLayout{view.ranks}.at(slot, rank)] = vote;

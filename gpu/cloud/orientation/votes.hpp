@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "gpu/cloud/orientation/surface.hpp"
+#include "gpu/cloud/surface/surface.hpp"
 
 // Neighbours vote on whether their normals point to the same side, and the votes settle the signs.
 
@@ -54,19 +54,19 @@ Buffer<bool> find_opposed(const Surface& surface, const Signs& signs);
 
 struct Settlement {
   Signs signs;
-  Grouping loose;  ///< The connected pieces that no leaning reached. Each is consistent only in itself.
+  Grouping loose;  ///< The connected pieces that no prior reached. Each is consistent only in itself.
 };
 
-/// How a point's own leaning, towards +1 or -1 and in units of a full vote, takes part.
-enum class Leanings : std::uint8_t {
+/// How a point's own prior, towards +1 or -1 and in units of a full vote, takes part.
+enum class Priors : std::uint8_t {
   summed,  ///< A patch follows their sum as soon as that outweighs its strongest border.
   pinned   ///< Any that is not zero is final, and its patch keeps growing.
 };
 
-/// Merges points into ever larger patches along the strongest summed votes. `leanings` may be empty.
+/// Merges points into ever larger patches along the strongest summed votes. `priors` may be empty.
 template <Backend B>
-Settlement settle_signs(const Surface& surface, const Votes& votes, const Buffer<float>& leanings,
-                        Leanings rule, const Progress& progress);
+Settlement settle_signs(const Surface& surface, const Votes& votes, const Buffer<float>& priors, Priors rule,
+                        const Progress& progress);
 
 /// The surface's planes with these signs, and the reverse.
 template <Backend B>

@@ -5,7 +5,7 @@
 
 #include <tbb/parallel_for.h>
 
-#include "gpu/cloud/orientation/field_sums.hpp"
+#include "gpu/cloud/winding/field_sums.hpp"
 
 namespace urchin::cloud {
 namespace {

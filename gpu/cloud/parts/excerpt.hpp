@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "gpu/cloud/orientation/clusters.hpp"
 #include "gpu/cloud/parts/portion.hpp"
+#include "gpu/cloud/search/clusters.hpp"
 
 namespace urchin::cloud {
 

@@ -1,5 +1,5 @@
 // A halo is found by the neighbour search itself, on the host, from the few points near the part's edge.
-// So it holds exactly what is needed, and a stray's long reach adds only its own neighbours.
+// So it holds exactly what is needed, and an outlier's long reach adds only its own neighbours.
 
 #include <algorithm>
 #include <array>
@@ -10,9 +10,9 @@
 #include <tbb/parallel_sort.h>
 
 #include "core/cloud/normals_options.hpp"
-#include "gpu/cloud/orientation/surface.hpp"
 #include "gpu/cloud/parts/portion.hpp"
-#include "gpu/cloud/stages/tree_walk.hpp"
+#include "gpu/cloud/search/tree_walk.hpp"
+#include "gpu/cloud/surface/surface.hpp"
 
 namespace urchin::cloud {
 namespace {

@@ -72,15 +72,15 @@ Buffer<bool> PartedStages::fit_nearest(Surface& surface, bool after_noisy) {
   return on_line;
 }
 
-Buffer<bool> PartedStages::find_strays(const Surface& surface, float typical_reach) {
+Buffer<bool> PartedStages::find_outliers(const Surface& surface, float typical_reach) {
   return site_.collect<bool>(surface.view().ranks, [&](const Slice& slice, const Progress& /*progress*/) {
-    return URCHIN_DISPATCH(slice.device(), cloud::find_strays, slice.of(surface), typical_reach);
+    return URCHIN_DISPATCH(slice.device(), cloud::find_outliers, slice.of(surface), typical_reach);
   });
 }
 
-Contraction PartedStages::contract(const Surface& surface, const Votes& votes, const Buffer<float>& leanings,
-                                   Leanings rule) {
-  return contract_across_seams(site_, surface, votes, leanings, rule);
+Contraction PartedStages::contract(const Surface& surface, const Votes& votes, const Buffer<float>& priors,
+                                   Priors rule) {
+  return contract_across_seams(site_, surface, votes, priors, rule);
 }
 
 Buffer<bool> PartedStages::find_opposed(const Surface& surface, const Signs& signs) {

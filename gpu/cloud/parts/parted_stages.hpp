@@ -18,9 +18,9 @@ class PartedStages final : public Division {
   Buffer<Sheet> find_middles(const Buffer<float>& radii, const BallArrays& index) override;
   NoisyFit refit_noisy(Buffer<Sheet>& sheets, const BallArrays& index, const Buffer<Vec3>& steps) override;
   Buffer<bool> fit_nearest(Surface& surface, bool after_noisy) override;
-  Buffer<bool> find_strays(const Surface& surface, float typical_reach) override;
-  Contraction contract(const Surface& surface, const Votes& votes, const Buffer<float>& leanings,
-                       Leanings rule) override;
+  Buffer<bool> find_outliers(const Surface& surface, float typical_reach) override;
+  Contraction contract(const Surface& surface, const Votes& votes, const Buffer<float>& priors,
+                       Priors rule) override;
   Buffer<bool> find_opposed(const Surface& surface, const Signs& signs) override;
   Buffer<std::uint32_t> find_objectors(const Surface& surface, const Votes& votes,
                                        const Signs& signs) override;

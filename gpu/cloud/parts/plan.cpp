@@ -4,7 +4,7 @@
 
 #include "core/memory.hpp"
 #include "core/text.hpp"
-#include "gpu/cloud/orientation/surface.hpp"
+#include "gpu/cloud/surface/surface.hpp"
 
 namespace urchin::cloud {
 namespace {

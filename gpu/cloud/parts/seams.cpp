@@ -36,10 +36,10 @@ Buffer<bool> slots_in_halos(const Site& site) {
 }
 
 /// Kruskal's algorithm.
-void build_bridges(std::vector<Bridge> bridges, const Buffer<Plane>& planes, Grove& grove,
+void build_bridges(std::vector<Bridge> bridges, const Buffer<Plane>& planes, PartialForest& partial,
                    const Progress& progress) {
   tbb::parallel_sort(bridges);
-  Link* hooks = grove.hooks.data();
+  Link* hooks = partial.hooks.data();
   for (const Bridge& bridge : bridges) {
     progress.throw_if_cancelled();
     const Link from = root_of(hooks, link_to(bridge.from));
@@ -47,7 +47,7 @@ void build_bridges(std::vector<Bridge> bridges, const Buffer<Plane>& planes, Gro
     if (target_of(from) == target_of(to)) continue;
     const bool opposed = dot(planes.data()[bridge.from].normal, planes.data()[bridge.to].normal) < 0;
     hooks[target_of(from)] = chained(from, to) ^ (opposed ? 1U : 0U);
-    grove.taken.data()[target_of(from)] = {bridge.from, bridge.to};
+    partial.taken.data()[target_of(from)] = {bridge.from, bridge.to};
   }
 }
 
@@ -63,7 +63,7 @@ struct Outlying {
 
 Forest span_across_seams(Site& site, uint32_t k, Buffer<Plane>& planes) {
   const Buffer<bool> shared = slots_in_halos(site);
-  Grove grove{{site.host(), planes.size()}, {site.host(), planes.size()}};
+  PartialForest partial{{site.host(), planes.size()}, {site.host(), planes.size()}};
   std::vector<Bridge> bridges;
   std::mutex adding;
   site.for_each_slice(k, gpu::Report::progress, [&](const Slice& slice, const Progress& progress) {
@@ -71,12 +71,12 @@ Forest span_across_seams(Site& site, uint32_t k, Buffer<Plane>& planes) {
     const PartOfForest found =
         URCHIN_DISPATCH(slice.device(), span_part, slice.points, slice.neighbours, slice.of(planes),
                         part.own_locally(), slice.of(shared), progress);
-    part.scatter(found.certain.hooks, grove.hooks);
-    part.scatter(found.certain.taken, grove.taken);
+    part.scatter(found.certain.hooks, partial.hooks);
+    part.scatter(found.certain.taken, partial.taken);
     for_each_own(part, [&](uint32_t slot) {
-      Link& hook = grove.hooks.data()[slot];
+      Link& hook = partial.hooks.data()[slot];
       hook = chained(hook, link_to(part.slot_of(target_of(hook))));
-      Edge& edge = grove.taken.data()[slot];
+      Edge& edge = partial.taken.data()[slot];
       edge = {part.slot_of(edge.from), part.slot_of(edge.to)};
     });
     const RawVector<Bridge> local = found.bridges.download();
@@ -84,12 +84,12 @@ Forest span_across_seams(Site& site, uint32_t k, Buffer<Plane>& planes) {
     for (const Bridge& bridge : local)
       bridges.push_back({bridge.weight, part.slot_of(bridge.from), bridge.rank, part.slot_of(bridge.to)});
   });
-  build_bridges(std::move(bridges), planes, grove, site.progress());
-  return finish_forest<Backend::cpu>(std::move(grove), planes);
+  build_bridges(std::move(bridges), planes, partial, site.progress());
+  return finish_forest<Backend::cpu>(std::move(partial), planes);
 }
 
 Contraction contract_across_seams(Site& site, const Surface& surface, const Votes& votes,
-                                  const Buffer<float>& leanings, Leanings rule) {
+                                  const Buffer<float>& priors, Priors rule) {
   const auto ground = static_cast<uint32_t>(surface.size());
   Contraction whole{{site.host(), surface.size() + 1}, {}};
   Link* hooks = whole.hooks.data();
@@ -103,7 +103,7 @@ Contraction contract_across_seams(Site& site, const Surface& surface, const Vote
         const Surface local = slice.of(surface);
         const Contraction found =
             URCHIN_DISPATCH(slice.device(), contract, local, slice.of(votes, local, progress),
-                            slice.of(leanings), rule, site.plan().rounds, part.own_locally(), progress);
+                            slice.of(priors), rule, site.plan().rounds, part.own_locally(), progress);
         const auto slot_of = [&](uint32_t slot) { return slot == part.size() ? ground : part.slot_of(slot); };
         part.scatter(found.hooks, whole.hooks);
         for_each_own(part, [&](uint32_t slot) {

@@ -13,6 +13,6 @@ namespace urchin::cloud {
 
 /// The parts' patches, and all the votes between them.
 [[nodiscard]] Contraction contract_across_seams(Site& site, const Surface& surface, const Votes& votes,
-                                                const Buffer<float>& leanings, Leanings rule);
+                                                const Buffer<float>& priors, Priors rule);
 
 }  // namespace urchin::cloud

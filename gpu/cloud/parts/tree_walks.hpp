@@ -3,9 +3,9 @@
 #include <memory>
 #include <span>
 
-#include "gpu/cloud/orientation/field_sums.hpp"
-#include "gpu/cloud/orientation/surface_fits.hpp"
 #include "gpu/cloud/parts/site.hpp"
+#include "gpu/cloud/surface/surface_fits.hpp"
+#include "gpu/cloud/winding/field_sums.hpp"
 
 // The stages that walk a cluster tree for every point, by runs of points. Their reach has no bound, so
 // in place of a halo each run gets an excerpt of the tree. All arguments and results are on the host.

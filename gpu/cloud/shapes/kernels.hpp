@@ -5,9 +5,9 @@
 
 #include "core/hash/crossings.hpp"
 #include "gpu/cloud/editing/kernels.hpp"
-#include "gpu/cloud/likeness.hpp"
+#include "gpu/cloud/shape_similarity.hpp"
 
-// The portable side of likeness.hpp.
+// The portable side of similarity.hpp.
 
 namespace urchin::cloud {
 

@@ -7,8 +7,8 @@
 #include <array>
 #include <cmath>
 
+#include "gpu/cloud/search/tree_walk.hpp"
 #include "gpu/cloud/shapes/kernels.hpp"
-#include "gpu/cloud/stages/tree_walk.hpp"
 
 namespace urchin::cloud {
 namespace {

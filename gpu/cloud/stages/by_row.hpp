@@ -14,11 +14,11 @@ Buffer<T> by_row(Device& device, const Rows& rows, Values values, T absent) {
   Buffer<T> buffer = gpu::filled(device, rows.count, absent);
   T* column = buffer.data();
   const Point* points = rows.points->data();
-  const Twin* twins = rows.twins->data();
+  const Duplicate* duplicates = rows.duplicates->data();
   gpu::for_each_index(device, rows.points->size(),
                       [=] URCHIN_PORTABLE(std::uint32_t slot) { column[points[slot].row] = values[slot]; });
-  gpu::for_each_index(device, rows.twins->size(), [=] URCHIN_PORTABLE(std::uint32_t index) {
-    column[twins[index].row] = values[twins[index].slot];
+  gpu::for_each_index(device, rows.duplicates->size(), [=] URCHIN_PORTABLE(std::uint32_t index) {
+    column[duplicates[index].row] = values[duplicates[index].slot];
   });
   return buffer;
 }

@@ -25,10 +25,10 @@ using std::uint32_t;
 constexpr double level_share = 0.6;
 /// The least flux that counts, over area times size. A cube's is 0.5.
 constexpr double least_flux = 1e-4;
-/// Stray points have huge neighbourhoods and meaningless normals. Against the component's typical
+/// Outlier points have huge neighbourhoods and meaningless normals. Against the component's typical
 /// area, weights stop growing at the first figure, and points beyond the second have no vote.
 constexpr float heaviest_area = 32;
-constexpr float stray_area = 256;
+constexpr float outlier_area = 256;
 
 /// Integer sums are the same in any order. Terms are below 2, and there are fewer than 2^31.
 constexpr double fixed_one = 0x1p30;
@@ -88,7 +88,7 @@ struct Members {
   /// From 0 to 1.
   [[nodiscard]] URCHIN_PORTABLE float weight(uint32_t member) const {
     const float relative = areas[slots[member]] / typical_areas[components[member]].value();
-    return relative <= stray_area ? std::min(relative / heaviest_area, 1.0F) : 0;
+    return relative <= outlier_area ? std::min(relative / heaviest_area, 1.0F) : 0;
   }
 };
 

@@ -151,7 +151,7 @@ class Grower {
          const Progress& progress)
       : device_(*points.device()),
         open_layout_{(neighbours.layout.k + ranks_per_word - 1) / ranks_per_word},
-        grove_{{device_, points.size()}, {device_, points.size()}},
+        partial_{{device_, points.size()}, {device_, points.size()}},
         open_(device_, open_layout_.size_for(points.size())),
         hooks_(device_, points.size()),
         lightest_(device_, points.size()),
@@ -160,10 +160,10 @@ class Grower {
                planes.data(),
                open_layout_,
                open_.data(),
-               grove_.hooks.data(),
+               partial_.hooks.data(),
                hooks_.data(),
                lightest_.data(),
-               grove_.taken.data(),
+               partial_.taken.data(),
                nullptr,
                own,
                nullptr} {
@@ -171,10 +171,10 @@ class Grower {
   }
 
   /// Afterwards each slot hooks straight onto its root.
-  Grove& grow(const bool* held, const Progress& progress) {
+  PartialForest& grow(const bool* held, const Progress& progress) {
     state_.held = held;
     run_rounds(device_, state_, hooks_.size(), progress);
-    return grove_;
+    return partial_;
   }
 
   [[nodiscard]] const Boruvka& state() const { return state_; }
@@ -182,7 +182,7 @@ class Grower {
  private:
   Device& device_;
   TiledLayout open_layout_;
-  Grove grove_;
+  PartialForest partial_;
   Buffer<uint32_t> open_;
   Buffer<Link> hooks_;
   Buffer<EdgeKey> lightest_;
@@ -190,7 +190,7 @@ class Grower {
 };
 
 /// The edges that have been taken since `earlier`.
-Buffer<Bridge> bridges_since(const Grove& earlier, Boruvka state) {
+Buffer<Bridge> bridges_since(const PartialForest& earlier, Boruvka state) {
   Device& device = *earlier.hooks.device();
   const Link* before = earlier.hooks.data();
   const Buffer<uint32_t> root_buffer =
@@ -210,11 +210,11 @@ Buffer<Bridge> bridges_since(const Grove& earlier, Boruvka state) {
 }  // namespace
 
 template <>
-Forest finish_forest<gpu::this_backend>(Grove grove, Buffer<Plane>& planes) {
-  Device& device = *grove.hooks.device();
+Forest finish_forest<gpu::this_backend>(PartialForest partial, Buffer<Plane>& planes) {
+  Device& device = *partial.hooks.device();
   const std::size_t count = planes.size();
   Plane* plane = planes.data();
-  Link* hooks = grove.hooks.data();
+  Link* hooks = partial.hooks.data();
   Buffer<uint64_t> first_buffer = gpu::filled(device, count, uint64_t{no_row});
   uint64_t* firsts = first_buffer.data();
   auto root_buffer = gpu::tabulate<uint32_t>(device, count, [=] URCHIN_PORTABLE(uint32_t slot) {
@@ -242,7 +242,7 @@ Forest finish_forest<gpu::this_backend>(Grove grove, Buffer<Plane>& planes) {
                                          }),
                  head_buffer.size()},
                 {device, gpu::count_where(device, count, has_edge)}};
-  thrust::copy_if(gpu::on(device), grove.taken.data(), grove.taken.end(), gpu::Counter(0),
+  thrust::copy_if(gpu::on(device), partial.taken.data(), partial.taken.end(), gpu::Counter(0),
                   forest.edges.data(), has_edge);
   return forest;
 }
@@ -251,8 +251,9 @@ template <>
 Forest span_and_align<gpu::this_backend>(const Buffer<Point>& points, const Neighbours& neighbours,
                                          Buffer<Plane>& planes, const Progress& progress) {
   const Slots all{0, static_cast<uint32_t>(points.size())};
-  Grove grove = std::move(Grower(points, neighbours, planes, all, progress).grow(nullptr, progress));
-  return finish_forest<gpu::this_backend>(std::move(grove), planes);
+  PartialForest partial =
+      std::move(Grower(points, neighbours, planes, all, progress).grow(nullptr, progress));
+  return finish_forest<gpu::this_backend>(std::move(partial), planes);
 }
 
 /// A tree without a shared slot sees all its edges here, so its lightest is in the forest. Of the edges
@@ -263,8 +264,8 @@ PartOfForest span_part<gpu::this_backend>(const Buffer<Point>& points, const Nei
                                           const Progress& progress) {
   Device& device = *points.device();
   Grower grower(points, neighbours, planes, own, progress);
-  const Grove& so_far = grower.grow(shared.data(), progress);
-  Grove certain{gpu::copy_of(device, so_far.hooks), gpu::copy_of(device, so_far.taken)};
+  const PartialForest& so_far = grower.grow(shared.data(), progress);
+  PartialForest certain{gpu::copy_of(device, so_far.hooks), gpu::copy_of(device, so_far.taken)};
   grower.grow(nullptr, progress);
   Buffer<Bridge> bridges = bridges_since(certain, grower.state());
   return {std::move(certain), std::move(bridges)};

@@ -70,10 +70,12 @@ Buffer<Point> order_along_curve(Device& device, const Buffer<Vec3>& positions, c
 
 /// Leaves one of each run of coincident points, and those of `kept_rows`.
 template <Backend B>
-Buffer<Twin> remove_twins(Device& device, Buffer<Point>& points, std::vector<std::uint32_t> kept_rows);
+Buffer<Duplicate> remove_duplicates(Device& device, Buffer<Point>& points,
+                                    std::vector<std::uint32_t> kept_rows);
 
 template <Backend B>
-std::size_t count_defined_twins(Device& device, const Buffer<Twin>& twins, const Buffer<Plane>& planes);
+std::size_t count_defined_duplicates(Device& device, const Buffer<Duplicate>& duplicates,
+                                     const Buffer<Plane>& planes);
 
 /// Over points in curve order, from an input of so many `rows`.
 template <Backend B>
@@ -101,7 +103,7 @@ Forest span_and_align(const Buffer<Point>& points, const Neighbours& neighbours,
                       const Progress& progress);
 
 /// Trees so far.
-struct Grove {
+struct PartialForest {
   Buffer<Link> hooks;  ///< By slot, towards its root.
   Buffer<Edge> taken;  ///< By slot: the edge by which it ceased to be a root.
 };
@@ -117,7 +119,7 @@ struct Bridge {
 };
 
 struct PartOfForest {
-  Grove certain;  ///< Each `shared` slot is a root.
+  PartialForest certain;  ///< Each `shared` slot is a root.
   Buffer<Bridge> bridges;
 };
 
@@ -129,7 +131,7 @@ PartOfForest span_part(const Buffer<Point>& points, const Neighbours& neighbours
 
 /// Numbers the trees in the order of their first slots, and flips normals as the hooks say.
 template <Backend B>
-Forest finish_forest(Grove grove, Buffer<Plane>& planes);
+Forest finish_forest(PartialForest partial, Buffer<Plane>& planes);
 
 /// Flips whole components so that they face outward. `areas` need only be in proportion.
 template <Backend B>
@@ -139,7 +141,7 @@ void turn_outward(Device& device, const Buffer<Point>& points, const Buffer<floa
 /// Which slot each row of the input takes its values from.
 struct Rows {
   const Buffer<Point>* points;
-  const Buffer<Twin>* twins;
+  const Buffer<Duplicate>* duplicates;
   std::size_t count;
 };
 

@@ -4,7 +4,7 @@
 #include <thrust/execution_policy.h>
 #include <thrust/scan.h>
 
-#include "gpu/cloud/orientation/ball_fit.hpp"
+#include "gpu/cloud/surface/ball_fit.hpp"
 #include "gpu/cloud/visibility/thresholds.hpp"
 
 namespace urchin::cloud::visibility {

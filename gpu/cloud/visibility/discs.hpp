@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "gpu/cloud/orientation/surface.hpp"
+#include "gpu/cloud/surface/surface.hpp"
 
 // A sample of bounded size that stands for a whole surface.
 

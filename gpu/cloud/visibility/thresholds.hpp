@@ -152,10 +152,10 @@ inline constexpr int lighting_rounds = 4;
 inline constexpr float most_lit_unseen = -0.9F;
 /// The say of a station that the user gave, against that of a view that was guessed.
 inline constexpr float station_weight = 4;
-/// The leaning of a point that every view agrees on, in units of one neighbour's full vote.
-inline constexpr float lit_leaning = 0.3F;
+/// The prior of a point that every view agrees on, in units of one neighbour's full vote.
+inline constexpr float lit_prior = 0.3F;
 /// The roughness at which that is halved.
-inline constexpr float leaning_roughness = 0.3F;
+inline constexpr float prior_roughness = 0.3F;
 /// The say of the disc that stands for a point, against that of all the views together.
 inline constexpr float disc_weight = 0.05F;
 

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QLabel>
+#include <QTabBar>
+#include <QTableView>
+#include <optional>
+
+#include "ui/cloud/panels/region_table.hpp"
+#include "ui/cloud/view/cloud_view.hpp"
+
+namespace urchin::ui {
+
+/// The list of patches or components. Choosing rows selects and frames them.
+class RegionPanel : public QWidget {
+  Q_OBJECT
+
+ public:
+  RegionPanel(CloudEditor& editor, CloudView& view);
+
+  /// Goes on through the doubtful patches, by +1 or -1.
+  void visit_doubt(int step);
+
+ private:
+  [[nodiscard]] cloud::Level level() const;
+  void list_regions();
+  void select_rows();
+
+  CloudEditor& editor_;
+  CloudView& view_;
+  RegionTable regions_;
+  QTabBar* levels_;
+  QTableView* table_;
+  QLabel* absent_;
+  /// The doubtful patches when the tour began. It keeps its order while they are mended.
+  std::vector<std::uint32_t> tour_;
+  std::optional<std::size_t> stop_;
+  bool selecting_ = false;
+};
+
+}  // namespace urchin::ui

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+
+#include "ui/cloud/cloud_editor.hpp"
+#include "ui/cloud/view/splat_layer.hpp"
+#include "ui/view/scene.hpp"
+#include "ui/view/stroke_layer.hpp"
+
+namespace urchin::ui {
+
+/// Draws what an editor holds: splats, the graphs over them, and the point under inspection.
+class CloudScene : public Scene {
+ public:
+  /// `editor` is read at every frame.
+  explicit CloudScene(const CloudEditor& editor) : editor_(editor) {}
+
+  [[nodiscard]] bool prepare(const Sight& sight, bool moving) override;
+  [[nodiscard]] std::vector<GlBuffer*> buffers() override;
+  std::size_t sketch(const Canvas& canvas, std::size_t budget) override;
+  std::size_t draw_more(const Canvas& canvas, std::size_t& cursor, std::size_t budget) override;
+  void draw_lines(const Canvas& canvas) override;
+  void release() override;
+
+ private:
+  /// In the order of drawing.
+  enum Lines : std::uint8_t {
+    links,
+    tree,
+    doubts,
+    normals,
+    nearest_links,
+    places,
+    shape_reach,
+    path,
+    plane,
+    neighbours,
+    weakest,
+    normal,
+    nearest,
+    pins,
+    line_count
+  };
+
+  /// What the graphs were last thinned for.
+  struct Thinning {
+    std::shared_ptr<const cloud::Marks> marks;
+    std::shared_ptr<const cloud::Review> review;
+    std::shared_ptr<const Gauge> gauge;
+    std::array<bool, 5> shown;
+    Sight sight;
+
+    friend bool operator==(const Thinning&, const Thinning&) = default;
+  };
+
+  [[nodiscard]] Splats own_splats() const;
+  [[nodiscard]] Splats reference_splats() const;
+  [[nodiscard]] bool is_shown(const SplatLayer& layer) const;
+  [[nodiscard]] gpu::Buffer<Stroke> thinned(Lines graph, const Sight& sight) const;
+  void mark_probe(const Sight& sight);
+  /// Says whether they have changed.
+  bool mark_places();
+  void mark_pins(const Sight& sight);
+
+  const CloudEditor& editor_;
+  std::array<SplatLayer, 2> splats_;  ///< The open cloud, and the reference.
+  std::array<StrokeLayer, line_count> lines_;
+  std::optional<Thinning> thinned_;
+  std::vector<Lines> to_thin_;
+  std::shared_ptr<const cloud::Probe> marked_;
+  std::pair<std::shared_ptr<const cloud::ShapeSimilarity>, int> dotted_;  ///< And from what similarity.
+};
+
+}  // namespace urchin::ui

@@ -1,0 +1,276 @@
+#include "ui/cloud/view/colour_map.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/text.hpp"
+#include "gpu/cloud/drawing.hpp"
+#include "ui/widgets.hpp"
+
+namespace urchin::ui {
+namespace {
+
+using Kind = Colouring::Kind;
+
+bool is_change(Kind kind) { return kind == Kind::change_from_previous || kind == Kind::change_from_file; }
+
+bool is_distance(Kind kind) { return kind == Kind::distance || kind == Kind::signed_distance; }
+
+/// PCD packs a colour into the four bytes of one field.
+const Field* packed_colours(const Table& points) {
+  const Field* const field = points.find("rgb") != nullptr ? points.find("rgb") : points.find("rgba");
+  return field != nullptr && !field->list && size_of(field->type) == 4 ? field : nullptr;
+}
+
+bool has_channels(const Table& points) {
+  return std::ranges::all_of(cloud::colour_names, [&points](std::string_view name) {
+    return points.find(name) != nullptr && !points.find(name)->list;
+  });
+}
+
+/// Channels run to 1, 255 or 65535, and LAS files do not agree on which.
+RawVector<float> colours_by_row(const Table& points) {
+  RawVector<float> colours(points.rows);
+  if (!has_channels(points)) {
+    const Field& packed = *packed_colours(points);
+    for (std::size_t row = 0; row < points.rows; ++row)
+      colours[row] =
+          static_cast<float>(std::fmod(load_number(ScalarType::uint32, &packed.bytes[4 * row]), 0x1p24));
+    return colours;
+  }
+  std::vector<const Field*> channels;
+  double largest = 0;
+  for (const std::string_view name : cloud::colour_names) {
+    channels.push_back(points.find(name));
+    for (std::size_t row = 0; row < points.rows; ++row) largest = std::max(largest, channels.back()->at(row));
+  }
+  double scale = largest > 255 ? 1 / 257.0 : 1;
+  if (is_real(channels[0]->type) && largest <= 1) scale = 255;
+  for (std::size_t row = 0; row < points.rows; ++row) {
+    double packed = 0;
+    for (const Field* const channel : channels)
+      packed = 256 * packed + std::round(std::clamp(channel->at(row) * scale, 0.0, 255.0));
+    colours[row] = static_cast<float>(packed);
+  }
+  return colours;
+}
+
+RawVector<float> field_by_row(const Field& field, double& offset) {
+  // The median is safe from "no data" markers.
+  std::vector<double> sample;
+  for (std::size_t row = 0; row < field.value_count(); row += field.value_count() / 1024 + 1) {
+    if (std::isfinite(field.at(row))) sample.push_back(field.at(row));
+  }
+  std::ranges::sort(sample);
+  offset = sample.empty() || field.type == ScalarType::float32 ? 0 : sample[sample.size() / 2];
+  RawVector<float> values(field.value_count());
+  for (std::size_t row = 0; row < values.size(); ++row)
+    values[row] = static_cast<float>(field.at(row) - offset);
+  return values;
+}
+
+gpu::Buffer<float> values_for(const CloudDocument& document, const cloud::Draft& draft,
+                              const Comparison* comparison, ColourMap& colour_map) {
+  const cloud::Model& model = *draft.model;
+  if (comparison != nullptr && is_distance(colour_map.colouring.kind)) {
+    RawVector<float> distances(comparison->distances.value_count());
+    for (std::size_t row = 0; row < distances.size(); ++row)
+      distances[row] = static_cast<float>(comparison->distances.at(row));
+    return cloud::values_by_slot(model, distances);
+  }
+  switch (colour_map.colouring.kind) {
+    case Kind::component:
+      return cloud::values_of(draft, cloud::Quantity::component);
+    case Kind::patch:
+      return cloud::values_of(draft, cloud::Quantity::patch);
+    case Kind::confidence:
+      return cloud::values_of(draft, cloud::Quantity::confidence);
+    case Kind::curvature:
+      return cloud::values_of(draft, cloud::Quantity::curvature);
+    case Kind::change_from_previous:
+      return cloud::angles_to(draft, model.earlier);
+    case Kind::change_from_file:
+      return cloud::angles_to(draft, cloud::vectors_by_slot(model, cloud::unit_normals(document.cloud)));
+    case Kind::file_colours:
+      return cloud::values_by_slot(model, colours_by_row(document.cloud.points));
+    default:
+      return cloud::values_by_slot(
+          model, field_by_row(*document.cloud.points.find(colour_map.colouring.field), colour_map.offset));
+  }
+}
+
+ValueRange usual_range(const ColourMap& colour_map) {
+  if (is_change(colour_map.colouring.kind)) return {0, 180};
+  if (colour_map.colouring.kind == Kind::confidence || colour_map.sample.empty()) return {0, 1};
+  const std::size_t outliers = colour_map.sample.size() / 100;
+  const ValueRange middle{colour_map.sample[outliers],
+                          colour_map.sample[colour_map.sample.size() - 1 - outliers]};
+  if (!is_distance(colour_map.colouring.kind))
+    return middle.low < middle.high ? middle
+                                    : ValueRange{colour_map.sample.front(), colour_map.sample.back()};
+  // Zero keeps its colour: at the low end, or in the middle.
+  float reach = std::max(-middle.low, middle.high);
+  if (reach == 0)
+    reach = colour_map.distances.maximum > 0 ? static_cast<float>(colour_map.distances.maximum) : 1;
+  return {colour_map.colouring.kind == Kind::signed_distance ? -reach : 0, reach};
+}
+
+}  // namespace
+
+bool needs_values(Kind kind) { return kind != Kind::side && kind != Kind::direction && kind != Kind::height; }
+bool changes_with_edits(Kind kind) {
+  return kind == Kind::confidence || is_change(kind) || is_distance(kind);
+}
+
+bool ColourMap::has_scale() const {
+  return changes_with_edits(colouring.kind) || colouring.kind == Kind::curvature ||
+         colouring.kind == Kind::field || colouring.kind == Kind::similarity;
+}
+
+Colouring colouring_for(const Comparison& comparison) {
+  return {comparison.is_signed() ? Kind::signed_distance : Kind::distance};
+}
+
+std::vector<Colouring> colourings_for(const CloudDocument& document, const cloud::Model& model,
+                                      const Comparison* comparison) {
+  const Table& points = document.cloud.points;
+  const bool has_normals = model.has_normals;
+  std::vector<Colouring> offered;
+  for (const auto& [kind, available] :
+       {std::pair{Kind::side, has_normals},
+        {Kind::direction, has_normals},
+        {Kind::patch, model.oriented()},
+        {Kind::component, model.oriented()},
+        {Kind::confidence, model.oriented()},
+        {Kind::curvature, model.computed},
+        {Kind::change_from_previous, !model.earlier.empty()},
+        {Kind::change_from_file, document.has_normals},
+        {Kind::height, !has_normals},
+        {Kind::file_colours, has_channels(points) || packed_colours(points) != nullptr}}) {
+    if (available) offered.push_back({kind});
+  }
+  if (comparison != nullptr) offered.push_back(colouring_for(*comparison));
+  for (const auto& field : points.fields) {
+    if (!field->list && field.get() != packed_colours(points)) offered.push_back({Kind::field, field->name});
+  }
+  return offered;
+}
+
+QString name_of(const Colouring& colouring) {
+  const std::array names{QObject::tr("Side facing you"),
+                         QObject::tr("Normal direction"),
+                         QObject::tr("Component"),
+                         QObject::tr("Patch"),
+                         QObject::tr("Confidence"),
+                         QObject::tr("Curvature"),
+                         QObject::tr("Change from previous"),
+                         QObject::tr("Change from file"),
+                         QObject::tr("File's colours"),
+                         QObject::tr("Height"),
+                         QObject::tr("Field %1").arg(to_qt(printable(colouring.field))),
+                         QObject::tr("Distance"),
+                         QObject::tr("Signed distance"),
+                         QObject::tr("Similarity")};
+  return names.at(static_cast<std::size_t>(colouring.kind));
+}
+
+const Ramp& ramp_for(Kind kind) {
+  using namespace cloud_colours;
+  static const Ramp doubt{doubtful, QColor(0xF8968C), unsure, QColor(0xAAAE99), sure, sure};
+  static const Ramp change{sure, QColor(0x9FC7C2), unsure, QColor(0xF7B070), QColor(0xFB7F7E), doubtful};
+  static const Ramp height{QColor(0x93A6C8), QColor(0xA9B7D1), QColor(0xBFC9DA),
+                           QColor(0xD4DAE3), QColor(0xE7EAEB), QColor(0xFAF9F2)};
+  // Lightness rises steadily, so the order can be read without telling hues apart.
+  static const Ramp quantity{QColor(0x5B3494), QColor(0x4867AE), QColor(0x2F97A8),
+                             QColor(0x3FBD8C), QColor(0x9ADB56), QColor(0xFBEA4B)};
+  // Zero lies between the two palest.
+  static const Ramp sides{QColor(0x2F5FC4), QColor(0x69A8E8), QColor(0xCBDDEA),
+                          QColor(0xEEDFCB), QColor(0xF59B54), QColor(0xD93A35)};
+  static const Ramp heat{QColor(0x5C6C8C), QColor(0x76639C), QColor(0xB45C96),
+                         QColor(0xEC6B66), QColor(0xFDA94A), similar};
+  if (kind == Kind::similarity) return heat;
+  if (kind == Kind::signed_distance) return sides;
+  if (kind == Kind::confidence) return doubt;
+  if (kind == Kind::height) return height;
+  return is_change(kind) ? change : quantity;
+}
+
+ColourMap colour_map_for(const CloudDocument& document, const CloudState& state, const Comparison* comparison,
+                         const Colouring& colouring) {
+  const cloud::Draft& draft = state.draft;
+  constexpr std::size_t largest_sample = 200'000;
+  ColourMap colour_map{colouring};
+  if (colouring.kind == Kind::height && !document.outline.empty()) {
+    const auto [lowest, highest] = std::ranges::minmax(document.outline, {}, &Vec3::z);
+    colour_map.range = {lowest.z, highest.z};
+  }
+  if (!needs_values(colouring.kind)) return colour_map;
+  colour_map.values =
+      std::make_shared<const gpu::Buffer<float>>(values_for(document, draft, comparison, colour_map));
+  if (!colour_map.has_scale()) return colour_map;
+  colour_map.sample = cloud::sample_values(draft, *colour_map.values, largest_sample);
+  if (comparison != nullptr && is_distance(colouring.kind))
+    colour_map.distances = statistics_of(*comparison, state);
+  colour_map.range = usual_range(colour_map);
+  if (is_change(colouring.kind)) colour_map.flipped = cloud::count_above(draft, *colour_map.values, 90);
+  return colour_map;
+}
+
+ColourMap colour_map_of(const std::shared_ptr<const cloud::ShapeSimilarity>& similarity) {
+  return {.colouring = {Kind::similarity},
+          .values = {similarity, &similarity->similarities},
+          .sample = similarity->sample,
+          .range = {0, 100}};
+}
+
+QString value_text(const ColourMap& colour_map, float value, ValueRange range) {
+  const double exact = colour_map.offset + value;
+  const double width = double{range.high} - range.low;
+  const double leading = width > 0 && exact != 0 ? std::log10(std::abs(exact) / width) : 3;
+  return QString::number(exact, 'g',
+                         std::clamp(static_cast<int>(leading) + (std::abs(exact) >= 1000 ? 6 : 3), 3, 15));
+}
+
+QString distance_text(double distance, int digits) {
+  // Micrometres read better as 0.000021 than as 2.1e-05.
+  const bool is_tiny = std::abs(distance) >= 1e-7 && std::abs(distance) < 1e-4;
+  return is_tiny ? QString::number(distance, 'f', digits + 4) : QString::number(distance, 'g', digits);
+}
+
+Legend legend_for(const ColourMap& colour_map, ValueRange range) {
+  const Kind kind = colour_map.colouring.kind;
+  Legend content{name_of(colour_map.colouring)};
+  if (kind == Kind::side) {
+    content.swatches = {{cloud_colours::front, QObject::tr("Front")},
+                        {cloud_colours::back, QObject::tr("Back")},
+                        {cloud_colours::no_normal, QObject::tr("No normal")}};
+  }
+  if (kind == Kind::direction)
+    content.swatches = {{QColor(0xFF8080), "+X"}, {QColor(0x80FF80), "+Y"}, {QColor(0x8080FF), "+Z"}};
+  if (kind == Kind::component || kind == Kind::patch)
+    content.remark = QObject::tr("A hue for each; darker from behind");
+  if (kind == Kind::height)
+    content = {.title = QObject::tr("No normals yet"), .remark = QObject::tr("Lighter with height")};
+  if (!colour_map.has_scale()) return content;
+
+  QString unit = is_change(kind) ? "°" : "";
+  if (kind == Kind::similarity) unit = "%";
+  content.scale = {ramp_for(kind), value_text(colour_map, range.low, range) + unit,
+                   value_text(colour_map, range.high, range) + unit,
+                   histogram_of(colour_map.sample, range.low, range.high)};
+  if (colour_map.sample.empty()) {
+    content.remark = QObject::tr("No point has a value");
+  } else if (is_distance(kind)) {
+    content.remark =
+        QObject::tr("Mean %1 · RMS %2 · max %3")
+            .arg(distance_text(colour_map.distances.mean, 3), distance_text(colour_map.distances.rms, 3),
+                 distance_text(colour_map.distances.maximum, 3));
+  } else if (is_change(kind)) {
+    content.remark = QObject::tr("%1 flipped; median %2°")
+                         .arg(to_qt(grouped(colour_map.flipped)))
+                         .arg(colour_map.sample[colour_map.sample.size() / 2], 0, 'f', 1);
+  }
+  return content;
+}
+
+}  // namespace urchin::ui

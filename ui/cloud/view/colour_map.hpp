@@ -1,0 +1,48 @@
+#pragma once
+
+#include <QString>
+#include <memory>
+#include <vector>
+
+#include "gpu/cloud/shape_similarity.hpp"
+#include "ui/cloud/comparison.hpp"
+#include "ui/cloud/view/cloud_style.hpp"
+#include "ui/view/legend.hpp"
+
+namespace urchin::ui {
+
+/// A colouring, worked out for one draft.
+struct ColourMap {
+  Colouring colouring;
+  /// By slot; null where the shader needs none. A colour is packed as 0xRRGGBB.
+  std::shared_ptr<const gpu::Buffer<float>> values{};
+  double offset = 0;            ///< Taken from each value, so that a float keeps the digits that vary.
+  std::vector<float> sample{};  ///< Of the values on a scale, ascending.
+  ValueRange range{};           ///< Without the offset.
+  std::size_t flipped = 0;      ///< For a change of normals.
+  nearest::Statistics distances{};
+
+  [[nodiscard]] bool has_scale() const;
+};
+
+/// Those that this cloud offers in this state; the first is the one to fall back on. Here and below,
+/// `comparison` may be null.
+[[nodiscard]] std::vector<Colouring> colourings_for(const CloudDocument& document, const cloud::Model& model,
+                                                    const Comparison* comparison);
+[[nodiscard]] Colouring colouring_for(const Comparison& comparison);
+[[nodiscard]] QString name_of(const Colouring& colouring);
+[[nodiscard]] const Ramp& ramp_for(Colouring::Kind kind);
+[[nodiscard]] bool needs_values(Colouring::Kind kind);
+[[nodiscard]] bool changes_with_edits(Colouring::Kind kind);
+
+/// Takes long for a large cloud, if the colouring needs values.
+[[nodiscard]] ColourMap colour_map_for(const CloudDocument& document, const CloudState& state,
+                                       const Comparison* comparison, const Colouring& colouring);
+[[nodiscard]] ColourMap colour_map_of(const std::shared_ptr<const cloud::ShapeSimilarity>& similarity);
+
+/// A value of the colour map, with its offset, to the digits that matter within `range`.
+[[nodiscard]] QString value_text(const ColourMap& colour_map, float value, ValueRange range);
+[[nodiscard]] QString distance_text(double distance, int digits = 5);
+[[nodiscard]] Legend legend_for(const ColourMap& colour_map, ValueRange range);
+
+}  // namespace urchin::ui

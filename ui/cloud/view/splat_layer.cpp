@@ -1,0 +1,121 @@
+#include "ui/cloud/view/splat_layer.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <utility>
+
+#include "core/error.hpp"
+#include "ui/theme.hpp"
+
+namespace urchin::ui {
+namespace {
+
+/// As the shader numbers them.
+enum class Paint : std::uint8_t { by_height, by_side, by_direction, by_number, by_value, by_colour };
+
+Paint paint_for(Colouring::Kind kind) {
+  switch (kind) {
+    case Colouring::Kind::height:
+      return Paint::by_height;
+    case Colouring::Kind::side:
+      return Paint::by_side;
+    case Colouring::Kind::direction:
+      return Paint::by_direction;
+    case Colouring::Kind::component:
+    case Colouring::Kind::patch:
+      return Paint::by_number;
+    case Colouring::Kind::file_colours:
+      return Paint::by_colour;
+    default:
+      return Paint::by_value;
+  }
+}
+
+template <class T>
+std::shared_ptr<const gpu::Buffer<T>> held_by(const cloud::Draft& draft, const gpu::Buffer<T>& array) {
+  return {draft.model, &array};
+}
+
+}  // namespace
+
+std::vector<GlBuffer*> SplatLayer::show(Splats splats) {
+  splats_ = std::move(splats);
+  const cloud::Draft& draft = splats_.draft;
+  points_.mirror(draft.model ? held_by(draft, draft.model->normals.points) : nullptr);
+  planes_.mirror(draft.model ? held_by(draft, draft.model->normals.planes) : nullptr);
+  radii_.mirror(draft.model ? held_by(draft, draft.model->radii) : nullptr);
+  marks_.mirror(draft.marks);
+  values_.mirror(splats_.values);
+  return {&points_, &planes_, &radii_, &marks_, &values_};
+}
+
+void SplatLayer::bind_samples(std::uint32_t tile_size) {
+  if (sampled_size_ != tile_size) {
+    std::vector<std::uint32_t> offsets;
+    for (std::uint32_t stride = 1; stride <= tile_size; stride *= 2) {
+      for (std::uint32_t offset = 0; offset < tile_size; offset += stride) offsets.push_back(offset);
+    }
+    if (!samples_->Upload(offsets, vtkOpenGLBufferObject::ElementArrayBuffer))
+      throw Error("uploading to the graphics card failed: " + samples_->GetError());
+    sampled_size_ = tile_size;
+  }
+  samples_->Bind();
+}
+
+void SplatLayer::set_colours(vtkShaderProgram& program) const {
+  program.SetUniformi("paint", static_cast<int>(paint_for(splats_.colouring)));
+  set_ramp(program, splats_.ramp);
+  set_pair(program, "range", splats_.range.low, splats_.range.high);
+  set_colour(program, "front_colour", cloud_colours::front);
+  set_colour(program, "back_colour", cloud_colours::back);
+  set_colour(program, "no_value_colour", cloud_colours::no_normal);
+  program.SetUniformi("sided", model()->has_normals ? 1 : 0);
+  program.SetUniformf("backdrop", splats_.backdrop ? 1 : 0);
+  set_colour(program, "backdrop_colour", shades().ground);
+}
+
+std::size_t SplatLayer::draw(const Canvas& canvas, std::span<const TileDetail> tiles) {
+  if (tiles.empty()) return 0;
+  const cloud::Model& model = *splats_.draft.model;
+  vtkShaderProgram& program = begin(canvas);
+  feed(program, "position", points_, 3, sizeof(cloud::Point));
+  feed(program, "plane", planes_, 4, sizeof(cloud::Plane));
+  feed(program, "radius", radii_, 1, sizeof(float));
+  feed(program, "marks", marks_, 1, 1, VTK_UNSIGNED_CHAR);
+  feed(program, "value", values_.bytes() > 0 ? values_ : radii_, 1, sizeof(float));
+  bind_samples(model.tile_size);
+  set_colours(program);
+
+  std::size_t drawn = 0;
+  for (std::uint32_t level = 0; (1U << level) <= model.tile_size; ++level) {
+    std::vector<GLsizei> counts;
+    std::vector<GLint> firsts;
+    for (const TileDetail detail : tiles) {
+      if (detail.level != level) continue;
+      counts.push_back(static_cast<GLsizei>(points_drawn(model, detail)));
+      firsts.push_back(static_cast<GLint>(detail.tile * model.tile_size));
+      drawn += points_drawn(model, detail);
+    }
+    if (counts.empty()) continue;
+    // A sample along the curve is evener than a random one, so it needs less overlap.
+    const float growth = std::sqrt(0.75F + 0.5F * static_cast<float>(1U << level));
+    program.SetUniformf("point_scale", splats_.point_scale * growth);
+    const std::size_t start =
+        std::size_t{2} * (model.tile_size - (model.tile_size >> level)) * sizeof(std::uint32_t);
+    const std::vector<const void*> starts(counts.size(), std::bit_cast<const void*>(start));
+    canvas.gl->glMultiDrawElementsBaseVertex(GL_POINTS, counts.data(), GL_UNSIGNED_INT, starts.data(),
+                                             static_cast<GLsizei>(counts.size()), firsts.data());
+  }
+  end();
+  return drawn;
+}
+
+void SplatLayer::release() {
+  Layer::release();
+  for (GlBuffer* const buffer : {&points_, &planes_, &radii_, &marks_, &values_}) buffer->release();
+  samples_->ReleaseGraphicsResources();
+  sampled_size_ = 0;
+}
+
+}  // namespace urchin::ui

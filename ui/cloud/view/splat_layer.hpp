@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "ui/cloud/view/colour_map.hpp"
+#include "ui/cloud/view/detail.hpp"
+#include "ui/view/layer.hpp"
+
+namespace urchin::ui {
+
+/// What is drawn, and how.
+struct Splats {
+  cloud::Draft draft{};  ///< Without a model, nothing.
+  Colouring::Kind colouring = Colouring::Kind::side;
+  Ramp ramp{};
+  std::shared_ptr<const gpu::Buffer<float>> values{};
+  ValueRange range{};
+  float point_scale = 1;
+  bool backdrop = false;  ///< Under a graph, the surface only hides the far side.
+};
+
+/// A cloud's points, as discs in their planes.
+class SplatLayer : public Layer {
+ public:
+  SplatLayer() : Layer("splat") {}
+
+  /// Points its buffers at the arrays of `splats`, and lists them.
+  [[nodiscard]] std::vector<GlBuffer*> show(Splats splats);
+  [[nodiscard]] const cloud::Model* model() const { return splats_.draft.model.get(); }
+  /// Returns the number of points that it drew.
+  std::size_t draw(const Canvas& canvas, std::span<const TileDetail> tiles);
+  void release() override;
+
+ private:
+  void bind_samples(std::uint32_t tile_size);
+  void set_colours(vtkShaderProgram& program) const;
+
+  Splats splats_;
+  GlBuffer points_;
+  GlBuffer planes_;
+  GlBuffer radii_;
+  GlBuffer marks_;
+  GlBuffer values_;
+  /// For each level in turn, the slots within a tile that it draws.
+  vtkNew<vtkOpenGLBufferObject> samples_;
+  std::uint32_t sampled_size_ = 0;
+};
+
+}  // namespace urchin::ui
