@@ -56,7 +56,8 @@ add_library(urchin_base
   nearest/point_set.cpp
   nearest/search_frame.cpp)
 target_include_directories(urchin_base PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/..>")
-target_link_libraries(urchin_base PRIVATE Eigen3::Eigen FastFloat::fast_float TBB::tbb "${XXHASH_LIBRARY}")
+target_link_libraries(urchin_base PRIVATE
+  Eigen3::Eigen FastFloat::fast_float TBB::tbb "${UTF8PROC_LIBRARY}" "${XXHASH_LIBRARY}")
 
 add_library(urchin_core
   cloud/bumps.cpp
