@@ -1,0 +1,64 @@
+#include "core/project/history.hpp"
+
+#include <unordered_set>
+
+#include "core/error.hpp"
+
+namespace urchin::project {
+namespace {
+
+/// Adds up the columns of projects, each once.
+class ByteCounter {
+ public:
+  /// The bytes that no project before this one had.
+  std::size_t new_bytes_in(const Project& project) {
+    std::size_t bytes = 0;
+    for (const auto& item : project.items) {
+      if (!items_.insert(item.get()).second) continue;
+      for (const Column& column : item->all_columns())
+        bytes += serials_.insert(column.serial()).second ? column.bytes() : 0;
+    }
+    return bytes;
+  }
+
+ private:
+  std::unordered_set<const Item*> items_;
+  std::unordered_set<std::uint64_t> serials_;
+};
+
+}  // namespace
+
+History::History(Project first, std::size_t most_bytes)
+    : versions_{std::move(first)}, most_bytes_(most_bytes) {}
+
+void History::push(Project next) {
+  versions_.resize(place_ + 1);
+  versions_.push_back(std::move(next));
+
+  // The last step can always be undone, whatever that holds.
+  ByteCounter counter;
+  counter.new_bytes_in(versions_.back());
+  std::size_t oldest = versions_.size() - 2;
+  std::size_t bytes = counter.new_bytes_in(versions_[oldest]);
+  for (; oldest > 0; --oldest) {
+    bytes += counter.new_bytes_in(versions_[oldest - 1]);
+    if (bytes > most_bytes_) break;
+  }
+  versions_.erase(versions_.begin(), versions_.begin() + static_cast<std::ptrdiff_t>(oldest));
+  place_ = versions_.size() - 1;
+}
+
+void History::move_to(std::size_t place) {
+  if (place >= versions_.size()) throw Error("the history has no such version");
+  place_ = place;
+}
+
+std::size_t History::stored_bytes() const {
+  ByteCounter counter;
+  counter.new_bytes_in(current());
+  std::size_t bytes = 0;
+  for (const Project& version : versions_) bytes += counter.new_bytes_in(version);
+  return bytes;
+}
+
+}  // namespace urchin::project

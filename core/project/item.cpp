@@ -1,0 +1,91 @@
+#include "core/project/item.hpp"
+
+#include <xxhash.h>
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+
+#include "core/project/contents.hpp"
+#include "core/text.hpp"
+
+namespace urchin::project {
+namespace {
+
+bool share_columns(const Item& a, const Item& b, const std::array<std::string_view, 3>& names) {
+  return std::ranges::all_of(names, [&](std::string_view name) {
+    const Column* const first = a.find(name);
+    const Column* const second = b.find(name);
+    return first != nullptr && second != nullptr ? *first == *second : first == second;
+  });
+}
+
+}  // namespace
+
+const Column* Item::find(std::string_view column_name) const {
+  auto match = std::ranges::find(columns, column_name, &Column::name);
+  if (match == columns.end()) {
+    match = std::ranges::find(columns, lower_case(column_name),
+                              [](const Column& column) { return lower_case(column.name()); });
+  }
+  return match == columns.end() ? nullptr : &*match;
+}
+
+std::string Item::add(const Column& column, Notes& notes) {
+  std::string unused = column.name();
+  while (std::ranges::count(columns, unused, &Column::name) > 0) unused += '_';
+  if (unused != column.name())
+    notes.push_back("The input's " + column.name() + " is kept, and the computed one is called " + unused + ".");
+  columns.push_back(column.renamed(unused));
+  return unused;
+}
+
+bool Item::has_normals() const { return normals || fields_named(*this, cloud::normal_names).has_normals(); }
+
+void Item::bring_to_host(const Progress& progress) const {
+  for (const Column& column : all_columns()) static_cast<void>(column.values(progress));
+}
+
+std::vector<Column> Item::all_columns() const {
+  std::vector<Column> all = columns;
+  const auto include = [&all](const std::optional<Column>& column) {
+    if (column) all.push_back(*column);
+  };
+  for (const RowSet* const set : {&flipped, &chosen, &deleted}) include(set->stored());
+  if (distances) include(distances->nearest_row);
+  if (!normals) return all;
+  for (const auto& column :
+       {normals->left_out.stored(), normals->component, normals->confidence, normals->curvature})
+    include(column);
+  all.insert(all.end(), normals->answers.begin(), normals->answers.end());
+  return all;
+}
+
+Item item_of(cloud::PointCloud cloud, Source source) {
+  Item item{.name = source.path.filename().string(), .source = std::move(source)};
+  for (auto& field : std::exchange(cloud.points.fields, {})) item.columns.emplace_back(std::move(field));
+  item.header = std::move(cloud);
+  return item;
+}
+
+bool same_positions(const Item& a, const Item& b) {
+  return a.transform == b.transform && share_columns(a, b, cloud::position_names);
+}
+
+bool same_normals(const Item& a, const Item& b) {
+  return same_positions(a, b) && a.normals == b.normals && a.normals_transform == b.normals_transform &&
+         share_columns(a, b, cloud::normal_names);
+}
+
+std::string fingerprint_of(const Item& item) {
+  constexpr std::size_t most_sampled = 1024;
+  const cloud::PointCloud points = fields_named(item, cloud::position_names);
+  std::vector<double> sample{static_cast<double>(item.rows())};
+  for (const Field* const axis : points.coordinates()) {
+    for (std::size_t row = 0; row < item.rows(); row += item.rows() / most_sampled + 1)
+      sample.push_back(std::isnan(axis->at(row)) ? 0 : axis->at(row));
+  }
+  return std::format("{:016x}", XXH3_64bits(sample.data(), sample.size() * sizeof(double)));
+}
+
+}  // namespace urchin::project

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/cloud/formats.hpp"
+#include "core/cloud/normals_options.hpp"
+#include "core/cloud/point_cloud.hpp"
+#include "core/project/column.hpp"
+#include "core/project/row_set.hpp"
+#include "core/project/transform.hpp"
+
+namespace urchin::project {
+
+/// Names an item within its project, whatever it is called. They count from 1, and none is used twice.
+using ItemId = std::uint32_t;
+inline constexpr ItemId no_item = 0;
+
+/// Where a cloud came from. The project holds all of it, so the file need not exist any more.
+struct Source {
+  std::filesystem::path path{};  ///< Absolute; for a built-in sample, only a name.
+  bool is_sample = false;
+  cloud::ReadOptions reading{};
+};
+
+/// How a job linked the points, so that the same neighbour graph can be made again.
+struct GraphSettings {
+  std::uint32_t k = 16;
+  bool merges_duplicates = false;  ///< Rows in one place share a point.
+  bool models_noise = true;        ///< Planes are fitted over as many points as the noise calls for.
+  bool automatic_k = true;         ///< The normals are those planes, and not fits to the k nearest.
+  bool one_sided = false;          ///< Points that lie one above the other do not vote on each other's sign.
+};
+
+/// What the `normals` operation found besides the normals. The columns are by row, and are absent if nothing
+/// could have shown or saved them.
+struct NormalsRecord {
+  std::size_t step = 0;  ///< Its place among the project's steps.
+  GraphSettings graph{};
+  bool oriented = false;
+  std::vector<cloud::Pin> pins{};
+  RowSet left_out{};  ///< The rows that had been deleted by then.
+  std::optional<Column> component{};
+  std::optional<Column> confidence{};
+  std::optional<Column> curvature{};
+  /// Empty unless the side is doubtful. Then the confidence if the cloud was seen from inside, and if from
+  /// outside, each with its sign bit set where the normal turns over.
+  std::vector<Column> answers{};
+};
+
+/// What the `nearest` operation found besides the distances.
+struct DistancesRecord {
+  std::size_t step = 0;
+  ItemId reference = no_item;  ///< `no_item` if that was a file outside the project.
+  std::string reference_name{};
+  bool is_signed = false;
+  Transform transform{};  ///< The item's, at that time.
+  std::vector<std::string> fields{};    ///< The names of the distance fields, nearest first.
+  std::optional<Column> nearest_row{};  ///< uint32: the reference's row, or `nearest::no_match`.
+};
+
+/// One cloud of a project. Hand edits and the transform lie beside its columns and change none of them, so a
+/// new version of an item costs little.
+struct Item {
+  ItemId id = no_item;
+  std::string name{};
+  Source source{};
+  /// The number of rows, the scans, faces and coordinate system. Its points have no fields.
+  cloud::PointCloud header{};
+  std::vector<Column> columns{};  ///< In the order in which they are exported.
+
+  Transform transform{};          ///< From the columns x, y and z to the project's space.
+  Transform normals_transform{};  ///< The part of that which came after the normals were made.
+
+  RowSet flipped{};  ///< Their normals are the opposite of the columns'.
+  RowSet chosen{};   ///< The user has chosen their sides.
+  RowSet deleted{};
+  cloud::SeenFrom seen_from = cloud::SeenFrom::unknown;  ///< The user's answer for a doubtful side.
+
+  std::shared_ptr<const NormalsRecord> normals{};      ///< Null unless the normals were computed.
+  std::shared_ptr<const DistancesRecord> distances{};  ///< Of the last comparison; may be null.
+  /// The number of steps up to the last that changed its points or normals.
+  std::size_t revision = 0;
+
+  [[nodiscard]] std::size_t rows() const { return header.size(); }
+  [[nodiscard]] std::size_t kept_rows() const { return rows() - deleted.count(); }
+
+  /// The column of that name in any letter case, the exact one first; null when there is none.
+  [[nodiscard]] const Column* find(std::string_view column_name) const;
+  /// Appends a column, and returns its name. If that is taken it gets underscores, and `notes` says so.
+  std::string add(const Column& column, Notes& notes);
+  /// Computed normals, or a file's own that are not all zero or NaN.
+  [[nodiscard]] bool has_normals() const;
+  /// Fetches what a device still holds.
+  void bring_to_host(const Progress& progress) const;
+  /// Those of the fields, the records and the edits.
+  [[nodiscard]] std::vector<Column> all_columns() const;
+};
+
+/// An item with no id yet, which is named after its source.
+[[nodiscard]] Item item_of(cloud::PointCloud cloud, Source source);
+
+/// Whether the two have the same points in the same places, deleted or not.
+[[nodiscard]] bool same_positions(const Item& a, const Item& b);
+/// Whether, besides, they have the same normals before any flip.
+[[nodiscard]] bool same_normals(const Item& a, const Item& b);
+
+/// Tells clouds apart by their size and a sample of their coordinates, so that an edit of one cloud's rows is
+/// not replayed on another's.
+[[nodiscard]] std::string fingerprint_of(const Item& item);
+
+}  // namespace urchin::project

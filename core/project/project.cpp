@@ -1,0 +1,107 @@
+#include "core/project/project.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace urchin::project {
+namespace {
+
+std::string names_in(const Project& project) {
+  std::string names;
+  for (const auto& item : project.items) names += (names.empty() ? "" : ", ") + printable(item->name);
+  return names;
+}
+
+}  // namespace
+
+std::shared_ptr<const Item> Project::find(ItemId id) const {
+  const auto match = std::ranges::find(items, id, &Item::id);
+  return match == items.end() ? nullptr : *match;
+}
+
+std::shared_ptr<const Item> Project::find(std::string_view name) const {
+  if (const auto exact = std::ranges::find(items, name, &Item::name); exact != items.end()) return *exact;
+  const auto stem_of = [](const auto& item) { return std::filesystem::path(item->name).stem().string(); };
+  if (std::ranges::count(items, name, stem_of) > 1)
+    throw Error(excerpt(name) + " fits several clouds; the project has " + names_in(*this));
+  const auto match = std::ranges::find(items, name, stem_of);
+  return match == items.end() ? nullptr : *match;
+}
+
+const Item& Project::choose(std::string_view name) const {
+  if (items.empty()) throw Error("the project has no clouds");
+  if (name.empty() && items.size() == 1) return *items.front();
+  if (name.empty())
+    throw Error("there are " + grouped(items.size()) + " clouds, so choose one with --item: " + names_in(*this));
+  if (const auto item = find(name)) return *item;
+  throw Error("no cloud is called " + excerpt(name) + "; the project has " + names_in(*this));
+}
+
+std::string Project::unused_name(const std::string& wanted) const {
+  std::string name = wanted;
+  for (int number = 2; std::ranges::count(items, name, &Item::name) > 0; ++number)
+    name = wanted + " (" + std::to_string(number) + ')';
+  return name;
+}
+
+ItemId Project::add(Item item) {
+  item.id = ++last_id;
+  item.name = unused_name(item.name);
+  items.push_back(std::make_shared<const Item>(std::move(item)));
+  return last_id;
+}
+
+ItemId Project::open(Item item, Notes notes) {
+  const ItemId id = add(std::move(item));
+  const Item& added = *items.back();
+  steps.push_back(std::make_shared<const Step>(Step{.operation = std::string(opening),
+                                                    .title = "Open " + added.name,
+                                                    .item = id,
+                                                    .item_name = added.name,
+                                                    .added = id,
+                                                    .file = added.source.path,
+                                                    .notes = std::move(notes)}));
+  return id;
+}
+
+void Project::merge(const Project& other) {
+  const auto renumbered = [offset = last_id](ItemId id) { return id == no_item ? id : id + offset; };
+  const std::size_t earlier_steps = steps.size();
+  for (const auto& theirs : other.steps) {
+    auto step = std::make_shared<Step>(*theirs);
+    for (ItemId* const id : {&step->item, &step->reference, &step->added}) *id = renumbered(*id);
+    steps.push_back(std::move(step));
+  }
+  for (const auto& theirs : other.items) {
+    auto item = std::make_shared<Item>(*theirs);
+    item->id = renumbered(item->id);
+    item->name = unused_name(item->name);
+    item->revision += earlier_steps;
+    if (item->normals) {
+      auto record = std::make_shared<NormalsRecord>(*item->normals);
+      record->step += earlier_steps;
+      item->normals = std::move(record);
+    }
+    if (item->distances) {
+      auto record = std::make_shared<DistancesRecord>(*item->distances);
+      record->step += earlier_steps;
+      record->reference = renumbered(record->reference);
+      item->distances = std::move(record);
+    }
+    items.push_back(std::move(item));
+  }
+  last_id += other.last_id;
+}
+
+bool has_stale_distances(const Project& project, const Item& item) {
+  if (!item.distances) return false;
+  const std::size_t measured = item.distances->step;
+  const auto reference = project.find(item.distances->reference);
+  if (reference && reference->revision > measured) return true;
+  // The item's own normals and deletions change no distance.
+  return item.distances->transform != item.transform;
+}
+
+}  // namespace urchin::project

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/notes.hpp"
+#include "core/progress.hpp"
+#include "core/project/item.hpp"
+
+namespace urchin::project {
+
+/// An option of an operation and its value, both as the command line spells them.
+struct Argument {
+  std::string name;
+  std::string text;
+
+  friend bool operator==(const Argument&, const Argument&) = default;
+};
+
+/// An option that takes several values comes once for each.
+using Arguments = std::vector<Argument>;
+
+/// A line of a summary: "components" and "3".
+struct Finding {
+  std::string name;
+  std::string text;
+
+  friend bool operator==(const Finding&, const Finding&) = default;
+};
+
+/// The operation of a step that added a cloud from a file.
+inline constexpr std::string_view opening = "open";
+
+/// One thing that was done to a project: enough to list it, and to do it again in a recipe.
+struct Step {
+  std::string operation{};
+  std::string title{};  ///< "Flip 1,204 points".
+  ItemId item = no_item;
+  std::string item_name{};  ///< At that time.
+  ItemId reference = no_item;
+  ItemId added = no_item;  ///< The item that it made, if any.
+  /// For `opening`, what was opened; else the reference, if that was a file outside the project.
+  std::filesystem::path file{};
+  Arguments arguments{};
+  RowSet rows{};
+  std::string fingerprint{};  ///< Of the item, if the step names rows.
+  std::vector<Finding> findings{};
+  Notes notes{};
+  std::vector<StageTime> times{};  ///< Not saved, so that the same work gives the same file.
+};
+
+/// Items, and the steps that made them. Copies share both, so each version of a project is a cheap value.
+struct Project {
+  std::vector<std::shared_ptr<const Item>> items{};
+  std::vector<std::shared_ptr<const Step>> steps{};
+  ItemId last_id = no_item;
+
+  /// Null if there is none.
+  [[nodiscard]] std::shared_ptr<const Item> find(ItemId id) const;
+  /// By its name, or by that without its extension. Null if there is none; throws if several fit.
+  [[nodiscard]] std::shared_ptr<const Item> find(std::string_view name) const;
+  /// The same, but throws an Error that lists the names if there is none. An empty name means the only item.
+  [[nodiscard]] const Item& choose(std::string_view name) const;
+  /// `wanted`, numbered if an item has that name.
+  [[nodiscard]] std::string unused_name(const std::string& wanted) const;
+
+  /// Gives the item an id and a name of its own, and returns the id.
+  ItemId add(Item item);
+  /// The same, as a step with the reader's notes.
+  ItemId open(Item item, Notes notes);
+  /// Adds all the items and steps of another project.
+  void merge(const Project& other);
+
+  friend bool operator==(const Project&, const Project&) = default;
+};
+
+/// Whether the item's distances were measured before it or its reference last changed.
+[[nodiscard]] bool has_stale_distances(const Project& project, const Item& item);
+
+}  // namespace urchin::project

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/project/column.hpp"
+
+namespace urchin::project {
+
+/// A bit for each row: row r is bit r % 64 of word r / 64.
+using RowBits = std::vector<std::uint64_t>;
+
+[[nodiscard]] constexpr std::size_t words_for(std::size_t rows) { return (rows + 63) / 64; }
+
+[[nodiscard]] constexpr bool has_row(const std::uint64_t* bits, std::size_t row) {
+  return ((bits[row / 64] >> (row % 64)) & 1U) != 0;
+}
+
+inline void add_row(RowBits& bits, std::size_t row) { bits[row / 64] |= std::uint64_t{1} << (row % 64); }
+
+/// An immutable set of a cloud's rows, counted from 0 in the file's order. It is kept as runs of rows, or as
+/// a bit for each row where that is smaller.
+class RowSet {
+ public:
+  RowSet() = default;
+  explicit RowSet(std::span<const std::uint64_t> bits);
+  /// "0-99,150": rows, and ranges that include both ends. Throws an Error that says what was expected.
+  [[nodiscard]] static RowSet parse(std::string_view text);
+  /// The reverse of `stored`. Throws if the column is no such thing.
+  [[nodiscard]] static RowSet restore(const Column& column);
+
+  [[nodiscard]] std::size_t count() const { return count_; }
+  [[nodiscard]] bool empty() const { return count_ == 0; }
+  /// One more than the last row.
+  [[nodiscard]] std::size_t end() const { return end_; }
+
+  /// For a cloud of so many rows, which is at least `end()`.
+  [[nodiscard]] RowBits bits(std::size_t rows) const;
+  /// Ascending.
+  [[nodiscard]] std::vector<std::uint32_t> rows() const;
+  /// The rows of a cloud of that size that are not in the set.
+  [[nodiscard]] RowSet complement(std::size_t rows) const;
+  [[nodiscard]] std::string text() const;
+
+  /// Absent for the empty set. Either uint32, the first row and the end of each run, or uint64, the bits.
+  [[nodiscard]] const std::optional<Column>& stored() const { return stored_; }
+
+  friend RowSet operator|(const RowSet& a, const RowSet& b);
+  friend RowSet operator&(const RowSet& a, const RowSet& b);
+  friend RowSet operator^(const RowSet& a, const RowSet& b);
+  friend RowSet operator-(const RowSet& a, const RowSet& b);
+  friend bool operator==(const RowSet& a, const RowSet& b);
+
+ private:
+  [[nodiscard]] static RowSet of_runs(std::span<const std::uint32_t> bounds);
+  [[nodiscard]] std::vector<std::uint32_t> run_bounds() const;
+
+  std::optional<Column> stored_;
+  std::size_t count_ = 0;
+  std::size_t end_ = 0;
+};
+
+}  // namespace urchin::project
