@@ -39,9 +39,9 @@ struct SeamMass {
 Buffer<float> nearness_to_seams(const Surface& surface, const uint32_t* objectors) {
   const Point* points = surface.points->data();
   const auto count = static_cast<uint32_t>(surface.size());
-  const ClusterTree seams(surface.device(), (count + leaf_size - 1) / leaf_size,
-                          SeamMass{points, objectors, count});
-  const ClusterView tree = seams.view();
+  const Clusters seams(surface.device(), (count + leaf_size - 1) / leaf_size,
+                       SeamMass{points, objectors, count});
+  const ClusterArrays tree = seams.arrays();
   const float area =
       geometric_mean<gpu::this_backend>(surface.device(), areas_of<gpu::this_backend>(surface));
   const float points_across = std::sqrt(0.01F * static_cast<float>(count) / pi_f);
@@ -49,11 +49,11 @@ Buffer<float> nearness_to_seams(const Surface& surface, const uint32_t* objector
   return gpu::tabulate<float>(surface.device(), count, [=] URCHIN_PORTABLE(uint32_t slot) {
     const Vec3 position = points[slot].position;
     float near = 0;
-    tree.walk([&](const Ball& ball) { return BallSearch::judge(ball, position, radius); },
-              [&](uint32_t entry) {
-                near += tree.masses[entry] *
-                        BallSums::falloff(tree.balls[entry].centre - position, 1 / (radius * radius));
-              });
+    const auto judge = [&](const Ball& ball) { return BallSearch::judge(ball, position, radius); };
+    walk_clusters(tree, judge, [&](uint32_t entry) {
+      const Vec3 offset = tree.balls[entry].centre - position;
+      near += tree.masses[entry] * BallSums::falloff(offset, 1 / (radius * radius));
+    });
     return std::min(near / points_across, 1.0F);
   });
 }

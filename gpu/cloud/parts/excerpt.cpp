@@ -42,11 +42,11 @@ class PageMarker {
   // NOLINTNEXTLINE(misc-no-recursion): no deeper than the tree
   void visit(std::uint32_t node, std::size_t first, std::size_t width) const {
     if ((first >= near_.first && first + width <= near_.end()) || !is_opened(tree_.balls[node])) return;
-    const Children children = tree_.children(node);
+    const IndexRange children = tree_.children(node);
     if (children.first == children.end) return;
     mark(children.first);
     mark(children.end - 1);
-    if (node >= tree_.first_twig) return;
+    if (node >= tree_.first_leaf) return;
     visit(2 * node, first, width / 2);
     visit(2 * node + 1, first + width / 2, width / 2);
   }
@@ -89,8 +89,8 @@ void mark_near(const ClusterArrays& tree, Slots near, std::span<std::uint8_t> ma
     std::ranges::fill(marks.subspan(first / page_size, last / page_size - first / page_size + 1), 1);
   };
   mark(tree.entry_of(near.first), tree.entry_of(near.end() - 1));
-  std::uint32_t last = tree.first_twig + (near.end() - 1) / ClusterArrays::twig_size;
-  for (std::uint32_t first = tree.first_twig + near.first / ClusterArrays::twig_size; first > 0;
+  std::uint32_t last = tree.first_leaf + (near.end() - 1) / ClusterArrays::points_per_leaf;
+  for (std::uint32_t first = tree.first_leaf + near.first / ClusterArrays::points_per_leaf; first > 0;
        first /= 2, last /= 2)
     mark(first, last);
 }
@@ -104,7 +104,7 @@ Excerpt::Excerpt(const ClusterArrays& tree, Slots near, Walk walk, std::span<con
   tbb::parallel_for(std::size_t{0}, (balls.size() + leaf_size - 1) / leaf_size, [&](std::size_t leaf) {
     const std::span<const Ball> rest = balls.subspan(leaf * leaf_size);
     PageMarker(tree, near, walk, rest.first(std::min<std::size_t>(rest.size(), leaf_size)), marks)
-        .visit(1, 0, std::size_t{tree.first_twig} * ClusterArrays::twig_size);
+        .visit(1, 0, std::size_t{tree.first_leaf} * ClusterArrays::points_per_leaf);
   });
   for (std::uint32_t page = 0; page < pages_; ++page) {
     if (marks[page] != 0) add_run(runs_, {page * page_size, page_size});

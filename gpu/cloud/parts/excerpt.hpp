@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "gpu/cloud/parts/portion.hpp"
-#include "gpu/cloud/search/clusters.hpp"
+#include "gpu/cloud/search/cluster_arrays.hpp"
 
 namespace urchin::cloud {
 

@@ -67,7 +67,7 @@ HaloFinder::HaloFinder(const SpatialTree& tree)
 /// The own slots that may have one of their neighbours outside.
 std::vector<uint32_t> HaloFinder::rim_of(Slots own, uint32_t k) const {
   const Node* nodes = tree_.nodes.data();
-  const auto first_leaf = static_cast<uint32_t>(tree_.nodes.size() / 2);
+  const uint32_t first_leaf = tree_.arrays().first_leaf;
   return distinct_slots((own.count + leaf_size - 1) / leaf_size, [&](std::size_t index, auto& rim) {
     const auto first = static_cast<uint32_t>(own.first + index * leaf_size);
     const uint32_t leaf = first_leaf + first / leaf_size;
@@ -85,14 +85,7 @@ std::vector<uint32_t> HaloFinder::rim_of(Slots own, uint32_t k) const {
 
 std::vector<uint32_t> HaloFinder::neighbours_outside(Slots own, std::span<const uint32_t> slots, uint32_t k,
                                                      const Progress& progress) const {
-  const SearchArrays arrays{.points = tree_.points.data(),
-                            .nodes = tree_.nodes.data(),
-                            .slot_of_row = slot_of_row_.data(),
-                            .count = static_cast<uint32_t>(tree_.points.size()),
-                            .first_leaf = static_cast<uint32_t>(tree_.nodes.size() / 2),
-                            .layout = {k},
-                            .neighbours = nullptr,
-                            .squared_reach = nullptr};
+  const SearchArrays arrays{tree_.arrays(), slot_of_row_.data(), {k}, nullptr, nullptr};
   return distinct_slots(slots.size(), [&](std::size_t index, auto& found) {
     progress.throw_if_cancelled();
     std::array<Key, k_range.maximum> keys;

@@ -72,7 +72,8 @@ class IndexExcerpt {
   }
 
   [[nodiscard]] BallArrays arrays() const {
-    return {{whole_.first_twig, whole_.count, balls_.data(), masses_.data(), pages_.data()}, spreads_.data()};
+    return {{{whole_.first_leaf, whole_.count}, balls_.data(), masses_.data(), pages_.data()},
+            spreads_.data()};
   }
 
  private:
@@ -137,7 +138,7 @@ class SumsByRuns final : public DividedSums {
                   upload_runs(device, targets_.data(), {&run, 1}),
                   {}};
     const Buffer<std::uint32_t> pages = excerpt.page_table(device);
-    const ClusterArrays tree{tree_.first_twig, tree_.count, listed.balls.data(), nullptr, pages.data()};
+    const ClusterArrays tree{{tree_.first_leaf, tree_.count}, listed.balls.data(), nullptr, pages.data()};
     listed.lists = URCHIN_DISPATCH(device, list_interactions, tree, listed.targets, worker.progress);
     return listed;
   }

@@ -1,75 +1,95 @@
 #pragma once
 
-#include <algorithm>
+#include <cmath>
 #include <cstdint>
 
-#include "core/geometry.hpp"
+#include "gpu/cloud/search/cluster_arrays.hpp"
+#include "gpu/cloud/search/traversal.hpp"
+#include "gpu/cloud/stages/stages.hpp"
 
-// The arrays of a tree whose nodes can stand in for their points, as either back end reads them.
+// For sums over many points, as in a Barnes-Hut tree code: a node that is small or far stands in for its
+// points.
 
 namespace urchin::cloud {
+inline namespace URCHIN_BACKEND_NAMESPACE {
 
-struct alignas(16) Ball {
-  Vec3 centre;
-  float radius;  ///< Negative for nothing at all.
+/// `walk_depth_first` with `judge(ball)`, past the nodes that have no mass.
+template <class Judge, class Take>
+URCHIN_PORTABLE void walk_clusters(const ClusterArrays& tree, const Judge& judge, const Take& take) {
+  const auto judge_node = [&](std::uint32_t node) {
+    const Ball ball = tree.balls[tree.place_of(node)];
+    return ball.radius < 0 ? Visit::skip : judge(ball);
+  };
+  walk_depth_first(tree, judge_node, take);
+}
+
+/// A weighted point. One without mass is left out of every node.
+struct Mass {
+  Vec3 position;
+  float mass;
 };
 
-/// A symmetric matrix.
-struct Spread {
-  Vec3 squares;   ///< xx, yy, zz.
-  Vec3 products;  ///< xy, yz, zx.
+template <class MassOf>
+struct PlaceMass {
+  MassOf mass_of;
+  Ball* balls;
+  float* masses;
 
-  [[nodiscard]] static constexpr Spread of(Vec3 a) {
-    return {{a.x * a.x, a.y * a.y, a.z * a.z}, {a.x * a.y, a.y * a.z, a.z * a.x}};
-  }
-  constexpr Spread operator+(const Spread& other) const {
-    return {squares + other.squares, products + other.products};
-  }
-  constexpr Spread operator*(float factor) const { return {squares * factor, products * factor}; }
-};
-
-/// The entries from `first` up to `end`.
-struct Children {
-  std::uint32_t first;
-  std::uint32_t end;
-};
-
-/// A complete binary tree over runs of four points in curve order. Entry 1 is the root, the
-/// children of node n are 2n and 2n + 1, and the points themselves follow the last node.
-struct ClusterArrays {
-  static constexpr std::uint32_t twig_size = 4;
-  static constexpr std::uint32_t page_size = 64;
-
-  std::uint32_t first_twig;
-  std::uint32_t count;
-  const Ball* balls;  ///< Each holds its entry's points, around their centre of mass.
-  const float* masses;
-  /// Null for a whole tree. The arrays of an excerpt hold only some pages, and this says where each starts.
-  const std::uint32_t* pages;
-
-  [[nodiscard]] constexpr std::uint32_t entry_of(std::uint32_t point) const { return 2 * first_twig + point; }
-  [[nodiscard]] constexpr bool is_node(std::uint32_t entry) const { return entry < 2 * first_twig; }
-  [[nodiscard]] constexpr std::uint32_t entries() const { return entry_of(count); }
-
-  /// Where the arrays keep an entry.
-  [[nodiscard]] constexpr std::uint32_t place_of(std::uint32_t entry) const {
-    return pages == nullptr ? entry : pages[entry / page_size] + entry % page_size;
-  }
-
-  [[nodiscard]] constexpr Children children(std::uint32_t node) const {
-    if (node < first_twig) return {2 * node, 2 * node + 2};
-    const std::uint32_t first = std::min((node - first_twig) * twig_size, count);
-    return {entry_of(first), entry_of(std::min(first + twig_size, count))};
+  URCHIN_PORTABLE void operator()(std::uint32_t point) const {
+    const Mass mass = mass_of(point);
+    balls[point] = {mass.position, 0};
+    masses[point] = mass.mass;
   }
 };
 
-/// A tree for fitting planes to all the points in a ball.
-struct BallArrays {
-  /// A node this much smaller than the ball weighs as if it were all at its centre.
-  static constexpr float detail = 0.45F;
-
+struct JoinMasses {
   ClusterArrays tree;
-  const Spread* spreads;  ///< For nodes only: the covariance of their points.
+  Ball* balls;
+  float* masses;
+
+  URCHIN_PORTABLE void operator()(std::uint32_t node) const {
+    const IndexRange children = tree.children(node);
+    Ball ball{{0, 0, 0}, -1};
+    float mass = 0;
+    for (std::uint32_t child = children.first; child < children.end; ++child) {
+      mass += masses[child];
+      if (masses[child] > 0)
+        ball.centre = ball.centre + (balls[child].centre - ball.centre) * (masses[child] / mass);
+    }
+    // Each ball around balls wastes room, so this one goes around those some levels further down.
+    IndexRange below = children;
+    for (int level = 0; level < 3 && below.first < below.end && tree.is_node(below.first); ++level)
+      below = {tree.children(below.first).first, tree.children(below.end - 1).end};
+    for (std::uint32_t entry = below.first; entry < below.end; ++entry) {
+      const float distance = std::sqrt(squared_distance(balls[entry].centre, ball.centre));
+      if (masses[entry] > 0) ball.radius = std::max(ball.radius, distance + balls[entry].radius);
+    }
+    balls[node] = ball;
+    masses[node] = mass;
+  }
 };
 
+/// A bounding ball and a mass for each entry of the implicit tree over some points in curve order.
+class Clusters {
+ public:
+  /// `mass_of(point)` gives a Mass.
+  template <class MassOf>
+  Clusters(Device& device, std::size_t count, MassOf mass_of)
+      : tree_(ClusterArrays::over(count)), balls_(device, tree_.entries()), masses_(device, tree_.entries()) {
+    const std::uint32_t first = tree_.entry_of(0);
+    gpu::for_each_index(device, count,
+                        PlaceMass<MassOf>{mass_of, balls_.data() + first, masses_.data() + first});
+    join_upward(device, tree_, JoinMasses{arrays(), balls_.data(), masses_.data()});
+  }
+
+  [[nodiscard]] ClusterArrays arrays() const { return {tree_, balls_.data(), masses_.data(), nullptr}; }
+  [[nodiscard]] const float* point_masses() const { return masses_.data() + tree_.entry_of(0); }
+
+ private:
+  ImplicitTree<ClusterArrays::points_per_leaf> tree_;
+  Buffer<Ball> balls_;
+  Buffer<float> masses_;
+};
+
+}  // namespace URCHIN_BACKEND_NAMESPACE
 }  // namespace urchin::cloud

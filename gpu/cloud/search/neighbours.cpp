@@ -41,14 +41,8 @@ Neighbours find_neighbours<gpu::this_backend>(Device& device, const SpatialTree&
   const std::size_t last_tile = layout.size_for(1);  // partly padding, which no search writes
   thrust::fill_n(gpu::on(device), found.table.end() - last_tile, last_tile, 0U);
   const Buffer<uint32_t> slot_of_row = slots_by_row(device, tree);
-  const SearchArrays arrays{.points = tree.points.data(),
-                            .nodes = tree.nodes.data(),
-                            .slot_of_row = slot_of_row.data(),
-                            .count = count,
-                            .first_leaf = static_cast<uint32_t>(tree.nodes.size() / 2),
-                            .layout = layout,
-                            .neighbours = found.table.data(),
-                            .squared_reach = found.squared_reach.data()};
+  const SearchArrays arrays{tree.arrays(), slot_of_row.data(), layout, found.table.data(),
+                            found.squared_reach.data()};
 #ifdef __CUDACC__
   if (search == Search::tuned) {
     gpu::in_batches(device, count, layout.k, progress, gpu::Report::progress,

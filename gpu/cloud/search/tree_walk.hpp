@@ -42,12 +42,8 @@ URCHIN_PORTABLE inline Key least_key(const Node& node, Vec3 query) {
 }
 
 /// What a search reads and where it writes.
-struct SearchArrays {
-  const Point* points;
-  const Node* nodes;
+struct SearchArrays : BoxArrays {
   const std::uint32_t* slot_of_row;
-  std::uint32_t count;
-  std::uint32_t first_leaf;
   TiledLayout layout;
   std::uint32_t* neighbours;
   float* squared_reach;
@@ -127,8 +123,8 @@ class PointSearcher {
   }
 
   URCHIN_PORTABLE void scan(std::uint32_t leaf) {
-    const std::uint32_t end = std::min((leaf + 1) * leaf_size, arrays_.count);
-    for (std::uint32_t slot = leaf * leaf_size; slot < end; ++slot) {
+    const IndexRange slots = arrays_.points_in(leaf);
+    for (std::uint32_t slot = slots.first; slot < slots.end; ++slot) {
       const Point& point = arrays_.points[slot];
       const Key key = key_of(squared_distance(point.position, query_.position), point.row);
       if (key < nearest_.worst() && point.row != query_.row) nearest_.insert(key);

@@ -28,12 +28,8 @@ struct alignas(16) Facet {
 };
 
 /// The thinned cloud.
-struct Support {
-  const Point* points;
+struct Support : BoxArrays {
   const Facet* facets;
-  const Node* nodes;
-  uint32_t count;
-  uint32_t first_leaf;
 };
 
 /// Calls `visit(offset, squared distance, facet)` for the points within a ball, always in the same order.
@@ -178,8 +174,7 @@ Buffer<std::uint8_t> spin_images<gpu::this_backend>(const Draft& draft, float ra
   });
 
   Buffer<std::uint8_t> descriptors(device, draft.model->size() * descriptor_size);
-  const Support support{tree.points.data(), facets.data(), tree.nodes.data(),
-                        static_cast<uint32_t>(facets.size()), static_cast<uint32_t>(tree.nodes.size() / 2)};
+  const Support support{tree.arrays(), facets.data()};
   gpu::for_each_in_batches(
       device, draft.model->size(), 128, progress, gpu::Report::progress,
       SpinImage{view, support, radius, reinterpret_cast<std::uint64_t*>(descriptors.data())});

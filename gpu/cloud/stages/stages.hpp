@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
 
 #include "core/progress.hpp"
+#include "gpu/cloud/search/implicit_tree.hpp"
 #include "gpu/cloud/types.hpp"
 
 // The stages of the normals job. Each is defined for both back ends by one portable source.
@@ -44,19 +46,34 @@ constexpr std::uint32_t target_of(Link link) { return link >> 1U; }
 constexpr bool flips(Link link) { return (link & 1U) != 0; }
 constexpr Link chained(Link first, Link second) { return second ^ (first & 1U); }
 
+/// The bounds of the points below a node of a SpatialTree.
 struct alignas(32) Node {
   Box box;
   /// The lowest row inside. Among many points at one distance, this is what prunes the search.
   std::uint32_t first_row = no_row;
   std::uint32_t padding = 0;  ///< Named, so that wide loads read nothing unwritten.
+
+  /// The bounds of both.
+  constexpr Node operator+(const Node& other) const {
+    return {box | other.box, std::min(first_row, other.first_row)};
+  }
 };
 
-/// A complete binary tree over runs of `leaf_size` points. The root is node 1, the children of
-/// node n are 2n and 2n + 1, and the leaves are the second half; those past the points are empty.
+/// What kernels read of a SpatialTree.
+struct BoxArrays : ImplicitTree<leaf_size> {
+  const Point* points;
+  const Node* nodes;
+};
+
+/// Points in curve order, and a bounding box for each node of the implicit tree over them.
 struct SpatialTree {
   Buffer<Point> points;
   Buffer<Node> nodes;
   std::size_t rows = 0;  ///< In the input, where some may have had no position.
+
+  [[nodiscard]] BoxArrays arrays() const {
+    return {BoxArrays::over(points.size()), points.data(), nodes.data()};
+  }
 };
 
 enum class Search : std::uint8_t {

@@ -10,19 +10,14 @@ struct UnitMass {
   constexpr Mass operator()(uint32_t slot) const { return {points[slot].position, 1}; }
 };
 
-Buffer<Spread> node_spreads(Device& device, ClusterView tree) {
+Buffer<Spread> node_spreads(Device& device, ClusterArrays tree) {
   Buffer<Spread> buffer(device, tree.entry_of(0));
   Spread* spreads = buffer.data();
-  join_upward(device, tree, [=] URCHIN_PORTABLE(uint32_t node) {
-    const Children children = tree.children(node);
-    Spread sum{};
-    for (uint32_t child = children.first; child < children.end; ++child) {
-      if (tree.masses[child] == 0) continue;
-      const Spread own = tree.is_node(child) ? spreads[child] : Spread{};
-      sum = sum + (Spread::of(tree.balls[child].centre - tree.balls[node].centre) + own) *
-                      (tree.masses[child] / tree.masses[node]);
-    }
-    spreads[node] = sum;
+  sum_upward(device, tree, spreads, [=] URCHIN_PORTABLE(uint32_t node, uint32_t child) {
+    if (tree.masses[child] == 0) return Spread{};
+    const Spread own = tree.is_node(child) ? spreads[child] : Spread{};
+    return (Spread::of(tree.balls[child].centre - tree.balls[node].centre) + own) *
+           (tree.masses[child] / tree.masses[node]);
   });
   return buffer;
 }
@@ -30,7 +25,7 @@ Buffer<Spread> node_spreads(Device& device, ClusterView tree) {
 }  // namespace
 
 BallIndex::BallIndex(const Buffer<Point>& points)
-    : tree_(*points.device(), points.size(), UnitMass{points.data()}),
-      spreads_(node_spreads(*points.device(), tree_.view())) {}
+    : clusters_(*points.device(), points.size(), UnitMass{points.data()}),
+      spreads_(node_spreads(*points.device(), clusters_.arrays())) {}
 
 }  // namespace urchin::cloud

@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "gpu/cloud/search/cluster_tree.hpp"
+#include "gpu/cloud/search/clusters.hpp"
 #include "gpu/cloud/stages/principal_plane.hpp"
 
 // Planes through all the points in a ball, at a cost that does not grow with their number.
@@ -65,16 +65,16 @@ struct BallSearch : BallArrays {
   [[nodiscard]] URCHIN_PORTABLE BallSums gather(Vec3 centre, float radius, const Visitor& visit) const {
     const float over_squared_radius = 1 / (radius * radius);
     BallSums sums;
-    ClusterView{tree}.walk([&](const Ball& ball) { return judge(ball, centre, radius); },
-                           [&](std::uint32_t entry) {
-                             const std::uint32_t place = tree.place_of(entry);
-                             const Vec3 offset = tree.balls[place].centre - centre;
-                             const float weight =
-                                 BallSums::falloff(offset, over_squared_radius) * tree.masses[place];
-                             if (weight == 0) return;
-                             sums.add(weight, offset, tree.is_node(entry) ? spreads[place] : Spread{});
-                             visit(place, weight);
-                           });
+    const auto add = [&](std::uint32_t entry) {
+      const std::uint32_t place = tree.place_of(entry);
+      const Vec3 offset = tree.balls[place].centre - centre;
+      const float weight = BallSums::falloff(offset, over_squared_radius) * tree.masses[place];
+      if (weight == 0) return;
+      sums.add(weight, offset, tree.is_node(entry) ? spreads[place] : Spread{});
+      visit(place, weight);
+    };
+    const auto judge_ball = [&](const Ball& ball) { return judge(ball, centre, radius); };
+    walk_clusters(tree, judge_ball, add);
     return sums;
   }
 
@@ -88,10 +88,10 @@ class BallIndex {
  public:
   explicit BallIndex(const Buffer<Point>& points);
 
-  [[nodiscard]] BallSearch search() const { return {{tree_.view(), spreads_.data()}}; }
+  [[nodiscard]] BallSearch search() const { return {{clusters_.arrays(), spreads_.data()}}; }
 
  private:
-  ClusterTree tree_;
+  Clusters clusters_;
   Buffer<Spread> spreads_;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/cloud/search/clusters.hpp"
+#include "gpu/cloud/search/cluster_arrays.hpp"
 #include "gpu/cloud/surface/surface.hpp"
 
 namespace urchin::cloud {

@@ -41,12 +41,8 @@ Buffer<Vec3> mean_steps(const Surface& surface, ClusterArrays tree) {
   gpu::for_each_index(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
     steps[tree.entry_of(slot)] = view.points[slot].position - view.sheets[slot].position;
   });
-  join_upward(surface.device(), tree, [=] URCHIN_PORTABLE(uint32_t node) {
-    const Children children = tree.children(node);
-    Vec3 sum{0, 0, 0};
-    for (uint32_t child = children.first; child < children.end; ++child)
-      sum = sum + steps[child] * (tree.masses[child] / std::max(tree.masses[node], 1.0F));
-    steps[node] = sum;
+  sum_upward(surface.device(), tree, steps, [=] URCHIN_PORTABLE(uint32_t node, uint32_t child) {
+    return steps[child] * (tree.masses[child] / std::max(tree.masses[node], 1.0F));
   });
   return buffer;
 }

@@ -10,7 +10,7 @@ namespace {
 
 using std::uint32_t;
 
-/// The middle is smooth, so the points of a twig share one fit where they lie close.
+/// The middle is smooth, so the points of a leaf share one fit where they lie close.
 struct FindMiddle {
   const Point* points;
   uint32_t count;
@@ -18,12 +18,12 @@ struct FindMiddle {
   const float* radii;
   Sheet* sheets;
 
-  URCHIN_PORTABLE void operator()(uint32_t twig) const {
+  URCHIN_PORTABLE void operator()(uint32_t leaf) const {
     Ball shared{{0, 0, 0}, 0};
     Vec3 middle{};
     PrincipalPlane fit;
-    const uint32_t first = twig * ClusterView::twig_size;
-    for (uint32_t slot = first; slot < std::min(first + ClusterView::twig_size, count); ++slot) {
+    const uint32_t first = leaf * ClusterArrays::points_per_leaf;
+    for (uint32_t slot = first; slot < std::min(first + ClusterArrays::points_per_leaf, count); ++slot) {
       const Vec3 position = points[slot].position;
       const float radius = radii[slot];
       sheets[slot] = {position, 0, 0, 0, 0, 0};
@@ -108,9 +108,9 @@ Buffer<Sheet> find_middles<gpu::this_backend>(const Buffer<Point>& points, const
   Device& device = *points.device();
   const auto count = static_cast<uint32_t>(points.size());
   Buffer<Sheet> sheets(device, count);
-  gpu::for_each_in_batches(device, (count + ClusterView::twig_size - 1) / ClusterView::twig_size,
-                           gather_steps, progress, gpu::Report::nothing,
-                           FindMiddle{points.data(), count, {index}, radii.data(), sheets.data()});
+  gpu::for_each_in_batches(
+      device, (count + ClusterArrays::points_per_leaf - 1) / ClusterArrays::points_per_leaf, gather_steps,
+      progress, gpu::Report::nothing, FindMiddle{points.data(), count, {index}, radii.data(), sheets.data()});
   return sheets;
 }
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "gpu/cloud/search/cluster_tree.hpp"
+#include "gpu/cloud/search/clusters.hpp"
 #include "gpu/cloud/surface/surface.hpp"
 #include "gpu/cloud/winding/field_sums.hpp"
 
@@ -19,7 +19,7 @@ inline namespace URCHIN_BACKEND_NAMESPACE {
 class DipoleField {
  public:
   /// Sources weigh their area. A target's radius is the narrowest width that it will be read at.
-  DipoleField(ClusterTree sources, Buffer<Ball> targets, Division* division, const Progress& progress);
+  DipoleField(Clusters sources, Buffer<Ball> targets, Division* division, const Progress& progress);
 
   /// By target, at `widening` times its width, for dipoles of `strengths` times their areas.
   [[nodiscard]] Buffer<Reading> read(const Buffer<Vec3>& strengths, float widening,
@@ -30,7 +30,7 @@ class DipoleField {
   [[nodiscard]] Buffer<Vec3> pull(const Buffer<Reading>& readings, float widening,
                                   const Progress& progress) const;
 
-  [[nodiscard]] const float* areas() const { return sources_.view().masses + sources_.view().entry_of(0); }
+  [[nodiscard]] const float* areas() const { return sources_.point_masses(); }
   [[nodiscard]] const Buffer<Ball>& targets() const { return targets_; }
 
  private:
@@ -38,7 +38,7 @@ class DipoleField {
   [[nodiscard]] Buffer<Result> sum(const Buffer<Source>& sources, float widening,
                                    const Progress& progress) const;
 
-  ClusterTree sources_;
+  Clusters sources_;
   Buffer<Ball> targets_;
   Interactions lists_;
   std::unique_ptr<DividedSums> divided_;  ///< In place of the lists, for a divided surface.

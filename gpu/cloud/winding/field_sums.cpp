@@ -5,7 +5,7 @@
 
 #include <thrust/scan.h>
 
-#include "gpu/cloud/search/cluster_tree.hpp"
+#include "gpu/cloud/search/clusters.hpp"
 #include "gpu/cloud/surface/surface.hpp"
 
 namespace urchin::cloud {
@@ -93,23 +93,23 @@ URCHIN_PORTABLE inline bool is_too_near(const Packet& packet, const Ball& cluste
 }
 
 /// Counts the entries that the packet from `first` takes, and writes them to `list` unless that is null.
-URCHIN_VECTORISED uint32_t list_entries(const ClusterView& tree, const Ball* targets, uint32_t first,
+URCHIN_VECTORISED uint32_t list_entries(const ClusterArrays& tree, const Ball* targets, uint32_t first,
                                         uint32_t count, uint32_t* list) {
   Packet packet;
   for (uint32_t part = 0; part < packet.size(); ++part)
     packet[part] = Targets(targets, first + part * lanes, count, 1);
   uint32_t length = 0;
-  tree.walk([&](const Ball& cluster) { return is_too_near(packet, cluster) ? Visit::open : Visit::take; },
-            [&](uint32_t entry) {
-              if (list != nullptr) list[length] = tree.place_of(entry);
-              ++length;
-            });
+  const auto judge = [&](const Ball& ball) { return is_too_near(packet, ball) ? Visit::open : Visit::take; };
+  walk_clusters(tree, judge, [&](uint32_t entry) {
+    if (list != nullptr) list[length] = tree.place_of(entry);
+    ++length;
+  });
   return length;
 }
 
 /// Without `lists`, puts their lengths into `starts`.
 struct ListEntries {
-  ClusterView tree;
+  ClusterArrays tree;
   const Ball* targets;
   uint32_t count;
   uint64_t* starts;
@@ -218,8 +218,8 @@ Interactions list_interactions<gpu::this_backend>(const ClusterArrays& tree, con
   Device& device = *targets.device();
   const std::size_t packets = (targets.size() + packet_size - 1) / packet_size;
   Interactions lists{gpu::filled(device, packets + 1, uint64_t{0}), {}};
-  ListEntries lister{
-      {tree}, targets.data(), static_cast<uint32_t>(targets.size()), lists.starts.data(), nullptr};
+  ListEntries lister{tree, targets.data(), static_cast<uint32_t>(targets.size()), lists.starts.data(),
+                     nullptr};
   constexpr std::size_t steps = 256;
   gpu::for_each_in_batches(device, packets, steps, progress, gpu::Report::nothing, lister);
   thrust::exclusive_scan(gpu::on(device), lists.starts.data(), lists.starts.end(), lists.starts.data());

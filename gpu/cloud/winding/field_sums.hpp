@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "gpu/cloud/search/clusters.hpp"
+#include "gpu/cloud/search/cluster_arrays.hpp"
 #include "gpu/cloud/stages/stages.hpp"
 
 // A tree code: far clusters stand in for their sources. Each packet of 32 targets keeps the list
@@ -17,6 +17,8 @@ inline constexpr float field_opening = 1.4F;
 struct alignas(16) Source {
   Vec3 moment;
   float padding;
+
+  constexpr Source operator+(const Source& other) const { return {moment + other.moment, 0}; }
 };
 
 struct alignas(16) Reading {

@@ -75,7 +75,7 @@ struct TargetOf {
 inline DipoleField field_of(const Surface& surface, const Sampler& sampler, std::uint32_t stride,
                             Smoothing smoothing, const Progress& progress) {
   Device& device = surface.device();
-  return {ClusterTree(device, sampler.samples(), sampler),
+  return {Clusters(device, sampler.samples(), sampler),
           gpu::tabulate<Ball>(device, (sampler.count + stride - 1) / stride,
                               TargetOf{sampler, stride, smoothing}),
           surface.division, progress};
