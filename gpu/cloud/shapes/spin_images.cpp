@@ -7,6 +7,7 @@
 #include <array>
 #include <cmath>
 
+#include "gpu/cloud/search/traversal.hpp"
 #include "gpu/cloud/search/tree_walk.hpp"
 #include "gpu/cloud/shapes/kernels.hpp"
 
@@ -32,33 +33,18 @@ struct Support : BoxArrays {
   const Facet* facets;
 };
 
-/// Calls `visit(offset, squared distance, facet)` for the points within a ball, always in the same order.
-template <class Visit>
-struct BallSearcher {
-  const Support& support;
-  Vec3 centre;
-  float squared_radius;
-  const Visit& visit;
-
-  [[nodiscard]] URCHIN_PORTABLE bool wants(const Node& node) const {
-    return distance_of(least_key(node, centre)) < squared_radius;
-  }
-  [[nodiscard]] URCHIN_PORTABLE Descent choose(const Node& left, const Node& right) const {
-    return {wants(left), wants(right), false};
-  }
-
-  URCHIN_PORTABLE void scan(uint32_t leaf) const {
-    for (uint32_t slot = leaf * leaf_size; slot < std::min((leaf + 1) * leaf_size, support.count); ++slot) {
-      const Vec3 offset = support.points[slot].position - centre;
-      if (dot(offset, offset) < squared_radius) visit(offset, dot(offset, offset), support.facets[slot]);
-    }
-  }
-};
-
-template <class Visit>
-URCHIN_PORTABLE void visit_ball(const Support& support, Vec3 centre, float radius, const Visit& visit) {
-  BallSearcher<Visit> searcher{support, centre, radius * radius, visit};
-  gpu::walk_outward(support.nodes, support.first_leaf, 0, searcher);
+/// Calls `visit(offset, squared distance, facet)` for the points within a ball, in curve order.
+template <class Visitor>
+URCHIN_PORTABLE void visit_ball(const Support& support, Vec3 centre, float radius, const Visitor& visit) {
+  const float squared_radius = radius * radius;
+  const auto judge = [&](uint32_t node) {
+    return distance_of(least_key(support.nodes[node], centre)) < squared_radius ? Visit::open : Visit::skip;
+  };
+  walk_depth_first(support, judge, [&](uint32_t entry) {
+    const uint32_t slot = support.point_of(entry);
+    const Vec3 offset = support.points[slot].position - centre;
+    if (dot(offset, offset) < squared_radius) visit(offset, dot(offset, offset), support.facets[slot]);
+  });
 }
 
 class Histograms {
