@@ -92,33 +92,33 @@ add_library(urchin_core
   cloud/simulation/surveys.cpp
   cloud/simulation/world.cpp
   nearest/point_set_reader.cpp
-  print/alto_reader.cpp
-  print/alto_writer.cpp
   print/characters.cpp
-  print/decoder.cpp
-  print/emissions.cpp
-  print/false_lines.cpp
-  print/font.cpp
-  print/font_file.cpp
-  print/font_sources.cpp
-  print/forms.cpp
-  print/glyph_fit.cpp
-  print/glyph_images.cpp
-  print/glyph_model.cpp
-  print/heat_export.cpp
-  print/image.cpp
-  print/ink.cpp
-  print/lessons.cpp
-  print/letter_rows.cpp
-  print/line_finder.cpp
-  print/line_fit.cpp
-  print/ngram.cpp
-  print/page.cpp
-  print/reading.cpp
-  print/sample_page.cpp
-  print/text_line.cpp
-  print/tiff.cpp
-  print/typeface.cpp)
+  print/decoding/decoder.cpp
+  print/decoding/emissions.cpp
+  print/decoding/ngram.cpp
+  print/decoding/reading.cpp
+  print/font/font.cpp
+  print/font/font_file.cpp
+  print/font/font_sources.cpp
+  print/font/forms.cpp
+  print/font/glyph_fit.cpp
+  print/font/glyph_images.cpp
+  print/font/glyph_model.cpp
+  print/font/typeface.cpp
+  print/image/image.cpp
+  print/image/ink.cpp
+  print/image/tiff.cpp
+  print/lines/false_lines.cpp
+  print/lines/letter_rows.cpp
+  print/lines/line_finder.cpp
+  print/lines/line_fit.cpp
+  print/lines/text_line.cpp
+  print/page/alto_reader.cpp
+  print/page/alto_writer.cpp
+  print/page/heat_export.cpp
+  print/page/lessons.cpp
+  print/page/page.cpp
+  print/page/sample_page.cpp)
 add_library(urchin::core ALIAS urchin_core)
 target_link_libraries(urchin_core PUBLIC urchin_base PRIVATE
   e57 Eigen3::Eigen "${LZF_LIBRARY}" nlohmann_json::nlohmann_json pdalcpp TBB::tbb

@@ -14,9 +14,9 @@
 #include "core/io/extension.hpp"
 #include "core/io/output_file.hpp"
 #include "core/print/characters.hpp"
-#include "core/print/font_file.hpp"
-#include "core/print/font_sources.hpp"
-#include "core/print/glyph_model.hpp"
+#include "core/print/font/font_file.hpp"
+#include "core/print/font/font_sources.hpp"
+#include "core/print/font/glyph_model.hpp"
 #include "core/text.hpp"
 #include "gpu/print/learning.hpp"
 

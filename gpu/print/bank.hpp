@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/print/run_key.hpp"
-#include "core/print/templates.hpp"
+#include "core/print/decoding/run_key.hpp"
+#include "core/print/font/templates.hpp"
 #include "gpu/buffer.hpp"
 
 namespace urchin::print {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/print/heat.hpp"
+#include "core/print/decoding/heat.hpp"
 #include "gpu/device.hpp"
 
 namespace urchin::print {

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "core/print/font.hpp"
-#include "core/print/lessons.hpp"
+#include "core/print/font/font.hpp"
+#include "core/print/page/lessons.hpp"
 #include "gpu/device.hpp"
 
 namespace urchin::print {

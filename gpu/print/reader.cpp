@@ -2,7 +2,7 @@
 
 #include <format>
 
-#include "core/print/decoder.hpp"
+#include "core/print/decoding/decoder.hpp"
 #include "core/print/weighted_median.hpp"
 #include "gpu/print/side_by_side.hpp"
 

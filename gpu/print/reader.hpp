@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "core/print/ngram.hpp"
-#include "core/print/page.hpp"
-#include "core/print/reading.hpp"
+#include "core/print/decoding/ngram.hpp"
+#include "core/print/decoding/reading.hpp"
+#include "core/print/page/page.hpp"
 #include "gpu/print/scorer.hpp"
 
 namespace urchin::print {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/print/heat.hpp"
+#include "core/print/decoding/heat.hpp"
 #include "gpu/print/bank.hpp"
 
 namespace urchin::print {

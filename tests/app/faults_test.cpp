@@ -6,7 +6,7 @@
 #include <sys/resource.h>
 
 #include "core/io/descriptor.hpp"
-#include "core/print/sample_page.hpp"
+#include "core/print/page/sample_page.hpp"
 #include "tests/app/programs.hpp"
 #include "tests/support/clouds.hpp"
 #include "tests/support/npy.hpp"

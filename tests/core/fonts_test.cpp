@@ -2,11 +2,11 @@
 #include <QJsonDocument>
 #include <cmath>
 
-#include "core/print/font_file.hpp"
-#include "core/print/font_sources.hpp"
-#include "core/print/glyph_fit.hpp"
-#include "core/print/glyph_model.hpp"
-#include "core/print/ngram.hpp"
+#include "core/print/decoding/ngram.hpp"
+#include "core/print/font/font_file.hpp"
+#include "core/print/font/font_sources.hpp"
+#include "core/print/font/glyph_fit.hpp"
+#include "core/print/font/glyph_model.hpp"
 #include "tests/core/helpers.hpp"
 #include "tests/support/pages.hpp"
 

@@ -5,10 +5,10 @@
 
 #include <tiffio.h>
 
-#include "core/print/alto.hpp"
-#include "core/print/ink.hpp"
-#include "core/print/line_finder.hpp"
-#include "core/print/pix.hpp"
+#include "core/print/image/ink.hpp"
+#include "core/print/image/pix.hpp"
+#include "core/print/lines/line_finder.hpp"
+#include "core/print/page/alto.hpp"
 #include "tests/core/helpers.hpp"
 
 namespace urchin::test {

@@ -9,9 +9,9 @@
 #include "core/hash/index.hpp"
 #include "core/io/npy.hpp"
 #include "core/lts/aut_reader.hpp"
-#include "core/print/alto.hpp"
-#include "core/print/font_file.hpp"
-#include "core/print/line_fit.hpp"
+#include "core/print/font/font_file.hpp"
+#include "core/print/lines/line_fit.hpp"
+#include "core/print/page/alto.hpp"
 
 namespace urchin::test {
 

@@ -1,6 +1,6 @@
 #include <cstring>
 
-#include "core/print/font_sources.hpp"
+#include "core/print/font/font_sources.hpp"
 #include "gpu/print/scorer.hpp"
 #include "tests/support/pages.hpp"
 #include "tests/support/suite.hpp"

@@ -1,6 +1,6 @@
 #include "core/error.hpp"
-#include "core/print/font_sources.hpp"
-#include "core/print/line_finder.hpp"
+#include "core/print/font/font_sources.hpp"
+#include "core/print/lines/line_finder.hpp"
 #include "gpu/print/learning.hpp"
 #include "gpu/print/reader.hpp"
 #include "tests/support/pages.hpp"

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "core/print/characters.hpp"
-#include "core/print/sample_page.hpp"
+#include "core/print/page/sample_page.hpp"
 #include "tests/support/files.hpp"
 
 namespace urchin::test {

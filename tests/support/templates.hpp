@@ -4,7 +4,7 @@
 #include <functional>
 #include <random>
 
-#include "core/print/templates.hpp"
+#include "core/print/font/templates.hpp"
 
 namespace urchin::test {
 

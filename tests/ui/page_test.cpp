@@ -1,9 +1,9 @@
 #include <QListWidget>
 #include <QMenu>
 
-#include "core/print/font_file.hpp"
-#include "core/print/font_sources.hpp"
-#include "core/print/heat_export.hpp"
+#include "core/print/font/font_file.hpp"
+#include "core/print/font/font_sources.hpp"
+#include "core/print/page/heat_export.hpp"
 #include "tests/support/clouds.hpp"
 #include "tests/support/pages.hpp"
 #include "tests/support/pixels.hpp"

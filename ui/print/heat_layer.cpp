@@ -4,7 +4,7 @@
 #include <QOpenGLFunctions>
 #include <format>
 
-#include "core/print/heat_export.hpp"
+#include "core/print/page/heat_export.hpp"
 
 namespace urchin::ui {
 

@@ -4,7 +4,7 @@
 #include <QPalette>
 #include <cmath>
 
-#include "core/print/heat_export.hpp"
+#include "core/print/page/heat_export.hpp"
 #include "ui/print/print_pictures.hpp"
 
 namespace urchin::ui {

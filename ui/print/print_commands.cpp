@@ -4,10 +4,10 @@
 #include <QGuiApplication>
 #include <QInputDialog>
 
-#include "core/print/font_file.hpp"
-#include "core/print/font_sources.hpp"
-#include "core/print/line_finder.hpp"
-#include "core/print/line_fit.hpp"
+#include "core/print/font/font_file.hpp"
+#include "core/print/font/font_sources.hpp"
+#include "core/print/lines/line_finder.hpp"
+#include "core/print/lines/line_fit.hpp"
 #include "ui/print/font_panel.hpp"
 #include "ui/print/line_view.hpp"
 #include "ui/print/page_view.hpp"

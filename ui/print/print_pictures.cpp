@@ -3,7 +3,7 @@
 #include <QPainter>
 #include <QPainterPath>
 
-#include "core/print/sample_page.hpp"
+#include "core/print/page/sample_page.hpp"
 #include "ui/print/print_state.hpp"
 #include "ui/widgets.hpp"
 

@@ -4,8 +4,8 @@
 #include <QImage>
 #include <QPolygonF>
 
-#include "core/print/emissions.hpp"
-#include "core/print/text_line.hpp"
+#include "core/print/decoding/emissions.hpp"
+#include "core/print/lines/text_line.hpp"
 
 // Small pictures and shapes that the print workspace's views share.
 

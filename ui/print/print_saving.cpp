@@ -1,8 +1,8 @@
 // The workspace's exports, and its questions before work is lost.
 
-#include "core/print/alto.hpp"
-#include "core/print/font_file.hpp"
-#include "core/print/heat_export.hpp"
+#include "core/print/font/font_file.hpp"
+#include "core/print/page/alto.hpp"
+#include "core/print/page/heat_export.hpp"
 #include "ui/print/print_workspace.hpp"
 #include "ui/widgets.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "core/print/font_file.hpp"
-#include "core/print/font_sources.hpp"
+#include "core/print/font/font_file.hpp"
+#include "core/print/font/font_sources.hpp"
 #include "gpu/crew.hpp"
 #include "gpu/print/learning.hpp"
 #include "ui/widgets.hpp"

@@ -3,8 +3,8 @@
 #include "ui/print/print_workspace.hpp"
 
 #include "core/io/extension.hpp"
-#include "core/print/font_file.hpp"
-#include "core/print/sample_page.hpp"
+#include "core/print/font/font_file.hpp"
+#include "core/print/page/sample_page.hpp"
 #include "core/text.hpp"
 #include "ui/print/font_panel.hpp"
 #include "ui/print/line_view.hpp"

@@ -1,0 +1,219 @@
+#include "core/print/decoding/decoder.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <unordered_map>
+
+namespace urchin::print {
+namespace {
+
+constexpr float impossible = -std::numeric_limits<float>::infinity();
+constexpr float language_weight = 2.5F;
+constexpr std::uint32_t no_step = std::numeric_limits<std::uint32_t>::max();
+
+/// One glyph of a path, and the step before it.
+struct Step {
+  std::uint32_t before = no_step;
+  std::uint32_t shape = 0;
+  std::uint32_t column = 0;
+  bool after_space = false;
+};
+
+struct Hypothesis {
+  float score;
+  Ngram::History history;
+  Step step;  ///< Between glyphs, only `before` and `after_space` are known.
+};
+
+/// The best few hypotheses at one column, with at most one for a history.
+class Beam {
+ public:
+  /// What an offer has to beat.
+  [[nodiscard]] float floor() const { return floor_; }
+  [[nodiscard]] const std::vector<Hypothesis>& held() const { return held_; }
+
+  void offer(const Hypothesis& offered) {
+    constexpr std::size_t size = 12;
+    constexpr float depth = 80;
+    if (offered.score <= floor_) return;
+    const auto rival = std::ranges::find(held_, offered.history, &Hypothesis::history);
+    if (rival != held_.end() && rival->score >= offered.score) return;
+    if (rival != held_.end()) held_.erase(rival);
+    held_.insert(std::ranges::upper_bound(held_, offered.score, std::greater(), &Hypothesis::score), offered);
+    while (held_.size() > size || held_.back().score < held_.front().score - depth) held_.pop_back();
+    floor_ = held_.size() == size ? held_.back().score : held_.front().score - depth;
+  }
+
+ private:
+  std::vector<Hypothesis> held_;
+  float floor_ = impossible;
+};
+
+class Decoder {
+ public:
+  Decoder(const Emissions& emissions, const Font& font, const Ngram& ngram)
+      : emissions_(emissions),
+        ngram_(ngram),
+        in_words_(gap_worths(font.gaps_in_words)),
+        between_words_(gap_worths(font.gaps_between_words)),
+        ends_(emissions.length() + 1),
+        first_steps_(emissions.length() + 1) {}
+
+  std::vector<PlacedGlyph> run() {
+    for (std::size_t column = 0; column <= emissions_.length(); ++column) {
+      first_steps_[column] = static_cast<std::uint32_t>(steps_.size());
+      for (const Hypothesis& ended : ends_[column].held()) steps_.push_back(ended.step);
+      if (column < emissions_.length()) lay_glyphs(starts_at(column), column);
+    }
+    return best_path();
+  }
+
+ private:
+  const std::vector<float>& worths_after(Ngram::History history) {
+    const auto [entry, is_new] = worths_.try_emplace(history);
+    if (is_new) {
+      entry->second = ngram_.log_chances(history);
+      for (float& worth : entry->second) worth *= language_weight;
+    }
+    return entry->second;
+  }
+
+  /// Offers those that ended at `column` to a beam that lies `gap` columns on, with a space and without.
+  void cross_gap(std::size_t column, std::size_t gap, Beam& starts) {
+    std::uint32_t step = first_steps_[column];
+    for (const Hypothesis& ended : ends_[column].held()) {
+      starts.offer({ended.score + in_words_[gap], ended.history, {.before = step}});
+      if (const float spaced = ended.score + between_words_[gap]; spaced > starts.floor()) {
+        starts.offer({spaced + worths_after(ended.history)[Font::space],
+                      ngram_.after(ended.history, Font::space),
+                      {.before = step, .after_space = true}});
+      }
+      ++step;
+    }
+  }
+
+  Beam starts_at(std::size_t column) {
+    const std::size_t widest = in_words_.size() - 1;
+    if (column >= widest) cross_gap(column - widest, widest, far_);
+    Beam starts = far_;
+    starts.offer({0, ngram_.start(), {}});
+    for (std::size_t gap = 0; gap < std::min(widest, column + 1); ++gap) cross_gap(column - gap, gap, starts);
+    return starts;
+  }
+
+  void lay_glyphs(const Beam& starts, std::size_t column) {
+    const std::span<const float> worths = emissions_.at(column);
+    for (const Hypothesis& start : starts.held()) {
+      const std::vector<float>& language = worths_after(start.history);
+      for (std::uint32_t index = 0; index < worths.size(); ++index) {
+        if (worths[index] == impossible) break;  // the shapes go by width
+        const Emissions::Shape& shape = emissions_.shapes()[index];
+        const float score = start.score + worths[index] + language[shape.glyph];
+        Beam& end = ends_[column + shape.width];
+        if (score > end.floor())
+          end.offer({score,
+                     ngram_.after(start.history, shape.glyph),
+                     {start.step.before, index, static_cast<std::uint32_t>(column), start.step.after_space}});
+      }
+    }
+  }
+
+  std::vector<PlacedGlyph> best_path() {
+    float best = 0;  // of an empty line
+    std::uint32_t last = no_step;
+    std::uint32_t step = 0;
+    for (const Beam& beam : ends_) {
+      for (const Hypothesis& ended : beam.held()) {
+        if (ended.score > best) {
+          const float score = ended.score + worths_after(ended.history)[ngram_.line_end()];
+          if (score > best) std::tie(best, last) = std::pair{score, step};
+        }
+        ++step;
+      }
+    }
+    std::vector<PlacedGlyph> path;
+    for (; last != no_step; last = steps_[last].before)
+      path.push_back(emissions_.place(steps_[last].shape, steps_[last].column, steps_[last].after_space));
+    std::ranges::reverse(path);
+    return path;
+  }
+
+  const Emissions& emissions_;
+  const Ngram& ngram_;
+  std::vector<float> in_words_;
+  std::vector<float> between_words_;
+  std::vector<Beam> ends_;  ///< By the column after a path's last glyph.
+  Beam far_;                ///< Those that ended so long ago that the gap's width no longer matters.
+  std::vector<Step> steps_;
+  std::vector<std::uint32_t> first_steps_;  ///< Of each of `ends_`.
+  std::unordered_map<Ngram::History, std::vector<float>> worths_;
+};
+
+/// How a glyph of a known text came to end at a column.
+struct Arrival {
+  float score = impossible;
+  std::uint32_t shape = 0;
+  std::uint32_t earlier_end = 0;
+};
+
+/// For each column, the best score of starting there, and where the glyph before then ended.
+std::vector<Arrival> starts_after(const std::vector<Arrival>& ends, const std::vector<float>& gaps) {
+  std::vector<Arrival> starts(ends.size());
+  Arrival far;
+  for (std::uint32_t column = 0; column < ends.size(); ++column) {
+    Arrival& start = starts[column] = far;
+    for (std::uint32_t gap = 0; gap < std::min<std::size_t>(gaps.size(), column + 1); ++gap) {
+      const Arrival offer{ends[column - gap].score + gaps[gap], 0, column - gap};
+      if (offer.score > start.score) start = offer;
+      if (gap + 1 == gaps.size() && offer.score > far.score) far = offer;
+    }
+  }
+  return starts;
+}
+
+}  // namespace
+
+std::vector<PlacedGlyph> decode(const Emissions& emissions, const Font& font, const Ngram& ngram) {
+  return Decoder(emissions, font, ngram).run();
+}
+
+std::vector<PlacedGlyph> align(const Emissions& emissions, const Font& font,
+                               std::span<const std::size_t> text) {
+  const std::array gaps{gap_worths(font.gaps_in_words), gap_worths(font.gaps_between_words)};
+  const std::size_t length = emissions.length();
+  std::vector<std::vector<Arrival>> table;
+  std::vector<bool> spaced;
+  for (std::size_t index = 0; index < text.size(); ++index) {
+    if (text[index] == Font::space) continue;
+    if (table.size() == length) return {};
+    spaced.push_back(!table.empty() && text[index - 1] == Font::space);
+    const std::vector<Arrival> starts = table.empty()
+                                            ? std::vector<Arrival>(length + 1, {.score = 0})
+                                            : starts_after(table.back(), gaps.at(spaced.back() ? 1 : 0));
+    std::vector<Arrival>& ends = table.emplace_back(length + 1);
+    for (std::uint32_t shape = 0; shape < emissions.shapes().size(); ++shape) {
+      if (emissions.shapes()[shape].glyph != text[index]) continue;
+      const std::size_t width = emissions.shapes()[shape].width;
+      for (std::size_t column = 0; column + width <= length; ++column) {
+        const float score = starts[column].score + emissions.at(column)[shape];
+        if (score > ends[column + width].score)
+          ends[column + width] = {score, shape, starts[column].earlier_end};
+      }
+    }
+  }
+  if (table.empty()) return {};
+  auto end = static_cast<std::size_t>(std::ranges::max_element(table.back(), {}, &Arrival::score) -
+                                      table.back().begin());
+  if (table.back()[end].score == impossible) return {};
+  std::vector<PlacedGlyph> path;
+  for (std::size_t index = table.size(); index-- > 0;) {
+    const Arrival& arrival = table[index][end];
+    path.push_back(
+        emissions.place(arrival.shape, end - emissions.shapes()[arrival.shape].width, spaced[index]));
+    end = arrival.earlier_end;
+  }
+  std::ranges::reverse(path);
+  return path;
+}
+
+}  // namespace urchin::print

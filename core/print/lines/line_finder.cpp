@@ -1,0 +1,168 @@
+// Lines are found among the boxes of the ink's connected pieces, with the page turned level and the usual
+// letter's height as the unit of length, so that nothing depends on the resolution.
+
+#include "core/print/lines/line_finder.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include <tbb/parallel_for.h>
+
+#include "core/error.hpp"
+#include "core/print/image/ink.hpp"
+#include "core/print/lines/false_lines.hpp"
+#include "core/print/lines/letter_rows.hpp"
+#include "core/print/lines/line_fit.hpp"
+#include "core/print/weighted_median.hpp"
+#include "core/text.hpp"
+
+namespace urchin::print {
+namespace {
+
+/// Specks are many but narrow, and pictures large but few.
+double letter_height(const std::vector<Blot>& blots) {
+  std::vector<Weighted> heights;
+  for (const Blot& blot : blots) {
+    if (blot.height() >= 4 && blot.width() < 10 * blot.height() && blot.height() < 10 * blot.width())
+      heights.push_back({blot.height(), std::min(blot.width(), blot.height())});
+  }
+  return weighted_median(heights);
+}
+
+bool is_letter(const Blot& blot) {
+  return blot.height() >= 0.6 && blot.height() <= 3.2 && blot.width() >= 0.1 && blot.width() <= 14;
+}
+
+/// What lies within a woodcut or an ornate initial is not text. A frame around the text is far larger.
+void drop_ornaments(std::vector<Blot>& blots, double unit, double page_area) {
+  std::vector<Blot> ornaments;
+  std::ranges::copy_if(blots, std::back_inserter(ornaments), [&](const Blot& blot) {
+    const auto [least, most] = std::minmax({blot.width(), blot.height()});
+    return least > 5 * unit && most < 1.6 * least && least * most < page_area / 6;
+  });
+  std::erase_if(blots, [&](const Blot& blot) {
+    return std::ranges::any_of(ornaments, [&](const Blot& box) {
+      const double floor = box.bottom - 2 * unit;  // the line below may touch it, and so lie in its box
+      return blot.left >= box.left && blot.right <= box.right && blot.top >= box.top && blot.bottom <= floor;
+    });
+  });
+}
+
+Point turned(Point place, double angle) {
+  return {place.x * std::cos(angle) - place.y * std::sin(angle),
+          place.x * std::sin(angle) + place.y * std::cos(angle)};
+}
+
+/// The angle, up to 0.26 rad, at which the feet and heads of the letters line up best.
+double skew_of(const std::vector<Blot>& letters) {
+  constexpr double bins_in_unit = 5;
+  if (letters.size() < 8) return 0;
+  double reach = 0;
+  for (const Blot& letter : letters) reach = std::max(reach, letter.right + letter.bottom);
+  std::vector<double> bins;
+  double best = 0;
+  double best_angle = 0;
+  for (int trial = 0; trial <= 260; ++trial) {
+    const int step = trial % 2 == 0 ? trial / 2 : -(trial + 1) / 2;
+    const double angle = 0.002 * step;
+    const Point down = turned({0, 1}, angle);
+    double sharpness = 0;
+    for (const auto edge : {&Blot::top, &Blot::bottom}) {
+      bins.assign(static_cast<std::size_t>(2 * reach * bins_in_unit) + 3, 0);
+      for (const Blot& letter : letters) {
+        const double place = (reach + letter.centre().x * down.x + letter.*edge * down.y) * bins_in_unit;
+        const auto bin = static_cast<std::size_t>(place);
+        bins[bin] += 1 - (place - std::floor(place));
+        bins[bin + 1] += place - std::floor(place);
+      }
+      for (std::size_t bin = 1; bin < bins.size(); ++bin) sharpness += std::pow(bins[bin] + bins[bin - 1], 2);
+    }
+    // A few letters line up by chance at some angle, so a turn has to earn its place.
+    sharpness *= 1 - std::abs(angle) * 8 / static_cast<double>(letters.size() + 8);
+    if (sharpness > best) std::tie(best, best_angle) = std::pair{sharpness, angle};
+  }
+  return best_angle;
+}
+
+Blot levelled(const Blot& blot, double skew) {
+  const Point step = turned(blot.centre(), -skew) - blot.centre();
+  return {blot.left + step.x, blot.top + step.y, blot.right + step.x, blot.bottom + step.y};
+}
+
+/// From the first of its ink to the last, with stops and hyphens, which are too small to count as letters.
+TextLine rough_line(const LetterRow& row, const std::vector<Blot>& marks) {
+  const auto foot = [&row](std::size_t first, std::size_t end) {
+    std::vector<Weighted> feet;
+    for (std::size_t index = first; index < end; ++index) feet.push_back({row.letters[index].bottom});
+    return Point{row.letters[(first + end) / 2].centre().x, weighted_median(feet)};
+  };
+  const std::size_t count = row.letters.size();
+  const Point start = count < 16 ? foot(0, count) : foot(0, count / 2);
+  const Point end = count < 16 ? start + Point{1, 0} : foot(count / 2, count);
+  const auto foot_at = [&](double x) {
+    return Point{x, start.y + (end.y - start.y) * (x - start.x) / std::max(end.x - start.x, 1.0)};
+  };
+
+  std::vector<Weighted> heights;
+  heights.reserve(count);
+  for (const Blot& letter : row.letters)
+    heights.push_back({letter.height(), 1 / std::pow(letter.height(), 2)});
+  const double height = weighted_median(heights);
+  double left = row.left();
+  double right = row.right();
+  for (const Blot& mark : marks) {
+    const double above = foot_at(mark.centre().x).y - mark.centre().y;
+    if (above < -0.3 * height || above > 1.5 * height || mark.left < row.fence_left ||
+        mark.right > row.fence_right)
+      continue;
+    if (mark.right > row.left() - height) left = std::min(left, mark.left);
+    if (mark.left < row.right() + 1.2 * height) right = std::max(right, mark.right);
+  }
+  return {{foot_at(left - 0.3 * height), foot_at(right + 0.3 * height)}, height};
+}
+
+}  // namespace
+
+std::vector<TextLine> find_lines(const GreyImage& darkness, bool only_one, const Progress& progress) {
+  std::vector<Blot> blots = blots_of(darkness);
+  const double unit = letter_height(blots);
+  if (unit == 0) return {};
+  drop_ornaments(blots, unit, static_cast<double>(darkness.pixels.size()));
+  std::vector<Blot> letters;
+  std::vector<Blot> marks;
+  for (const Blot& blot : blots) {
+    const Blot scaled{blot.left / unit, blot.top / unit, blot.right / unit, blot.bottom / unit};
+    if (is_letter(scaled)) {
+      letters.push_back(scaled);
+    } else if (scaled.height() < 0.6 && scaled.width() < 3 && scaled.width() * scaled.height() > 0.025) {
+      marks.push_back(scaled);
+    }
+  }
+  progress.advance(1, 4);
+  const double skew = skew_of(letters);
+  for (auto* group : {&letters, &marks}) {
+    for (Blot& blot : *group) blot = levelled(blot, skew);
+  }
+  progress.advance(2, 4);
+  const std::vector<LetterRow> rows =
+      only_one || darkness.height < 4 * unit ? fullest_row(letters) : rows_in_reading_order(letters);
+  if (rows.size() > most_lines) {
+    throw Error("the image seems to have " + counted(rows.size(), "line") + ", and the limit is " +
+                grouped(most_lines) + "; is it a page of print?");
+  }
+  progress.advance(3, 4);
+
+  std::vector<TextLine> lines(rows.size());
+  tbb::parallel_for(std::size_t{0}, rows.size(), [&](std::size_t index) {
+    progress.throw_if_cancelled();
+    TextLine line = rough_line(rows[index], marks);
+    for (Point& knot : line.baseline) knot = turned(knot, skew) * unit;
+    line.x_height = std::max(line.x_height * unit, least_x_height);
+    lines[index] = fitted_to_ink(darkness, line);
+  });
+  if (!only_one) drop_false_lines(lines, darkness);
+  even_out_sizes(lines);
+  return lines;
+}
+
+}  // namespace urchin::print

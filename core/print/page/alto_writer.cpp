@@ -1,0 +1,134 @@
+#include <cmath>
+#include <format>
+#include <sstream>
+
+#include <pugixml.hpp>
+
+#include "core/print/characters.hpp"
+#include "core/print/image/ink.hpp"
+#include "core/print/page/alto.hpp"
+#include "core/text.hpp"
+
+namespace urchin::print {
+namespace {
+
+std::string length_text(double length) { return std::format("{}", std::round(100 * length) / 100); }
+
+void set_box(pugi::xml_node node, const Blot& box) {
+  node.append_attribute("HPOS") = length_text(box.left).c_str();
+  node.append_attribute("VPOS") = length_text(box.top).c_str();
+  node.append_attribute("WIDTH") = length_text(box.width()).c_str();
+  node.append_attribute("HEIGHT") = length_text(box.height()).c_str();
+}
+
+Blot within(const Blot& box, const GreyImage& image) {
+  const auto across = [&](double x) { return std::clamp(x, 0.0, 1.0 * image.width); };
+  const auto down = [&](double y) { return std::clamp(y, 0.0, 1.0 * image.height); };
+  return {across(box.left), down(box.top), across(box.right), down(box.bottom)};
+}
+
+/// The reader takes the x-height from this box: 30 rows, and as much more as the baseline rises and falls.
+Blot line_box(const TextLine& line) {
+  const auto [highest, lowest] = std::ranges::minmax(line.baseline, {}, &Point::y);
+  const double row = line.x_height / x_height_rows;
+  return {line.baseline.front().x, highest.y - baseline_row * row, line.baseline.back().x,
+          lowest.y + (strip_rows - baseline_row) * row};
+}
+
+/// Around the ink in the glyph's columns.
+Blot glyph_box(const LineReading& reading, const PlacedGlyph& placed) {
+  std::uint32_t ink = 0;
+  for (const Column& column : std::span(reading.strip).subspan(placed.column, placed.fit.width))
+    ink |= column.black;
+  if (ink == 0) ink = all_rows;
+  std::optional<Blot> box;
+  for (const double row : {1.0 * std::countr_zero(ink), 1.0 * std::bit_width(ink)}) {
+    for (const std::size_t column : {placed.column, placed.end()}) {
+      const Point corner = reading.line.at(static_cast<double>(column), row);
+      const Blot dot{corner.x, corner.y, corner.x, corner.y};
+      box = box.value_or(dot).with(dot);
+    }
+  }
+  return box.value_or(Blot{});
+}
+
+void add_words(pugi::xml_node line, const LineReading& reading, const Font& font, const GreyImage& image) {
+  for (auto first = reading.glyphs.begin(); first != reading.glyphs.end();) {
+    const auto end = std::find_if(first + 1, reading.glyphs.end(),
+                                  [](const PlacedGlyph& next) { return next.after_space; });
+    if (first->after_space) line.append_child("SP");
+    pugi::xml_node word = line.append_child("String");
+    std::string content;
+    Blot box = glyph_box(reading, *first);
+    for (; first != end; ++first) {
+      const std::string& text = font.glyphs[first->glyph].text;
+      content += text;
+      box = box.with(glyph_box(reading, *first));
+      pugi::xml_node glyph = word.append_child("Glyph");
+      glyph.append_attribute("CONTENT") = text.c_str();
+      set_box(glyph, within(glyph_box(reading, *first), image));
+    }
+    word.append_attribute("CONTENT") = content.c_str();
+    set_box(word, within(box, image));
+  }
+  if (reading.glyphs.empty()) line.append_child("String").append_attribute("CONTENT") = "";
+}
+
+}  // namespace
+
+std::string seal_of(std::string_view text) {
+  std::uint64_t hash = 0xCBF29CE484222325;  // FNV-1a
+  for (const char byte : text) hash = (hash ^ static_cast<std::uint8_t>(byte)) * 0x100000001B3;
+  return std::format("text checksum {:016x}", hash);
+}
+
+std::string alto_text(const Page& page, const Font& font, const PageReading& reading) {
+  const GreyImage& image = page.scan->grey;
+  pugi::xml_document document;
+  pugi::xml_node declaration = document.append_child(pugi::node_declaration);
+  declaration.append_attribute("version") = "1.0";
+  declaration.append_attribute("encoding") = "UTF-8";
+  pugi::xml_node root = document.append_child("alto");
+  root.append_attribute("xmlns") = "http://www.loc.gov/standards/alto/ns-v4#";
+  pugi::xml_node description = root.append_child("Description");
+  description.append_child("MeasurementUnit").text() = "pixel";
+  description.append_child("sourceImageInformation").append_child("fileName").text() =
+      mended_utf8(printable(page.path.filename().string())).c_str();
+  pugi::xml_node processing = description.append_child("Processing");
+  processing.append_attribute("ID") = "reading";
+  std::string words;
+  for (const auto& line : reading) words += line->text + ' ';
+  processing.append_child("processingStepSettings").text() = seal_of(words).c_str();
+  processing.append_child("processingSoftware").append_child("softwareName").text() = "Urchin";
+
+  pugi::xml_node sheet = root.append_child("Layout").append_child("Page");
+  sheet.append_attribute("ID") = "page";
+  sheet.append_attribute("PHYSICAL_IMG_NR") = 1;
+  sheet.append_attribute("WIDTH") = image.width;
+  sheet.append_attribute("HEIGHT") = image.height;
+  pugi::xml_node space = sheet.append_child("PrintSpace");
+  set_box(space, {0, 0, 1.0 * image.width, 1.0 * image.height});
+  if (!reading.empty()) {
+    pugi::xml_node block = space.append_child("TextBlock");
+    block.append_attribute("ID") = "block";
+    Blot all = line_box(reading.front()->line);
+    for (std::size_t index = 0; index < reading.size(); ++index) {
+      const TextLine& place = reading[index]->line;
+      pugi::xml_node line = block.append_child("TextLine");
+      line.append_attribute("ID") = std::format("line{}", index + 1).c_str();
+      set_box(line, line_box(place));
+      std::string points;
+      for (const Point knot : place.baseline)
+        points += std::format("{}{} {}", points.empty() ? "" : " ", length_text(knot.x), length_text(knot.y));
+      line.append_attribute("BASELINE") = points.c_str();
+      add_words(line, *reading[index], font, image);
+      all = all.with(line_box(place));
+    }
+    set_box(block, within(all, image));
+  }
+  std::ostringstream text;
+  document.save(text, "  ");
+  return text.str();
+}
+
+}  // namespace urchin::print

@@ -1,0 +1,100 @@
+#include "core/print/page/lessons.hpp"
+
+#include <format>
+
+#include "core/error.hpp"
+#include "core/print/characters.hpp"
+#include "core/print/page/page.hpp"
+#include "core/text.hpp"
+
+namespace urchin::print {
+namespace {
+
+/// A rare letter is seen but once or twice. Cutting its line again, a fraction of a pixel away, shows which
+/// of its pixels are accidents.
+std::vector<Strip> cuts_of(const GreyImage& darkness, const TextLine& line) {
+  std::vector<Strip> strips{cut_strip(darkness, line)};
+  for (const auto& [across, down, scale] : {std::array{0.5, 0.35, 1.02}, {0.25, -0.35, 0.98}}) {
+    TextLine moved = line;
+    const Point step = line.at(across, down) - line.at(0, 0);
+    for (Point& knot : moved.baseline) knot = knot + step;
+    moved.x_height *= scale;
+    strips.push_back(cut_strip(darkness, moved));
+  }
+  return strips;
+}
+
+std::filesystem::path transcription_beside(const std::filesystem::path& image) {
+  // The second is for NAME.bin.png and NAME.nrm.png, as OCRopus leaves them.
+  const std::filesystem::path name = std::filesystem::path(image).replace_extension();
+  const bool prepared = name.extension() == ".bin" || name.extension() == ".nrm";
+  for (std::filesystem::path path :
+       {name, prepared ? std::filesystem::path(name).replace_extension() : name}) {
+    std::error_code unknown;
+    path += ".gt.txt";
+    if (std::filesystem::exists(path, unknown)) return path;
+  }
+  return {};
+}
+
+/// Someone's transcription comes before Urchin's own reading.
+std::filesystem::path alto_to_learn(const std::filesystem::path& image, Notes& notes) {
+  const std::vector<std::filesystem::path> altos = altos_beside(image);
+  if (const auto found = std::ranges::find_if(altos, is_transcription); found != altos.end()) return *found;
+  if (altos.empty()) return {};
+  notes.push_back(printable(altos.front().filename().string()) +
+                  " is no one's transcription, so its errors are learned too");
+  return altos.front();
+}
+
+/// Says why not, if the image gives no lesson.
+std::string add_lessons(const std::filesystem::path& image, Lessons& lessons, const Progress& progress,
+                        Notes& notes) {
+  const std::filesystem::path transcription = transcription_beside(image);
+  const std::filesystem::path companion = transcription.empty() ? alto_to_learn(image, notes) : transcription;
+  if (companion.empty()) return "there is no .gt.txt or ALTO file of that name";
+  lessons.files.insert(lessons.files.end(), {image, companion});
+  const std::vector<std::string> text =
+      transcription.empty() ? std::vector<std::string>() : read_text(transcription, progress);
+  if (!transcription.empty() && text.empty()) return "its transcription is empty";
+  const LineSource source = text.size() == 1 ? LineSource::one : LineSource::automatic;
+  Page page = read_page(image, source, progress, notes, transcription.empty() ? companion : "");
+  if (page.lines.empty()) return "it is blank";
+  if (!text.empty() && text.size() != page.lines.size())
+    return std::format("it has {}, and its transcription has {}", counted(page.lines.size(), "line"),
+                       text.size());
+  const std::size_t before = lessons.lines.size();
+  for (std::size_t index = 0; index < page.lines.size(); ++index) {
+    const std::string& said = text.empty() ? page.lines[index].transcription : text[index];
+    if (characters_of(said).empty()) continue;
+    const std::string name = printable(image.filename().string()) +
+                             (page.lines.size() > 1 ? std::format(", line {}", index + 1) : "");
+    lessons.lines.push_back({name, said, cuts_of(page.scan->darkness, page.lines[index])});
+  }
+  return lessons.lines.size() == before ? "its ALTO file has no text" : "";
+}
+
+}  // namespace
+
+Lessons read_lessons(const std::filesystem::path& folder, const Progress& progress, Notes& notes) {
+  std::vector<std::filesystem::path> images = files_in(folder);
+  std::erase_if(images, [](const std::filesystem::path& path) { return !is_image_name(path); });
+  if (images.empty()) throw FileError(folder, "has no PNG, JPEG or TIFF images to learn from");
+  Lessons lessons;
+  std::string first_obstacle;
+  for (std::size_t index = 0; index < images.size(); ++index) {
+    progress.advance(index, images.size());
+    // Its own progress would run back and forth on the bar.
+    const std::string obstacle = add_lessons(images[index], lessons, Progress(), notes);
+    if (obstacle.empty()) continue;
+    const std::string remark =
+        std::format("{}, because {}", printable(images[index].filename().string()), obstacle);
+    notes.push_back("left out " + remark);
+    if (first_obstacle.empty()) first_obstacle = remark;
+  }
+  if (lessons.lines.empty())
+    throw FileError(folder, "no image here can be learned from; not " + first_obstacle);
+  return lessons;
+}
+
+}  // namespace urchin::print
