@@ -36,7 +36,7 @@ add_library(urchin_base
   cloud/local_positions.cpp
   cloud/normals_options.cpp
   cloud/point_cloud.cpp
-  hash/crossings.cpp
+  hash/weighted_hamming.cpp
   hash/index.cpp
   hash/matches.cpp
   hash/options.cpp
@@ -45,7 +45,7 @@ add_library(urchin_base
   hash/principal_view.cpp
   hash/ranking.cpp
   hash/sample_vectors.cpp
-  hash/truth.cpp
+  hash/ground_truth.cpp
   hash/vector_set.cpp
   lts/aut_reader.cpp
   lts/layout.cpp
@@ -116,7 +116,7 @@ add_library(urchin_core
   print/page/alto_reader.cpp
   print/page/alto_writer.cpp
   print/page/heat_export.cpp
-  print/page/lessons.cpp
+  print/page/transcribed_lines.cpp
   print/page/page.cpp
   print/page/sample_page.cpp)
 add_library(urchin::core ALIAS urchin_core)

@@ -10,7 +10,7 @@
 #include "app/cli/options.hpp"
 #include "app/cli/summary.hpp"
 #include "core/error.hpp"
-#include "core/hash/truth.hpp"
+#include "core/hash/ground_truth.hpp"
 #include "core/io/extension.hpp"
 #include "core/io/numbers.hpp"
 #include "core/text.hpp"
@@ -34,7 +34,7 @@ struct HashRequest {
   std::string truth;
   hash::SearchOptions search;
 
-  void require_spare(const std::string& written) const {
+  void require_safe_output(const std::string& written) const {
     for (const std::string& input : {base, planes.file.string(), query, index, truth})
       require_apart(written, input);
   }
@@ -111,8 +111,8 @@ class HashJob : public CrewedJob {
 
 void run_hash_index(const HashRequest& request) {
   HashJob job(request);
-  request.require_spare(request.output);
-  request.require_spare(request.codes);
+  request.require_safe_output(request.output);
+  request.require_safe_output(request.codes);
   if (std::ranges::count(hash::vector_extensions, extension_of(request.output)) > 0 ||
       extension_of(request.output) == ".ivecs")
     throw FileError(request.output,
@@ -134,12 +134,12 @@ void run_hash_index(const HashRequest& request) {
 void run_hash_search(const HashRequest& request) {
   HashJob job(request);
   const hash::SearchOptions& options = request.search;
-  request.require_spare(request.output);
+  request.require_safe_output(request.output);
   OutputFile output(request.output);
   const hash::VectorSet base = job.read(request.base);
   const hash::VectorSet queries = job.read(request.query);
   require_comparable(base, queries);
-  std::optional<hash::Truth> truth;
+  std::optional<hash::GroundTruth> truth;
   if (!request.truth.empty()) truth.emplace(job.read(request.truth), base, queries, options.k);
 
   const hash::Index index = job.index_of(base);

@@ -95,13 +95,13 @@ void run_learn(const FontRequest& request) {
   Notes notes;
   OutputFile file = open_font_file(request);
   const std::vector<std::string> text = text_in(request.text, progress);
-  const print::Lessons lessons =
-      progress.stage("read", [&] { return print::read_lessons(request.source, progress, notes); });
-  for (const std::filesystem::path& input : lessons.files) require_apart(request.output, input);
+  const print::TrainingSet training =
+      progress.stage("read", [&] { return print::read_training_set(request.source, progress, notes); });
+  for (const std::filesystem::path& input : training.files) require_apart(request.output, input);
   const print::Font first = progress.stage("font", [&] {
     return request.start.empty() ? print::starter_font() : print::read_font(request.start, progress);
   });
-  print::Learned learned = print::learn_font(job.crew().device(0), lessons.lines, first, progress, notes);
+  print::Learned learned = print::learn_font(job.crew().device(0), training.lines, first, progress, notes);
   learned.font.name = print::name_of_folder(request.source);
   save_font(file, learned.font, text, progress);
   const JobReport report = job.finish(std::move(notes));

@@ -55,7 +55,7 @@ struct PageOutputs {
          {std::pair{&scores, &request.scores}, {&heatmap, &request.heatmap}, {&alto, &request.alto}}) {
       if (path->empty()) continue;
       for (const std::string& input : {request.font, request.text}) require_apart(*path, input);
-      print::require_spare(*path, request.image);
+      print::require_safe_output(*path, request.image);
       *file = std::make_unique<OutputFile>(*path);
     }
     if (same_file(request.heatmap, request.scores))
@@ -113,7 +113,7 @@ PageOutcome run_page(const PageRequest& request) {
     const auto lines = progress.stage(
         "read", [&] { return about_file(request.image, [&] { return reader.read(page, progress); }); });
     outcome.reading.assign(lines.begin(), lines.end());
-    remark_on_fit(outcome.reading, notes);
+    note_poor_fit(outcome.reading, notes);
     if (request.every_template)
       progress.stage(
           "write", [&] { write_every_score(*outputs.scores, reader.scorer().bank(), lines.front()->strip); });

@@ -46,21 +46,21 @@ std::array<std::string_view, 4> parts_of(const IndexHeader& header, const Index&
 
 /// The hash of a vector in the narrowest of these types that holds it.
 template <class T, class Narrow, class... Wider>
-std::uint64_t row_print(std::span<const T> vector, std::size_t row, RawVector<char>& room) {
+std::uint64_t row_hash(std::span<const T> vector, std::size_t row, RawVector<char>& scratch) {
   if constexpr (std::is_same_v<T, std::uint8_t>) {
     return XXH3_64bits_withSeed(vector.data(), vector.size(), row);
   } else {
-    room.resize(vector.size() * sizeof(Narrow));
+    scratch.resize(vector.size() * sizeof(Narrow));
     for (std::size_t index = 0; index < vector.size(); ++index) {
       const T value = vector[index] + 0;  // -0 becomes 0
       const auto narrow =
           static_cast<Narrow>(std::is_integral_v<Narrow> ? std::clamp<T>(value, 0, 255) : value);
       if constexpr (sizeof...(Wider) > 0) {
-        if (static_cast<T>(narrow) != value) return row_print<T, Wider...>(vector, row, room);
+        if (static_cast<T>(narrow) != value) return row_hash<T, Wider...>(vector, row, scratch);
       }
-      std::memcpy(&room[index * sizeof(Narrow)], &narrow, sizeof(Narrow));
+      std::memcpy(&scratch[index * sizeof(Narrow)], &narrow, sizeof(Narrow));
     }
-    return XXH3_64bits_withSeed(room.data(), room.size(), row);
+    return XXH3_64bits_withSeed(scratch.data(), scratch.size(), row);
   }
 }
 
@@ -69,10 +69,10 @@ std::uint64_t row_print(std::span<const T> vector, std::size_t row, RawVector<ch
 std::uint64_t fingerprint_of(const Vectors& vectors, std::size_t first) {
   const auto sum_over = [&]<class T>(const RawVector<T>& values) {
     const auto add = [&](const Rows& rows, std::uint64_t sum) {
-      RawVector<char> room;
+      RawVector<char> scratch;
       for (std::size_t row = rows.begin(); row < rows.end(); ++row)
-        sum += row_print<T, std::uint8_t, float, double>(
-            {&values[row * vectors.dimensions], vectors.dimensions}, first + row, room);
+        sum += row_hash<T, std::uint8_t, float, double>(
+            {&values[row * vectors.dimensions], vectors.dimensions}, first + row, scratch);
       return sum;
     };
     return tbb::parallel_reduce(Rows(0, vectors.size()), std::uint64_t{0}, add, std::plus<>());
@@ -129,9 +129,9 @@ Index parse_index(std::string_view bytes) {
   take(index.codes);
   if (value_in<std::uint64_t>(bytes, offset) != checksum_of(parts_of(header, index)))
     throw Error("the index is damaged: its checksum is wrong");
-  const auto is_sound = [](double value) { return std::abs(value) < 1e100; };
-  if (!std::ranges::all_of(index.planes.normals, is_sound) ||
-      !std::ranges::all_of(index.planes.thresholds, is_sound))
+  const auto is_in_range = [](double value) { return std::abs(value) < 1e100; };
+  if (!std::ranges::all_of(index.planes.normals, is_in_range) ||
+      !std::ranges::all_of(index.planes.thresholds, is_in_range))
     throw Error("the index is damaged: its planes are not finite");
   return index;
 }

@@ -15,11 +15,11 @@ using Eigen::MatrixXf;
 
 /// The matrix with orthonormal rows that is nearest to this one.
 MatrixXf nearest_rotation(const MatrixXf& matrix) {
-  const Eigen::JacobiSVD<MatrixXf, Eigen::ComputeThinU | Eigen::ComputeThinV> parts(matrix);
-  return parts.matrixU() * parts.matrixV().transpose();
+  const Eigen::JacobiSVD<MatrixXf, Eigen::ComputeThinU | Eigen::ComputeThinV> svd(matrix);
+  return svd.matrixU() * svd.matrixV().transpose();
 }
 
-std::size_t corners_taken(const MatrixXf& reduced, const MatrixXf& rotation) {
+std::size_t distinct_codes(const MatrixXf& reduced, const MatrixXf& rotation) {
   const MatrixXf sides = rotation.transpose() * reduced;
   std::vector<Code> codes;
   for (const auto& column : sides.colwise()) {
@@ -31,7 +31,7 @@ std::size_t corners_taken(const MatrixXf& reduced, const MatrixXf& rotation) {
 
 /// Iterative quantisation, after Gong and Lazebnik: turns the principal axes until the sample lies near the
 /// corners of the cube. With under 64 dimensions, the rotation also spreads them over 64 planes.
-MatrixXf learned_normals(const CentredSample& sample, std::uint64_t seed, const Progress& progress) {
+MatrixXf itq_normals(const CentredSample& sample, std::uint64_t seed, const Progress& progress) {
   constexpr std::size_t rounds = 24;
   const PrincipalAxes principal = principal_axes(sample, plane_count, progress);
   const auto vectors = matrix_of(sample);
@@ -49,12 +49,12 @@ MatrixXf learned_normals(const CentredSample& sample, std::uint64_t seed, const 
     }));
   }
   // Where the vectors fill few dimensions, the rounds lay many planes on one another.
-  const bool collapsed = 10 * corners_taken(reduced, rotation) < 9 * corners_taken(reduced, start);
+  const bool collapsed = 10 * distinct_codes(reduced, rotation) < 9 * distinct_codes(reduced, start);
   return axes * (collapsed ? start : rotation);
 }
 
 /// Rounded to bytes, which costs no recall and lets the tensor cores work exactly.
-std::vector<double> whole_normals(const MatrixXf& columns) {
+std::vector<double> quantised_normals(const MatrixXf& columns) {
   std::vector<double> normals;
   for (const auto& column : columns.colwise()) {
     const double largest = std::max<double>(column.cwiseAbs().maxCoeff(), 1e-30);
@@ -85,11 +85,11 @@ Planes planes_for(const VectorSet& base, const PlaneOptions& options, const Prog
   const auto random_normals = [&] {
     return gaussian_matrix(static_cast<Eigen::Index>(base.dimensions()), plane_count, options.seed);
   };
-  if (options.kind == PlaneKind::random) return {options.kind, options.seed, whole_normals(random_normals())};
+  if (options.kind == PlaneKind::random) return {options.kind, options.seed, quantised_normals(random_normals())};
 
   const CentredSample sample = sample_of(base, progress);
   Planes planes{options.kind, options.seed,
-                whole_normals(options.kind == PlaneKind::itq ? learned_normals(sample, options.seed, progress)
+                quantised_normals(options.kind == PlaneKind::itq ? itq_normals(sample, options.seed, progress)
                                                              : random_normals())};
   for (std::size_t plane = 0; plane < plane_count; ++plane)
     planes.thresholds.at(plane) =
@@ -102,16 +102,16 @@ std::size_t count_distinct(std::vector<Code> codes) {
   return codes.size() - std::ranges::unique(codes).size();
 }
 
-Bearings bearings_of(const Planes& planes, std::span<const double> vector) {
-  Bearings bearings;
+Encoding encoding_of(const Planes& planes, std::span<const double> vector) {
+  Encoding encoding;
   for (std::size_t plane = 0; plane < plane_count; ++plane) {
     const double* const normal = planes.normal(plane).data();
     const double along = projection(vector.data(), normal, vector.size());
     const double length = std::sqrt(projection(normal, normal, vector.size()));
-    if (along > planes.thresholds.at(plane)) bearings.code |= bit_of(plane);
-    if (length > 0) bearings.margins.at(plane) = std::abs(along - planes.thresholds.at(plane)) / length;
+    if (along > planes.thresholds.at(plane)) encoding.code |= bit_of(plane);
+    if (length > 0) encoding.margins.at(plane) = std::abs(along - planes.thresholds.at(plane)) / length;
   }
-  return bearings;
+  return encoding;
 }
 
 }  // namespace urchin::hash

@@ -48,11 +48,17 @@ struct Planes {
                                 Notes& notes);
 
 /// Where a vector lies among the planes.
-struct Bearings {
+struct Encoding {
   Code code = 0;
   std::array<double, plane_count> margins{};  ///< Its distance from each.
 };
 
-[[nodiscard]] Bearings bearings_of(const Planes& planes, std::span<const double> vector);
+[[nodiscard]] Encoding encoding_of(const Planes& planes, std::span<const double> vector);
+
+// Other names for the two above.
+using Bearings = Encoding;
+[[nodiscard]] inline Encoding bearings_of(const Planes& planes, std::span<const double> vector) {
+  return encoding_of(planes, vector);
+}
 
 }  // namespace urchin::hash

@@ -11,7 +11,7 @@ namespace urchin::hash {
 
 namespace {
 
-double ranked_at(Eigen::VectorXd values, Eigen::Index rank) {
+double order_statistic(Eigen::VectorXd values, Eigen::Index rank) {
   std::nth_element(values.begin(), values.begin() + rank, values.end());
   return values[rank];
 }
@@ -22,9 +22,9 @@ Eigen::MatrixXd without_outliers(const Eigen::MatrixXd& vectors) {
       vectors(Eigen::placeholders::all, Eigen::seq(0, vectors.cols() - 1, vectors.cols() / 256 + 1));
   Eigen::VectorXd middle(vectors.rows());
   for (Eigen::Index row = 0; row < middle.size(); ++row)
-    middle[row] = ranked_at(some.row(row), some.cols() / 2);
+    middle[row] = order_statistic(some.row(row), some.cols() / 2);
   const Eigen::VectorXd distances = (vectors.colwise() - middle).colwise().norm();
-  const double farthest = 10 * ranked_at(distances, distances.size() * 98 / 100);
+  const double farthest = 10 * order_statistic(distances, distances.size() * 98 / 100);
   std::vector<Eigen::Index> kept;
   for (Eigen::Index column = 0; column < distances.size(); ++column) {
     if (distances[column] <= farthest || farthest == 0) kept.push_back(column);
@@ -63,10 +63,10 @@ CentredSample sample_of(const VectorSet& set, const Progress& progress) {
 PrincipalAxes principal_axes(const CentredSample& sample, std::size_t count, const Progress& progress) {
   using Eigen::MatrixXf;
   constexpr std::size_t rounds = 8;
-  constexpr Eigen::Index spare_axes = 16;  // the last of those iterated converge slowly
+  constexpr Eigen::Index oversampling = 16;  // the last of those iterated converge slowly
   const auto vectors = matrix_of(sample);
   const Eigen::Index wanted = std::min(static_cast<Eigen::Index>(count), vectors.rows());
-  const Eigen::Index width = std::min(wanted + spare_axes, vectors.rows());
+  const Eigen::Index width = std::min(wanted + oversampling, vectors.rows());
 
   MatrixXf basis;
   MatrixXf stretched = gaussian_matrix(vectors.rows(), width, 0);

@@ -6,7 +6,7 @@
 
 #include <Eigen/Core>
 
-#include "core/hash/crossings.hpp"
+#include "core/hash/weighted_hamming.hpp"
 
 namespace urchin::hash {
 
@@ -20,9 +20,9 @@ void rank_shortlist(const Index& index, const VectorSet& base, std::span<const d
   };
 
   if (rerank > 0 && rerank < candidates.size()) {
-    const Bearings bearings = bearings_of(index.planes, query);
-    const Crossings crossed(bearings.code, bearings.margins);
-    for (Match& candidate : candidates) candidate.distance = crossed(index.codes[candidate.hit.row]);
+    const Encoding encoding = encoding_of(index.planes, query);
+    const WeightedHamming distance_to(encoding.code, encoding.margins);
+    for (Match& candidate : candidates) candidate.distance = distance_to(index.codes[candidate.hit.row]);
     std::ranges::nth_element(candidates, candidates.begin() + static_cast<std::ptrdiff_t>(rerank), is_nearer);
     candidates.resize(rerank);
   }

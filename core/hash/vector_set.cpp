@@ -19,7 +19,7 @@ namespace urchin::hash {
 namespace {
 
 /// The narrowest type that holds some values. The first three are in the order of a `Vectors`' alternatives.
-enum class Fit : std::uint8_t { bytes, floats, doubles, none };
+enum class ValueType : std::uint8_t { bytes, floats, doubles, none };
 
 /// Squares and their sums then stay finite.
 constexpr double largest_value = std::numeric_limits<float>::max();
@@ -32,17 +32,17 @@ T value_at(const char* values, std::size_t index) {
 }
 
 template <class T>
-Fit fit_of(const char* values, std::size_t count) {
-  if constexpr (std::is_same_v<T, std::uint8_t>) return Fit::bytes;
-  Fit fit = Fit::bytes;
+ValueType narrowest_type(const char* values, std::size_t count) {
+  if constexpr (std::is_same_v<T, std::uint8_t>) return ValueType::bytes;
+  ValueType narrowest = ValueType::bytes;
   for (std::size_t index = 0; index < count; ++index) {
     const auto value = static_cast<double>(value_at<T>(values, index));
-    if (!(std::abs(value) <= largest_value)) return Fit::none;
-    if (fit == Fit::bytes && (value < 0 || value > 255 || value != static_cast<int>(value)))
-      fit = Fit::floats;
-    if (value != static_cast<float>(value)) fit = Fit::doubles;
+    if (!(std::abs(value) <= largest_value)) return ValueType::none;
+    if (narrowest == ValueType::bytes && (value < 0 || value > 255 || value != static_cast<int>(value)))
+      narrowest = ValueType::floats;
+    if (value != static_cast<float>(value)) narrowest = ValueType::doubles;
   }
-  return fit;
+  return narrowest;
 }
 
 template <class From, class To>
@@ -92,9 +92,9 @@ VectorSet::VectorSet(std::filesystem::path name, const Vectors& vectors)
 
 void VectorSet::find_layout(Notes& notes) {
   constexpr std::size_t longest_header = std::size_t{1} << 17U;
-  RawVector<char> room;
+  RawVector<char> scratch;
   const std::size_t length = std::min(bytes_, longest_header);
-  const std::string_view head(fetch(0, length, room), length);
+  const std::string_view head(fetch(0, length, scratch), length);
   const std::string extension = extension_of(path_);
   if (head.empty()) throw Error("the file is empty");
   if (head.starts_with(index_magic)) throw Error("this is a hash index, which holds no vectors");
@@ -128,8 +128,8 @@ void VectorSet::find_counted_layout(const std::string& extension) {
   if (extension != ".bvecs") type_ = extension == ".fvecs" ? ScalarType::float32 : ScalarType::int32;
   prefix_ = sizeof(std::int32_t);
   if (bytes_ < prefix_) throw Error("the file is cut short, within the length of its first vector");
-  RawVector<char> room;
-  const auto length = value_at<std::int32_t>(fetch(0, prefix_, room), 0);
+  RawVector<char> scratch;
+  const auto length = value_at<std::int32_t>(fetch(0, prefix_, scratch), 0);
   if (length < 1 || std::cmp_greater(length, most_dimensions)) {
     throw Error(
         std::format("it is not a {} file, or its vectors are too long: the first claims {} dimensions, and 1 "
@@ -143,8 +143,8 @@ void VectorSet::find_counted_layout(const std::string& extension) {
 
 void VectorSet::turn_columns_into_rows() {
   require_host_memory(bytes_, 2, "reading an array in Fortran order");
-  RawVector<char> room;
-  const char* const columns = fetch(start_, size_ * stride(), room);
+  RawVector<char> scratch;
+  const char* const columns = fetch(start_, size_ * stride(), scratch);
   const std::size_t value_bytes = size_of(type_);
   RawVector<char> rows(size_ * stride());
   tbb::parallel_for(std::size_t{0}, size_, [&](std::size_t row) {
@@ -160,11 +160,11 @@ void VectorSet::turn_columns_into_rows() {
 /// What follows a vector of another length is out of step, so only the first fault means anything.
 void VectorSet::refuse_ragged() const {
   const std::size_t at_once = (std::size_t{1} << 24U) / stride();
-  RawVector<char> room;
+  RawVector<char> scratch;
   const char* piece = nullptr;
   for (std::size_t row = 0; row * stride() + prefix_ <= bytes_; ++row) {
     if (row % at_once == 0)
-      piece = fetch(row * stride(), std::min(at_once * stride(), bytes_ - row * stride()), room);
+      piece = fetch(row * stride(), std::min(at_once * stride(), bytes_ - row * stride()), scratch);
     const auto length = value_at<std::int32_t>(piece + row % at_once * stride(), 0);
     if (length < 1 || std::cmp_greater(length, most_dimensions)) {
       throw FileError(path_, std::format("it is damaged, or its ending names the wrong type: {} claims {} "
@@ -181,7 +181,7 @@ void VectorSet::refuse_ragged() const {
                                      bytes_ % stride(), stride()));
 }
 
-void VectorSet::require_sound(std::size_t row, const char* values) const {
+void VectorSet::require_in_range(std::size_t row, const char* values) const {
   for (std::size_t index = 0; index < dimensions_; ++index) {
     const double value = load_number(type_, values + index * size_of(type_));
     if (std::abs(value) <= largest_value) continue;
@@ -192,16 +192,16 @@ void VectorSet::require_sound(std::size_t row, const char* values) const {
   }
 }
 
-const char* VectorSet::fetch(std::size_t offset, std::size_t bytes, RawVector<char>& room) const {
+const char* VectorSet::fetch(std::size_t offset, std::size_t bytes, RawVector<char>& scratch) const {
   if (!file_) return held_->data() + offset;
-  room.resize(bytes);
-  file_->read(offset, room);
-  return room.data();
+  scratch.resize(bytes);
+  file_->read(offset, scratch);
+  return scratch.data();
 }
 
-const char* VectorSet::fetch_rows(std::size_t first, std::size_t count, RawVector<char>& room) const {
+const char* VectorSet::fetch_rows(std::size_t first, std::size_t count, RawVector<char>& scratch) const {
   if (first + count > size_) throw FileError(path_, "it has no " + vector_name(first + count - 1));
-  const char* const rows = fetch(start_ + first * stride(), count * stride(), room);
+  const char* const rows = fetch(start_ + first * stride(), count * stride(), scratch);
   for (std::size_t row = 0; prefix_ > 0 && row < count; ++row) {
     if (std::cmp_not_equal(value_at<std::int32_t>(rows + row * stride(), 0), dimensions_)) refuse_ragged();
   }
@@ -209,8 +209,8 @@ const char* VectorSet::fetch_rows(std::size_t first, std::size_t count, RawVecto
   RawVector<char> turned(count * stride());
   for (std::size_t at = 0; at < turned.size(); at += size_of(type_))
     copy_value(rows + at, size_of(type_), true, &turned[at]);
-  room = std::move(turned);
-  return room.data();
+  scratch = std::move(turned);
+  return scratch.data();
 }
 
 std::size_t VectorSet::vector_bytes() const {
@@ -221,23 +221,23 @@ std::size_t VectorSet::vector_bytes() const {
 
 Vectors VectorSet::read(std::size_t first, std::size_t count) const {
   using Range = tbb::blocked_range<std::size_t>;
-  RawVector<char> room;
-  const char* const rows = fetch_rows(first, count, room);
+  RawVector<char> scratch;
+  const char* const rows = fetch_rows(first, count, scratch);
   const std::size_t step = stride();
   Vectors vectors{dimensions_};
   visit_type(type_, [&]<class From>(From /*zero*/) {
-    const Fit fit = tbb::parallel_reduce(
-        Range(0, count), Fit::bytes,
-        [&](const Range& range, Fit so_far) {
+    const ValueType narrowest = tbb::parallel_reduce(
+        Range(0, count), ValueType::bytes,
+        [&](const Range& range, ValueType so_far) {
           for (std::size_t row = range.begin(); row < range.end(); ++row)
-            so_far = std::max(so_far, fit_of<From>(rows + row * step, dimensions_));
+            so_far = std::max(so_far, narrowest_type<From>(rows + row * step, dimensions_));
           return so_far;
         },
-        [](Fit a, Fit b) { return std::max(a, b); });
-    for (std::size_t row = 0; fit == Fit::none && row < count; ++row)
-      require_sound(first + row, rows + row * step);
-    if (fit == Fit::floats) vectors.values.emplace<RawVector<float>>();
-    if (fit == Fit::doubles) vectors.values.emplace<RawVector<double>>();
+        [](ValueType a, ValueType b) { return std::max(a, b); });
+    for (std::size_t row = 0; narrowest == ValueType::none && row < count; ++row)
+      require_in_range(first + row, rows + row * step);
+    if (narrowest == ValueType::floats) vectors.values.emplace<RawVector<float>>();
+    if (narrowest == ValueType::doubles) vectors.values.emplace<RawVector<double>>();
     const auto fill = [&](auto& values) {
       values.resize(count * dimensions_);
       tbb::parallel_for(std::size_t{0}, count, [&](std::size_t row) {
@@ -250,13 +250,13 @@ Vectors VectorSet::read(std::size_t first, std::size_t count) const {
 }
 
 void VectorSet::read(std::size_t row, std::span<double> values) const {
-  RawVector<char> room;
-  const char* const stored = fetch_rows(row, 1, room);
+  RawVector<char> scratch;
+  const char* const stored = fetch_rows(row, 1, scratch);
   visit_type(type_,
              [&]<class From>(From /*zero*/) { convert_values<From>(stored, dimensions_, values.data()); });
   if (is_real(type_) &&
       !std::ranges::all_of(values, [](double value) { return std::abs(value) <= largest_value; }))
-    require_sound(row, stored);
+    require_in_range(row, stored);
 }
 
 void require_comparable(const VectorSet& base, const VectorSet& queries) {

@@ -58,13 +58,13 @@ class VectorSet {
   void find_layout(Notes& notes);
   void find_counted_layout(const std::string& extension);
   void turn_columns_into_rows();
-  /// Held bytes as they lie; others by way of `room`.
-  [[nodiscard]] const char* fetch(std::size_t offset, std::size_t bytes, RawVector<char>& room) const;
+  /// Held bytes as they lie; others by way of `scratch`.
+  [[nodiscard]] const char* fetch(std::size_t offset, std::size_t bytes, RawVector<char>& scratch) const;
   /// The first value of the first of these rows, little-endian. They lie `stride()` apart.
-  [[nodiscard]] const char* fetch_rows(std::size_t first, std::size_t count, RawVector<char>& room) const;
+  [[nodiscard]] const char* fetch_rows(std::size_t first, std::size_t count, RawVector<char>& scratch) const;
   [[nodiscard]] std::size_t stride() const { return prefix_ + dimensions_ * size_of(type_); }
   [[noreturn]] void refuse_ragged() const;
-  void require_sound(std::size_t row, const char* values) const;
+  void require_in_range(std::size_t row, const char* values) const;
 
   std::filesystem::path path_;
   std::shared_ptr<const InputFile> file_;  ///< Null when the bytes are held.

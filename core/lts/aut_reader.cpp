@@ -54,7 +54,7 @@ std::uint32_t state_in(const TextLines& at, std::string_view text, std::string_v
   return static_cast<std::uint32_t>(state);
 }
 
-std::size_t promised_in(const TextLines& at, std::string_view text, const std::string& what) {
+std::size_t declared_count(const TextLines& at, std::string_view text, const std::string& what) {
   const std::size_t count = number_in(at, text, "number of " + what);
   if (count > largest_count)
     at.fail(std::format("the header promises {} {}, and the limit is {}", excerpt(text), what,
@@ -115,12 +115,12 @@ System parse_aut(std::string_view bytes, const Progress& progress) {
   const auto header = first.starts_with("des") ? triple_in(first.substr(3)) : std::nullopt;
   if (!header) lines.fail(excerpt(first) + " is not a header of the form des (initial, transitions, states)");
   const TextLines at_header = lines;
-  const std::size_t promised = promised_in(lines, header->middle, "transitions");
-  System system{static_cast<std::uint32_t>(promised_in(lines, header->last, "states"))};
+  const std::size_t declared = declared_count(lines, header->middle, "transitions");
+  System system{static_cast<std::uint32_t>(declared_count(lines, header->last, "states"))};
   if (system.states > 0 || header->first != "0")
     system.initial = state_in(lines, header->first, "initial state", system.states);
 
-  const TextRows rows(lines, promised, is_blank_line, progress);
+  const TextRows rows(lines, declared, is_blank_line, progress);
   system.transitions.resize(rows.count());
   LabelNumbers numbers;
   rows.parse(progress, [&](const TextLines& at, std::string_view line, std::size_t row) {
@@ -130,12 +130,12 @@ System parse_aut(std::string_view bytes, const Progress& progress) {
                                numbers(label_in(at, parts->middle)),
                                state_in(at, parts->last, "target", system.states)};
   });
-  if (rows.count() < promised) {
+  if (rows.count() < declared) {
     at_header.fail(std::format("the header promises {}, and the file ends after {}, at line {}",
-                               counted(promised, "transition"), grouped(rows.count()), lines.number()));
+                               counted(declared, "transition"), grouped(rows.count()), lines.number()));
   }
   if (const auto more = next_filled(lines))
-    lines.fail(excerpt(*more) + " follows the " + counted(promised, "transition") +
+    lines.fail(excerpt(*more) + " follows the " + counted(declared, "transition") +
                " that the header promises");
   system.labels = numbers.labels();
   system.sort_labels();

@@ -31,9 +31,9 @@ Reached all_by_depth(const Graph& graph) {
   return reached;
 }
 
-Reached surroundings_of(const Graph& graph, std::uint32_t centre) {
+Reached neighbourhood_of(const Graph& graph, std::uint32_t centre) {
   constexpr int farthest = 3;
-  constexpr std::size_t longest_look = 4096;
+  constexpr std::size_t most_transitions_followed = 4096;
   Reached reached;
   reached.add(centre, 0);
   std::map<int, std::size_t> in_column;
@@ -49,9 +49,9 @@ Reached surroundings_of(const Graph& graph, std::uint32_t centre) {
     if (std::abs(node.depth) == farthest) continue;
     const auto out = graph.from(node.state);
     const auto in = graph.incoming.to(node.state);
-    for (const Transition& step : out.first(node.depth >= 0 ? std::min(out.size(), longest_look) : 0))
+    for (const Transition& step : out.first(node.depth >= 0 ? std::min(out.size(), most_transitions_followed) : 0))
       add(step.target, node.depth + 1);
-    for (const std::uint32_t index : in.first(node.depth <= 0 ? std::min(in.size(), longest_look) : 0))
+    for (const std::uint32_t index : in.first(node.depth <= 0 ? std::min(in.size(), most_transitions_followed) : 0))
       add(graph.marks.transitions[index].source, node.depth - 1);
   }
   return reached;
@@ -90,7 +90,7 @@ void arrange_columns(Layout& layout) {
     neighbours[link.from].push_back(link.to);
     neighbours[link.to].push_back(link.from);
   }
-  std::vector<float> pull(nodes.size());
+  std::vector<float> barycentres(nodes.size());
   const auto mean_height = [&](std::uint32_t node, int side) {
     float sum = 0.01F * nodes[node].y;
     float count = 0.01F;
@@ -101,16 +101,16 @@ void arrange_columns(Layout& layout) {
     }
     return sum / count;
   };
-  const auto settle = [&](std::vector<std::uint32_t>& column, int side) {
-    for (const std::uint32_t node : column) pull[node] = mean_height(node, side);
-    std::ranges::stable_sort(column, {}, [&](std::uint32_t node) { return pull[node]; });
+  const auto sort_column = [&](std::vector<std::uint32_t>& column, int side) {
+    for (const std::uint32_t node : column) barycentres[node] = mean_height(node, side);
+    std::ranges::stable_sort(column, {}, [&](std::uint32_t node) { return barycentres[node]; });
     for (std::size_t rank = 0; rank < column.size(); ++rank)
       nodes[column[rank]].y = static_cast<float>(rank) - static_cast<float>(column.size() - 1) / 2;
   };
   for (int sweep = 0; sweep < sweeps; ++sweep) {
     for (auto column = columns.rbegin(); sweep > 0 && column != columns.rend(); ++column)
-      settle(column->second, 1);
-    for (auto& [depth, column] : columns) settle(column, -1);
+      sort_column(column->second, 1);
+    for (auto& [depth, column] : columns) sort_column(column, -1);
   }
 
   // About as wide as high: columns leave room for labels, and short ones spread out.
@@ -143,7 +143,7 @@ bool can_be_drawn_whole(const Graph& graph) {
 
 Layout lay_out(const Graph& graph, std::uint32_t centre) {
   const bool whole = can_be_drawn_whole(graph);
-  Reached reached = whole ? all_by_depth(graph) : surroundings_of(graph, centre);
+  Reached reached = whole ? all_by_depth(graph) : neighbourhood_of(graph, centre);
   std::vector<Layout::Link> links = links_among(graph, reached);
   Layout layout{std::move(reached.nodes), std::move(links), whole};
   arrange_columns(layout);

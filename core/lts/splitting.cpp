@@ -20,10 +20,10 @@ constexpr uint32_t nothing = 0xFFFFFFFF;
 /// Each block's states lie together, the marked ones first. New blocks get the next numbers.
 class Partition {
  public:
-  explicit Partition(std::span<const uint32_t> leaders) : states_(leaders.size()), entries_(leaders.size()) {
-    for (uint32_t state = 0; state < leaders.size(); ++state) {
-      if (leaders[state] == state) blocks_.push_back({0, 0, 0});
-      const uint32_t block = leaders[state] == state ? count() - 1 : entries_[leaders[state]].block;
+  explicit Partition(std::span<const uint32_t> representatives) : states_(representatives.size()), entries_(representatives.size()) {
+    for (uint32_t state = 0; state < representatives.size(); ++state) {
+      if (representatives[state] == state) blocks_.push_back({0, 0, 0});
+      const uint32_t block = representatives[state] == state ? count() - 1 : entries_[representatives[state]].block;
       entries_[state] = {block, blocks_[block].end++};
     }
     uint32_t first = 0;
@@ -31,7 +31,7 @@ class Partition {
       block = {first, first, first + block.end};
       first = block.end;
     }
-    for (uint32_t state = 0; state < leaders.size(); ++state) {
+    for (uint32_t state = 0; state < representatives.size(); ++state) {
       entries_[state].place += blocks_[entries_[state].block].first;
       states_[entries_[state].place] = state;
     }
@@ -87,111 +87,111 @@ class Partition {
   std::vector<uint32_t> touched_;
 };
 
-class Splitter {
+class PaigeTarjan {
  public:
   /// At first there is one cell, so there is one tally for each slot of the marks.
-  Splitter(const Marks& marks, std::size_t labels, Partition& partition)
+  PaigeTarjan(const Marks& marks, std::size_t labels, Partition& partition)
       : partition_(partition),
         incoming_(marks.transitions, marks.mark_count.size()),
-        tally_of_(marks.transitions.size()),
-        tallies_(marks.length()),
+        counter_of_(marks.transitions.size()),
+        counters_(marks.length()),
         first_with_label_(labels, nothing) {
-    tallies_.reserve(2 * tally_of_.size());  // growing would hold the old ones and the new at once
-    for (std::size_t index = 0; index < tally_of_.size(); ++index) {
-      const uint32_t slot = tally_of_[index] = marks.slot_of(index);
-      if (tallies_[slot].count++ > 0) continue;
-      tallies_[slot].source = marks.transitions[index].source;
-      tallies_[slot].label = marks.transitions[index].label;
-      note(slot);
+    counters_.reserve(2 * counter_of_.size());  // growing would hold the old ones and the new at once
+    for (std::size_t index = 0; index < counter_of_.size(); ++index) {
+      const uint32_t slot = counter_of_[index] = marks.slot_of(index);
+      if (counters_[slot].count++ > 0) continue;
+      counters_[slot].source = marks.transitions[index].source;
+      counters_[slot].label = marks.transitions[index].label;
+      touch(slot);
     }
-    split_by_noted();
+    split_by_touched();
   }
 
-  void take_from_its_cell(uint32_t block) {
+  void split_by(uint32_t block) {
     for (const uint32_t state : partition_.states_of(block)) {
       for (const uint32_t index : incoming_.to(state)) {
-        const uint32_t old = tally_of_[index];
-        if (tallies_[old].heir == nothing) {
-          const uint32_t heir = tally_like(tallies_[old]);
-          tallies_[old].heir = heir;
-          note(old);
+        const uint32_t old = counter_of_[index];
+        if (counters_[old].into_splitter == nothing) {
+          const uint32_t into_splitter = counter_like(counters_[old]);
+          counters_[old].into_splitter = into_splitter;
+          touch(old);
         }
-        --tallies_[old].count;
-        ++tallies_[tally_of_[index] = tallies_[old].heir].count;
+        --counters_[old].count;
+        ++counters_[counter_of_[index] = counters_[old].into_splitter].count;
       }
     }
-    split_by_noted();
+    split_by_touched();
   }
 
  private:
   /// Counts the transitions of one source and label into one cell.
-  struct Tally {
+  struct Counter {
     uint32_t source = 0;
     uint32_t label = 0;
     uint32_t count = 0;
-    uint32_t heir = nothing;  ///< Counts those of them that lead into the block that is leaving.
+    uint32_t into_splitter = nothing;  ///< Counts those of them that lead into the block that is leaving.
     uint32_t next = nothing;  ///< Among the noted ones of its label.
   };
 
-  uint32_t tally_like(const Tally& other) {
-    const Tally fresh{other.source, other.label};
+  uint32_t counter_like(const Counter& other) {
+    const Counter fresh{other.source, other.label};
     if (unused_.empty()) {
-      tallies_.push_back(fresh);
-      return static_cast<uint32_t>(tallies_.size() - 1);
+      counters_.push_back(fresh);
+      return static_cast<uint32_t>(counters_.size() - 1);
     }
     const uint32_t number = unused_.back();
     unused_.pop_back();
-    tallies_[number] = fresh;
+    counters_[number] = fresh;
     return number;
   }
 
-  void note(uint32_t tally) {
-    uint32_t& first = first_with_label_[tallies_[tally].label];
-    if (first == nothing) noted_labels_.push_back(tallies_[tally].label);
-    tallies_[tally].next = std::exchange(first, tally);
+  void touch(uint32_t counter) {
+    uint32_t& first = first_with_label_[counters_[counter].label];
+    if (first == nothing) touched_labels_.push_back(counters_[counter].label);
+    counters_[counter].next = std::exchange(first, counter);
   }
 
-  void split_by_noted() {
-    for (const uint32_t label : noted_labels_) {
+  void split_by_touched() {
+    for (const uint32_t label : touched_labels_) {
       const uint32_t first = std::exchange(first_with_label_[label], nothing);
-      for (uint32_t tally = first; tally != nothing; tally = tallies_[tally].next)
-        partition_.mark(tallies_[tally].source);
+      for (uint32_t counter = first; counter != nothing; counter = counters_[counter].next)
+        partition_.mark(counters_[counter].source);
       partition_.split();
-      for (uint32_t tally = first; tally != nothing; tally = tallies_[tally].next) {
-        tallies_[tally].heir = nothing;
-        if (tallies_[tally].count > 0) continue;
-        partition_.mark(tallies_[tally].source);
-        unused_.push_back(tally);
+      for (uint32_t counter = first; counter != nothing; counter = counters_[counter].next) {
+        counters_[counter].into_splitter = nothing;
+        if (counters_[counter].count > 0) continue;
+        partition_.mark(counters_[counter].source);
+        unused_.push_back(counter);
       }
       partition_.split();
     }
-    noted_labels_.clear();
+    touched_labels_.clear();
   }
 
   Partition& partition_;
   Incoming incoming_;
-  RawVector<uint32_t> tally_of_;  ///< By transition.
-  std::vector<Tally> tallies_;
+  RawVector<uint32_t> counter_of_;  ///< By transition.
+  std::vector<Counter> counters_;
   std::vector<uint32_t> unused_;
   std::vector<uint32_t> first_with_label_;
-  std::vector<uint32_t> noted_labels_;
+  std::vector<uint32_t> touched_labels_;
 };
 
 }  // namespace
 
-void split_until_stable(const Marks& marks, std::size_t labels, std::span<uint32_t> leaders,
+void split_until_stable(const Marks& marks, std::size_t labels, std::span<uint32_t> representatives,
                         const Progress& progress) {
-  Partition partition(leaders);
-  Splitter splitter(marks, labels, partition);
+  Partition partition(representatives);
+  PaigeTarjan algorithm(marks, labels, partition);
   // Block 0 is what remains of the first cell. Every other waits its turn.
   for (uint32_t block = 1; block < partition.count(); ++block) {
     progress.throw_if_cancelled();
-    if (block % 65'536 == 0) progress.advance(block, leaders.size());
-    splitter.take_from_its_cell(block);
+    if (block % 65'536 == 0) progress.advance(block, representatives.size());
+    algorithm.split_by(block);
   }
   for (uint32_t block = 0; block < partition.count(); ++block) {
-    const uint32_t leader = std::ranges::min(partition.states_of(block));
-    for (const uint32_t state : partition.states_of(block)) leaders[state] = leader;
+    const uint32_t representative = std::ranges::min(partition.states_of(block));
+    for (const uint32_t state : partition.states_of(block)) representatives[state] = representative;
   }
 }
 

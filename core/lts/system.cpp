@@ -44,7 +44,7 @@ void System::check() const {
   });
 }
 
-System side_by_side(const System& first, const System& second) {
+System disjoint_union(const System& first, const System& second) {
   System both{first.states + second.states, first.initial};
   std::ranges::set_union(first.labels, second.labels, std::back_inserter(both.labels));
   both.transitions.resize(first.transitions.size() + second.transitions.size());

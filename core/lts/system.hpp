@@ -39,7 +39,11 @@ struct System {
 };
 
 /// Both in one, with the second's states after the first's. Labels with the same text become one.
-[[nodiscard]] System side_by_side(const System& first, const System& second);
+[[nodiscard]] System disjoint_union(const System& first, const System& second);
+/// Another name for `disjoint_union`.
+[[nodiscard]] inline System side_by_side(const System& first, const System& second) {
+  return disjoint_union(first, second);
+}
 
 /// Gives each pair of a state and a label that leaves it a slot: `mark_offset[source] + order[transition]`.
 struct Marks {

@@ -51,11 +51,11 @@ bool is_unprinted(utf8proc_int32_t code) {
 
 void require_utf8(std::string_view text) {
   for (std::string_view rest = text; !rest.empty();) {
-    if (take_code(rest) < 0) throw Error("the text " + excerpt(mended_utf8(text)) + " is not UTF-8");
+    if (take_code(rest) < 0) throw Error("the text " + excerpt(sanitised_utf8(text)) + " is not UTF-8");
   }
 }
 
-std::string mended_utf8(std::string_view text) {
+std::string sanitised_utf8(std::string_view text) {
   std::string mended;
   while (!text.empty()) {
     const utf8proc_int32_t code = take_code(text);
@@ -128,7 +128,7 @@ std::vector<std::string> read_text(const std::filesystem::path& path, const Prog
     std::vector<std::string> found;
     TextLines lines(text);
     while (const std::optional<std::string_view> line = lines.next()) {
-      if (mended_utf8(*line) != *line || line->find('\0') != std::string_view::npos)
+      if (sanitised_utf8(*line) != *line || line->find('\0') != std::string_view::npos)
         lines.fail("this is not UTF-8 text");
       if (!characters_of(*line).empty()) found.emplace_back(*line);
     }

@@ -20,7 +20,7 @@ enum class CharacterKind : std::uint8_t { space, small, capital, digit, other };
 /// Throws an Error unless `text` is UTF-8.
 void require_utf8(std::string_view text);
 /// With U+FFFD for each byte that is not.
-[[nodiscard]] std::string mended_utf8(std::string_view text);
+[[nodiscard]] std::string sanitised_utf8(std::string_view text);
 
 /// Each run of blanks becomes one " ", with none at the ends. Control and formatting codes go.
 [[nodiscard]] std::vector<std::string> characters_of(std::string_view line);

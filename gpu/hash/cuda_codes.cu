@@ -92,7 +92,7 @@ constexpr unsigned block_vectors = block_rounds * block_warps * row_sets * 8;
 
 /// Three limbs are summed in 256ths. Rounding the weights moves that by at most 128 × 255 / 2 / 256 < 64, and
 /// dropping the fractions of the sum and the threshold by 1 each.
-constexpr int slack = 68;
+constexpr int error_bound = 68;
 
 /// One limb's sums for two sets of rows, on top of `sum`.
 __device__ __forceinline__ void add_limb(int4& sum, const uint4 (&upper)[2], const uint4 (&lower)[2],
@@ -125,13 +125,13 @@ __device__ __forceinline__ int4 sums_over_limbs(const uint4 (&upper)[2], const u
 
 /// Settles the doubtful bits of a warp's quarters, one after another. The whole warp multiplies, since one
 /// lane would wait for each of its loads in turn, and the products are then added in order.
-__device__ __noinline__ unsigned settled(PlaneView planes, const std::uint8_t* vectors, unsigned bits,
-                                         unsigned doubts) {
+__device__ __noinline__ unsigned with_exact_bits(PlaneView planes, const std::uint8_t* vectors, unsigned bits,
+                                         unsigned uncertain) {
   const unsigned lane = threadIdx.x % warp_size;
-  for (unsigned waiting = __ballot_sync(~0U, doubts != 0); waiting != 0;
-       waiting = __ballot_sync(~0U, doubts != 0)) {
+  for (unsigned waiting = __ballot_sync(~0U, uncertain != 0); waiting != 0;
+       waiting = __ballot_sync(~0U, uncertain != 0)) {
     const int owner = __ffs(static_cast<int>(waiting)) - 1;
-    const unsigned bit = __ffs(static_cast<int>(__shfl_sync(~0U, doubts, owner))) - 1;
+    const unsigned bit = __ffs(static_cast<int>(__shfl_sync(~0U, uncertain, owner))) - 1;
     const std::size_t plane = (owner % 4 + 1) * quarter_planes - 1 - bit;
     const std::uint8_t* const vector = vectors + std::size_t{vector_size} * (owner / 4);
     const double threshold = planes.thresholds[plane];
@@ -149,7 +149,7 @@ __device__ __noinline__ unsigned settled(PlaneView planes, const std::uint8_t* v
     }
     if (static_cast<int>(lane) != owner) continue;
     bits = sum > threshold ? bits | 1U << bit : bits & ~(1U << bit);
-    doubts &= doubts - 1;
+    uncertain &= uncertain - 1;
   }
   return bits;
 }
@@ -161,7 +161,7 @@ struct Signs {
 
   __device__ void take(int first, int second) {
     surely_below = __funnelshift_l(second, __funnelshift_l(first, surely_below, 1), 1);
-    maybe_below = __funnelshift_l(second - 2 * slack, __funnelshift_l(first - 2 * slack, maybe_below, 1), 1);
+    maybe_below = __funnelshift_l(second - 2 * error_bound, __funnelshift_l(first - 2 * error_bound, maybe_below, 1), 1);
   }
 };
 
@@ -214,9 +214,9 @@ __global__ __launch_bounds__(block_warps* warp_size) void hash_bytes(PlaneView p
     for (std::size_t set = 0; set < row_sets; ++set) {
       const std::size_t row = first + 8 * set + lane / 4;
       unsigned bits = ~signs[set].surely_below;
-      const unsigned doubts = row < count ? signs[set].surely_below ^ signs[set].maybe_below : 0;
-      if (limbs > 1 && __any_sync(~0U, doubts != 0 ? 1 : 0) != 0)
-        bits = settled(planes, values + (first + 8 * set) * vector_size, bits, doubts);
+      const unsigned uncertain = row < count ? signs[set].surely_below ^ signs[set].maybe_below : 0;
+      if (limbs > 1 && __any_sync(~0U, uncertain != 0 ? 1 : 0) != 0)
+        bits = with_exact_bits(planes, values + (first + 8 * set) * vector_size, bits, uncertain);
       if (row < count) store_quarter(codes, row, lane % 4, bits);
     }
   }
@@ -260,7 +260,7 @@ std::vector<std::uint32_t> tensor_operands(const Planes& planes) {
     const double threshold =
         std::floor(std::clamp(scaled(planes.thresholds.at(plane)) / (whole ? 1 : 256), -0x1p30, 0x1p30));
     words[words.size() - plane_count + plane] =
-        static_cast<std::uint32_t>((whole ? -1 : slack) - static_cast<std::int32_t>(threshold));
+        static_cast<std::uint32_t>((whole ? -1 : error_bound) - static_cast<std::int32_t>(threshold));
   }
   return words;
 }

@@ -15,20 +15,20 @@ using std::uint32_t;
 using std::uint64_t;
 
 constexpr uint32_t bins = Distances::none + 1;
-constexpr uint32_t stretch_words = 128;
+constexpr uint32_t chunk_words = 128;
 
-struct Stretches {
+struct Chunks {
   const uint64_t* words;
   uint32_t row_words;
   uint32_t in_row;
 
   /// Calls `visit(distance, place)` for those of a stretch that are under `limit`.
   template <class Visit>
-  URCHIN_PORTABLE void walk(uint32_t stretch, uint32_t limit, const Visit& visit) const {
+  URCHIN_PORTABLE void walk(uint32_t chunk, uint32_t limit, const Visit& visit) const {
     constexpr uint64_t ones = 0x0101010101010101;
-    const uint64_t* const row = words + std::size_t{stretch / in_row} * row_words;
-    const uint32_t first = stretch % in_row * stretch_words;
-    for (uint32_t index = first; index < std::min(first + stretch_words, row_words); ++index) {
+    const uint64_t* const row = words + std::size_t{chunk / in_row} * row_words;
+    const uint32_t first = chunk % in_row * chunk_words;
+    for (uint32_t index = first; index < std::min(first + chunk_words, row_words); ++index) {
       const uint64_t word = row[index];
       // With 128 − limit added, a byte's top bit says that it is not under the limit.
       for (uint64_t under = ~(word + (128 - limit) * ones) & 128 * ones; under != 0; under &= under - 1) {
@@ -40,26 +40,26 @@ struct Stretches {
 };
 
 /// The greatest distance that is kept, and how many of that distance are.
-struct Cut {
+struct Cutoff {
   uint32_t distance;
   uint32_t ties;
 };
 
-URCHIN_PORTABLE Cut cut_for(const uint32_t* counts, uint32_t wanted) {
-  Cut cut{0, wanted};
-  for (; cut.distance < Distances::none && counts[cut.distance] < cut.ties; ++cut.distance)
-    cut.ties -= counts[cut.distance];
-  return cut;
+URCHIN_PORTABLE Cutoff cutoff_for(const uint32_t* counts, uint32_t wanted) {
+  Cutoff cutoff{0, wanted};
+  for (; cutoff.distance < Distances::none && counts[cutoff.distance] < cutoff.ties; ++cutoff.distance)
+    cutoff.ties -= counts[cutoff.distance];
+  return cutoff;
 }
 
-struct CountStretch {
-  Stretches stretches;
+struct CountChunk {
+  Chunks chunks;
   uint32_t* counts;
 
-  URCHIN_PORTABLE void operator()(uint32_t stretch) const {
+  URCHIN_PORTABLE void operator()(uint32_t chunk) const {
     std::array<std::uint16_t, bins> own{};
-    stretches.walk(stretch, bins, [&](uint32_t distance, uint32_t /*place*/) { ++own[distance]; });
-    for (uint32_t bin = 0; bin < bins; ++bin) counts[std::size_t{stretch} * bins + bin] = own[bin];
+    chunks.walk(chunk, bins, [&](uint32_t distance, uint32_t /*place*/) { ++own[distance]; });
+    for (uint32_t bin = 0; bin < bins; ++bin) counts[std::size_t{chunk} * bins + bin] = own[bin];
   }
 };
 
@@ -71,7 +71,7 @@ struct AccumulateBin {
   URCHIN_PORTABLE uint32_t operator()(uint32_t index) const {
     uint32_t* count = counts + std::size_t{index / bins} * in_row * bins + index % bins;
     uint32_t total = 0;
-    for (uint32_t stretch = 0; stretch < in_row; ++stretch, count += bins) {
+    for (uint32_t chunk = 0; chunk < in_row; ++chunk, count += bins) {
       const uint32_t own = *count;
       *count = total;
       total += own;
@@ -80,22 +80,22 @@ struct AccumulateBin {
   }
 };
 
-struct KeepFromStretch {
-  Stretches stretches;
+struct KeepFromChunk {
+  Chunks chunks;
   const uint32_t* counts_before;
   const uint32_t* totals;
   uint32_t wanted;
   Hit* hits;
 
-  URCHIN_PORTABLE void operator()(uint32_t stretch) const {
-    const std::size_t row = stretch / stretches.in_row;
-    const Cut cut = cut_for(totals + row * bins, wanted);
-    const uint32_t* const before = counts_before + std::size_t{stretch} * bins;
-    uint32_t ties = std::min(before[cut.distance], cut.ties);
+  URCHIN_PORTABLE void operator()(uint32_t chunk) const {
+    const std::size_t row = chunk / chunks.in_row;
+    const Cutoff cutoff = cutoff_for(totals + row * bins, wanted);
+    const uint32_t* const before = counts_before + std::size_t{chunk} * bins;
+    uint32_t ties = std::min(before[cutoff.distance], cutoff.ties);
     Hit* next = hits + row * wanted + ties;
-    for (uint32_t bin = 0; bin < cut.distance; ++bin) next += before[bin];
-    stretches.walk(stretch, cut.distance + 1, [&](uint32_t distance, uint32_t place) {
-      if (distance < cut.distance || ties++ < cut.ties) *next++ = {distance, place};
+    for (uint32_t bin = 0; bin < cutoff.distance; ++bin) next += before[bin];
+    chunks.walk(chunk, cutoff.distance + 1, [&](uint32_t distance, uint32_t place) {
+      if (distance < cutoff.distance || ties++ < cutoff.ties) *next++ = {distance, place};
     });
   }
 };
@@ -136,16 +136,16 @@ struct Members {
 template <>
 Buffer<Hit> select_least<gpu::this_backend>(const Distances& distances, uint32_t count) {
   Device& device = *distances.words.device();
-  const Stretches stretches{distances.words.data(), distances.row_words,
-                            (distances.row_words + stretch_words - 1) / stretch_words};
-  const std::size_t all = distances.rows() * stretches.in_row;
+  const Chunks chunks{distances.words.data(), distances.row_words,
+                            (distances.row_words + chunk_words - 1) / chunk_words};
+  const std::size_t all = distances.rows() * chunks.in_row;
   Buffer<uint32_t> counts(device, all * bins);
-  gpu::for_each_index(device, all, CountStretch{stretches, counts.data()});
+  gpu::for_each_index(device, all, CountChunk{chunks, counts.data()});
   const auto totals = gpu::tabulate<uint32_t>(device, distances.rows() * bins,
-                                              AccumulateBin{counts.data(), stretches.in_row});
+                                              AccumulateBin{counts.data(), chunks.in_row});
   Buffer<Hit> hits(device, distances.rows() * count);
   gpu::for_each_index(device, all,
-                      KeepFromStretch{stretches, counts.data(), totals.data(), count, hits.data()});
+                      KeepFromChunk{chunks, counts.data(), totals.data(), count, hits.data()});
   return hits;
 }
 

@@ -35,7 +35,7 @@ DeviceMarks lay_out_marks<gpu::this_backend>(Buffer<Transition> transitions, uin
 
   // The slots before a state's own are the prefix sum of the counts.
   marks.mark_offset = gpu::tabulate<uint32_t>(device, states, [=] URCHIN_PORTABLE(uint32_t state) {
-    return first_not(slots, [&](uint32_t slot) { return steps[starts[slot]].source < state; });
+    return partition_point(slots, [&](uint32_t slot) { return steps[starts[slot]].source < state; });
   });
   const uint32_t* offsets = marks.mark_offset.data();
   marks.mark_count = gpu::tabulate<uint32_t>(device, states, [=] URCHIN_PORTABLE(uint32_t state) {
@@ -44,7 +44,7 @@ DeviceMarks lay_out_marks<gpu::this_backend>(Buffer<Transition> transitions, uin
   const uint32_t* counts = marks.mark_count.data();
   marks.order = gpu::tabulate<uint32_t>(device, count, [=] URCHIN_PORTABLE(uint32_t index) {
     const uint32_t* const own = starts + offsets[steps[index].source];
-    return first_not(counts[steps[index].source], [&](uint32_t rank) { return own[rank + 1] <= index; });
+    return partition_point(counts[steps[index].source], [&](uint32_t rank) { return own[rank + 1] <= index; });
   });
   marks.transitions = std::move(transitions);
   return marks;

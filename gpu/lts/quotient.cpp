@@ -8,38 +8,38 @@ namespace urchin::lts {
 using std::uint32_t;
 
 template <>
-Quotient quotient_by<gpu::this_backend>(const DeviceMarks& marks, const Buffer<uint32_t>& leader_buffer) {
+Quotient quotient_by<gpu::this_backend>(const DeviceMarks& marks, const Buffer<uint32_t>& representative_buffer) {
   Device& device = marks.device();
   const uint32_t states = marks.states();
-  const uint32_t* leaders = leader_buffer.data();
+  const uint32_t* representatives = representative_buffer.data();
   auto number_buffer = gpu::tabulate<uint32_t>(
       device, std::size_t{states} + 1,
-      [=] URCHIN_PORTABLE(uint32_t state) { return state < states && leaders[state] == state ? 1U : 0U; });
+      [=] URCHIN_PORTABLE(uint32_t state) { return state < states && representatives[state] == state ? 1U : 0U; });
   thrust::exclusive_scan(gpu::on(device), number_buffer.data(), number_buffer.end(), number_buffer.data());
   const uint32_t* numbers = number_buffer.data();
   Quotient quotient;
   quotient.states = number_buffer.download_at(states);
   quotient.classes = gpu::tabulate<uint32_t>(
-      device, states, [=] URCHIN_PORTABLE(uint32_t state) { return numbers[leaders[state]]; });
+      device, states, [=] URCHIN_PORTABLE(uint32_t state) { return numbers[representatives[state]]; });
 
   const uint32_t* classes = quotient.classes.data();
   const Transition* steps = marks.transitions.data();
   Buffer<uint32_t> chosen = gpu::indices_where(
       device, marks.transitions.size(),
-      [=] URCHIN_PORTABLE(uint32_t index) { return leaders[steps[index].source] == steps[index].source; });
-  const uint32_t* of_leaders = chosen.data();
-  auto folded_buffer = gpu::tabulate<Transition>(device, chosen.size(), [=] URCHIN_PORTABLE(uint32_t place) {
-    const Transition step = steps[of_leaders[place]];
+      [=] URCHIN_PORTABLE(uint32_t index) { return representatives[steps[index].source] == steps[index].source; });
+  const uint32_t* of_representatives = chosen.data();
+  auto lifted_buffer = gpu::tabulate<Transition>(device, chosen.size(), [=] URCHIN_PORTABLE(uint32_t place) {
+    const Transition step = steps[of_representatives[place]];
     return Transition{classes[step.source], step.label, classes[step.target]};
   });
-  sort_transitions<gpu::this_backend>(folded_buffer);
-  const Transition* folded = folded_buffer.data();
-  chosen = gpu::indices_where(device, folded_buffer.size(), [=] URCHIN_PORTABLE(uint32_t index) {
-    return index == 0 || folded[index] != folded[index - 1];
+  sort_transitions<gpu::this_backend>(lifted_buffer);
+  const Transition* lifted = lifted_buffer.data();
+  chosen = gpu::indices_where(device, lifted_buffer.size(), [=] URCHIN_PORTABLE(uint32_t index) {
+    return index == 0 || lifted[index] != lifted[index - 1];
   });
   const uint32_t* distinct = chosen.data();
   quotient.transitions = gpu::tabulate<Transition>(
-      device, chosen.size(), [=] URCHIN_PORTABLE(uint32_t place) { return folded[distinct[place]]; });
+      device, chosen.size(), [=] URCHIN_PORTABLE(uint32_t place) { return lifted[distinct[place]]; });
   return quotient;
 }
 
@@ -47,11 +47,11 @@ template <>
 bool matches_every_state<gpu::this_backend>(const Quotient& quotient, const DeviceMarks& marks,
                                             const Buffer<uint32_t>& signature_sizes) {
   Device& device = marks.device();
-  const Transition* folded = quotient.transitions.data();
+  const Transition* lifted = quotient.transitions.data();
   const auto count = static_cast<uint32_t>(quotient.transitions.size());
   const auto start_buffer =
       gpu::tabulate<uint32_t>(device, std::size_t{quotient.states} + 1, [=] URCHIN_PORTABLE(uint32_t state) {
-        return first_not(count, [&](uint32_t index) { return folded[index].source < state; });
+        return partition_point(count, [&](uint32_t index) { return lifted[index].source < state; });
       });
   const uint32_t* starts = start_buffer.data();
   const uint32_t* classes = quotient.classes.data();
@@ -63,9 +63,9 @@ bool matches_every_state<gpu::this_backend>(const Quotient& quotient, const Devi
   };
   const auto is_missing = [=] URCHIN_PORTABLE(uint32_t index) {
     const Transition wanted{classes[steps[index].source], steps[index].label, classes[steps[index].target]};
-    const Transition* const own = folded + starts[wanted.source];
+    const Transition* const own = lifted + starts[wanted.source];
     const uint32_t size = starts[wanted.source + 1] - starts[wanted.source];
-    const uint32_t place = first_not(size, [&](uint32_t other) { return own[other] < wanted; });
+    const uint32_t place = partition_point(size, [&](uint32_t other) { return own[other] < wanted; });
     return place == size || own[place] != wanted;
   };
   return gpu::count_where(device, marks.states(), has_another_size) == 0 &&

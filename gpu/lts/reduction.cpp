@@ -57,27 +57,27 @@ Reduction reduce(Device& device, const System& system, Progress& progress, const
                            strategy.most_rounds.value_or(rounds_worth_trying(device, system)),
                            strategy.hash_mask, progress);
   });
-  const auto fold = [&] { return URCHIN_DISPATCH(device, quotient_by, marks, refined.leaders); };
+  const auto build_quotient = [&] { return URCHIN_DISPATCH(device, quotient_by, marks, refined.representatives); };
   Quotient quotient;
-  const bool settled = refined.is_still && progress.stage("quotient", [&] {
-    quotient = fold();
+  const bool is_bisimulation = refined.converged && progress.stage("quotient", [&] {
+    quotient = build_quotient();
     return URCHIN_DISPATCH(device, matches_every_state, quotient, marks, refined.signature_sizes);
   });
-  if (!settled) {
+  if (!is_bisimulation) {
     quotient = {};
     progress.stage("split", [&] {
       require_host_memory(bytes_for(system, 112, 64), 1, "splitting the blocks");
-      RawVector<std::uint32_t> leaders = refined.leaders.download();
-      split_until_stable(on_host(marks), system.labels.size(), leaders, progress);
-      refined.leaders = Buffer<std::uint32_t>::upload(device, leaders, progress);
+      RawVector<std::uint32_t> representatives = refined.representatives.download();
+      split_until_stable(on_host(marks), system.labels.size(), representatives, progress);
+      refined.representatives = Buffer<std::uint32_t>::upload(device, representatives, progress);
     });
-    quotient = progress.stage("quotient", fold);
+    quotient = progress.stage("quotient", build_quotient);
   }
   return progress.stage("download", [&] {
     Reduction reduction{quotient.classes.download(),
                         {quotient.states, 0, system.labels, quotient.transitions.download()},
                         refined.rounds,
-                        !settled};
+                        !is_bisimulation};
     if (system.states > 0) reduction.quotient.initial = reduction.classes[system.initial];
     return reduction;
   });
@@ -85,7 +85,7 @@ Reduction reduce(Device& device, const System& system, Progress& progress, const
 
 bool are_bisimilar(Device& device, const System& first, const System& second, Progress& progress) {
   if (first.states == 0 || second.states == 0) return first.states == second.states;
-  const RawVector<std::uint32_t> classes = reduce(device, side_by_side(first, second), progress).classes;
+  const RawVector<std::uint32_t> classes = reduce(device, disjoint_union(first, second), progress).classes;
   return classes[first.initial] == classes[first.states + second.initial];
 }
 

@@ -15,7 +15,7 @@ using gpu::Device;
 
 /// The first index below `count` at which `is_before` fails; it holds for all before that one.
 template <class Predicate>
-constexpr std::uint32_t first_not(std::uint32_t count, const Predicate& is_before) {
+constexpr std::uint32_t partition_point(std::uint32_t count, const Predicate& is_before) {
   std::uint32_t low = 0;
   while (low < count) {
     const std::uint32_t middle = low + (count - low) / 2;
@@ -50,11 +50,11 @@ DeviceMarks lay_out_marks(Buffer<Transition> transitions, std::uint32_t states);
 // signatures.cpp
 
 struct Refinement {
-  Buffer<std::uint32_t> leaders;  ///< The least state of each state's block.
+  Buffer<std::uint32_t> representatives;  ///< The least state of each state's block.
   Buffer<std::uint32_t>
-      signature_sizes;  ///< Each state's distinct pairs of label and block, if it `is_still`.
+      signature_sizes;  ///< Each state's distinct pairs of label and block, if it `converged`.
   std::size_t rounds = 0;
-  bool is_still = false;  ///< The last round changed nothing.
+  bool converged = false;  ///< The last round changed nothing.
 };
 
 template <Backend B>
@@ -70,7 +70,7 @@ struct Quotient {
 };
 
 template <Backend B>
-Quotient quotient_by(const DeviceMarks& marks, const Buffer<std::uint32_t>& leaders);
+Quotient quotient_by(const DeviceMarks& marks, const Buffer<std::uint32_t>& representatives);
 
 /// Whether each state has just the transitions of its class, which makes the classes a bisimulation.
 template <Backend B>

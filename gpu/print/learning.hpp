@@ -3,7 +3,7 @@
 #include <span>
 
 #include "core/print/font/font.hpp"
-#include "core/print/page/lessons.hpp"
+#include "core/print/page/transcribed_lines.hpp"
 #include "gpu/device.hpp"
 
 namespace urchin::print {
@@ -16,7 +16,7 @@ struct Learned {
 
 /// Hard EM with forced alignment, from the glyphs of `start`. Those that the lessons lack stay in the font.
 /// It runs stages of its own.
-[[nodiscard]] Learned learn_font(gpu::Device& device, std::span<const Lesson> lessons, const Font& start,
+[[nodiscard]] Learned learn_font(gpu::Device& device, std::span<const TranscribedLine> lines, const Font& start,
                                  Progress& progress, Notes& notes);
 
 }  // namespace urchin::print

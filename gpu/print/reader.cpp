@@ -4,12 +4,12 @@
 
 #include "core/print/decoding/decoder.hpp"
 #include "core/print/weighted_median.hpp"
-#include "gpu/print/side_by_side.hpp"
+#include "gpu/print/for_each_line.hpp"
 
 namespace urchin::print {
 namespace {
 
-double merit_of(const LineReading& line) { return heat_per_ink(line.strip, line.glyphs); }
+double fit_quality(const LineReading& line) { return heat_per_ink(line.strip, line.glyphs); }
 
 /// A long line with ascenders, which leaves no doubt what its x-height is.
 bool shows_its_size(const Strip& strip) {
@@ -54,20 +54,20 @@ std::vector<std::shared_ptr<const ReadLine>> Reader::read(const Page& page, cons
   if (page.sizes_are_given) return lines;
 
   // In a line of capitals or figures, their height passes for the x-height.
-  std::vector<Weighted> merits;
-  merits.reserve(lines.size());
-  for (const auto& line : lines) merits.push_back({merit_of(*line), line->line.length()});
-  const double poor = std::max(0.9 * weighted_median(merits), lines.size() < 4 ? poor_heat_per_ink : 0);
+  std::vector<Weighted> qualities;
+  qualities.reserve(lines.size());
+  for (const auto& line : lines) qualities.push_back({fit_quality(*line), line->line.length()});
+  const double poor = std::max(0.9 * weighted_median(qualities), lines.size() < 4 ? poor_heat_per_ink : 0);
   for_each_line(lines.size(), Progress(), [&](std::size_t index) {
-    if (merits[index].value >= poor && (lines.size() >= 4 || shows_its_size(lines[index]->strip))) return;
-    double best = merits[index].value * 1.03;
+    if (qualities[index].value >= poor && (lines.size() >= 4 || shows_its_size(lines[index]->strip))) return;
+    double best = qualities[index].value * 1.03;
     for (const double factor : {0.63, 0.72, 0.85, 1.2}) {
       progress.throw_if_cancelled();
       TextLine resized = page.lines[index];
       resized.x_height = std::max(resized.x_height * factor, least_x_height);
       if (resized.columns() > longest_strip) continue;
       const auto trial = read(*page.scan, resized);
-      if (merit_of(*trial) > best) std::tie(best, lines[index]) = std::pair{merit_of(*trial), trial};
+      if (fit_quality(*trial) > best) std::tie(best, lines[index]) = std::pair{fit_quality(*trial), trial};
     }
   });
   return lines;

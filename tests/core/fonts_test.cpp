@@ -21,7 +21,7 @@ print::Font font_of(const std::string& characters) {
 
 /// The mean chance of ink in each row.
 std::vector<double> rows_of(const print::Form& form) {
-  const print::Image<float> chances = ink_chances(form, 10, 0, 0);
+  const print::Image<float> chances = ink_probabilities(form, 10, 0, 0);
   std::vector<double> rows(print::strip_rows);
   for (std::size_t pixel = 0; pixel < chances.pixels.size(); ++pixel)
     rows[pixel / 10] += chances.pixels[pixel] / 10;
@@ -67,22 +67,22 @@ class FontsTest : public QObject {
   }
 
   void widths_lie_within_two_and_a_half_deviations_and_are_never_none() {
-    const std::vector<print::WidthChance> widths = print::widths_of({.width_mean = 10, .width_variance = 4});
+    const std::vector<print::WidthPrior> widths = print::widths_of({.width_mean = 10, .width_variance = 4});
     QCOMPARE(widths.front().width, 6);
     QCOMPARE(widths.back().width, 14);
-    QCOMPARE(widths[4].log_chance - widths[2].log_chance, 0.5);
+    QCOMPARE(widths[4].log_probability - widths[2].log_probability, 0.5);
     QCOMPARE(std::accumulate(widths.begin(), widths.end(), 0.0,
-                             [](double sum, const auto& own) { return sum + std::exp(own.log_chance); }),
+                             [](double sum, const auto& own) { return sum + std::exp(own.log_probability); }),
              1.0);
     QCOMPARE(print::widths_of({.width_mean = 7.4, .width_variance = 0.01}).at(0).width, 7);
   }
 
   void a_fit_gives_the_share_of_ink_and_ignores_what_is_obscured() {
-    print::GlyphEvidence evidence;
+    print::GlyphStatistics evidence;
     constexpr std::uint32_t row = 1U << 7U;
     evidence.add(print::Strip(8, {.white = 0, .black = row}), 2, 30);
     evidence.add(print::Strip(8, {.white = row, .black = 0}), 2, 10);
-    const print::Image<float> chances = print::ink_chances({.logits = evidence.fit({}, 0.001)}, 8, 0, 2);
+    const print::Image<float> chances = print::ink_probabilities({.logits = evidence.fit({}, 0.001)}, 8, 0, 2);
     QCOMPARE_LT(std::abs(chances(3, 7) - 0.75), 0.002);
     QCOMPARE(chances(3, 8), 0.5F);
   }
@@ -198,7 +198,7 @@ class FontsTest : public QObject {
       print::Ngram::History history = ngram.start();
       for (const std::string& character : print::characters_of(text))
         history = ngram.after(history, font.find(character).value_or(0));
-      const std::vector<float> logs = ngram.log_chances(history);
+      const std::vector<float> logs = ngram.log_probabilities(history);
       QCOMPARE_GT(std::exp(logs[font.find(next).value_or(0)]), 0.8);
       QCOMPARE(std::accumulate(logs.begin(), logs.end(), 0.0F,
                                [](float sum, float own) { return sum + std::exp(own); }),

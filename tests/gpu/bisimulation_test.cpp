@@ -114,7 +114,7 @@ class BisimulationTest : public BackendSuite {
     for (std::uint32_t seed = 0; seed < 300; ++seed) {
       const std::uint32_t states = 1 + seed * 7 % 60;
       const lts::System once = random_system(states, states * (seed % 7) / 2, 1 + seed % 3, seed);
-      const lts::System system = shuffled(seed % 2 == 0 ? once : side_by_side(once, once), seed);
+      const lts::System system = shuffled(seed % 2 == 0 ? once : disjoint_union(once, once), seed);
       QVERIFY2(every_strategy_gives(plain_reduction(system), system), qPrintable(QString::number(seed)));
     }
     const lts::System product = shuffled(product_system(5, 2, 7), 1);
@@ -140,7 +140,7 @@ class BisimulationTest : public BackendSuite {
 
   void a_long_chain_is_finished_on_the_host() {
     const lts::System chain = chain_system(100'000);
-    const lts::Reduction found = reduced(side_by_side(chain, shuffled(chain, 1)));
+    const lts::Reduction found = reduced(disjoint_union(chain, shuffled(chain, 1)));
     QVERIFY(found.quotient == chain);
     QVERIFY(found.split_on_host);
   }

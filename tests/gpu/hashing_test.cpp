@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "core/hash/sample_vectors.hpp"
-#include "core/hash/truth.hpp"
+#include "core/hash/ground_truth.hpp"
 #include "gpu/hash/scatter.hpp"
 #include "gpu/hash/search.hpp"
 #include "tests/support/files.hpp"
@@ -209,7 +209,7 @@ class HashingTest : public BackendSuite {
     };
     const hash::VectorSet base = read("base.bvecs");
     const hash::VectorSet queries = read("query.bvecs");
-    const hash::Truth truth(read("groundtruth.ivecs"), base, queries, 10);
+    const hash::GroundTruth truth(read("groundtruth.ivecs"), base, queries, 10);
     for (const std::uint64_t seed : {0U, 1U, 2U}) {
       const hash::Index index = index_of(base, hash::PlaneKind::itq, seed);
       QCOMPARE_GE(truth.recall(matches_in(index, base, queries, {.rerank = 100})), 0.75);
@@ -227,7 +227,7 @@ class HashingTest : public BackendSuite {
     RawVector<float> rows;
     for (const hash::Match& match : matches_in(learned, base, queries, {.rerank = 6000}).all)
       rows.push_back(static_cast<float>(match.hit.row));
-    const hash::Truth truth({"truth", {10, rows}}, base, queries, 10);
+    const hash::GroundTruth truth({"truth", {10, rows}}, base, queries, 10);
     const double recall = truth.recall(matches_in(learned, base, queries, {.rerank = 30}));
     QCOMPARE_GT(recall,
                 truth.recall(matches_in(learned, base, queries, {.rerank = 30, .shortlist = 30})) + 0.05);

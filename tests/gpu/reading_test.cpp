@@ -30,7 +30,7 @@ print::PageReading reading_of(const print::Page& page, const print::Font& font,
 
 print::Learned learned_from(const std::filesystem::path& folder, const print::Font& start, Notes& notes) {
   Progress progress;
-  return learn_font(*open_chosen_device(), print::read_lessons(folder, progress, notes).lines, start,
+  return learn_font(*open_chosen_device(), print::read_training_set(folder, progress, notes).lines, start,
                     progress, notes);
 }
 
@@ -63,9 +63,9 @@ class ReadingTest : public BackendSuite {
     Notes notes;
     const print::PageReading upright = reading_of(page_of(image), font);
     QCOMPARE(text_of(upright), "the hen rested.\n");
-    remark_on_fit(upright, notes);
+    note_poor_fit(upright, notes);
     QVERIFY(notes.empty());
-    remark_on_fit(reading_of(page_of(printed({"WAVY XYZ 247"})), font), notes);
+    note_poor_fit(reading_of(page_of(printed({"WAVY XYZ 247"})), font), notes);
     QCOMPARE(notes.size(), 1U);
   }
 
@@ -95,7 +95,7 @@ class ReadingTest : public BackendSuite {
       return QString::fromStdString(text).replace("ſ", "s").replace("¶", "ꝗ").toStdString();
     };
     Scratch scratch;
-    const auto folder = write_lessons(scratch, "book", lines);
+    const auto folder = write_transcribed_lines(scratch, "book", lines);
     for (std::size_t index = 0; index < lines.size(); ++index)
       scratch.write(std::format("book/{:02}.gt.txt", index), with_round_s(lines[index]));
     std::filesystem::copy(folder / "00.png", folder / "wrong.png");
@@ -118,8 +118,8 @@ class ReadingTest : public BackendSuite {
   void every_stage_can_be_cancelled_and_leaks_nothing() {
     Scratch scratch;
     Notes notes;
-    const print::Lessons lessons =
-        print::read_lessons(write_lessons(scratch, "book", three_lines()), Progress(), notes);
+    const print::TrainingSet training =
+        print::read_training_set(write_transcribed_lines(scratch, "book", three_lines()), Progress(), notes);
     const auto device = open_chosen_device();
     for (const int patience : {1, 2, 5}) {
       int calls = 0;
@@ -128,7 +128,7 @@ class ReadingTest : public BackendSuite {
       });
       QVERIFY_THROWS_EXCEPTION(
           Cancelled,
-          static_cast<void>(learn_font(*device, lessons.lines, drawn_font(few_characters), progress, notes)));
+          static_cast<void>(learn_font(*device, training.lines, drawn_font(few_characters), progress, notes)));
       QCOMPARE(device->bytes_in_use(), 0U);
     }
   }

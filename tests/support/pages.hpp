@@ -10,9 +10,9 @@
 
 namespace urchin::test {
 
-inline print::GreyImage printed(const std::vector<std::string>& lines, const print::Presswork& presswork = {},
+inline print::GreyImage printed(const std::vector<std::string>& lines, const print::PageStyle& style = {},
                                 print::Typeface::BuiltIn face = print::Typeface::BuiltIn::serif) {
-  return print_page(print::Typeface(face), lines, presswork);
+  return print_page(print::Typeface(face), lines, style);
 }
 
 /// In the characters of `few_characters`.
@@ -22,7 +22,7 @@ inline std::vector<std::string> three_lines() {
 inline constexpr const char* few_characters = "adehnorst";
 
 /// Each line as NAME.png with NAME.gt.txt, in a folder of that name.
-inline std::filesystem::path write_lessons(Scratch& scratch, const std::string& folder,
+inline std::filesystem::path write_transcribed_lines(Scratch& scratch, const std::string& folder,
                                            const std::vector<std::string>& lines) {
   std::filesystem::create_directory(scratch.path(folder));
   for (unsigned index = 0; index < lines.size(); ++index) {

@@ -168,7 +168,7 @@ class PageTest : public BackendSuite {
 
   void a_font_is_learned_saved_and_survives_a_cancel_or_a_bad_file() {
     PageWindow window;
-    const auto folder = write_lessons(window.scratch, "book", three_lines());
+    const auto folder = write_transcribed_lines(window.scratch, "book", three_lines());
     const auto first = window.document().state().reader;
     window.press("Ctrl+L");
     window.choose_file(folder);

@@ -59,8 +59,8 @@ class ScatterTest : public BackendSuite {
     const hash::Dot target = window.foremost();
     QTest::mouseClick(&window.part<ui::ScatterView>(), Qt::LeftButton, {}, window.pixel_of(target.position));
     window.settle();
-    const ui::Answer& answer = *window.state().answer;
-    QCOMPARE(answer.row, target.row);
+    const ui::SearchResult& result = *window.state().result;
+    QCOMPARE(result.row, target.row);
     const auto& table = window.part<QTreeWidget>("matches");
     QCOMPARE(table.topLevelItemCount(), 10);
     const RawVector<hash::Code>& codes = window.state().hashing->index.codes;
@@ -76,7 +76,7 @@ class ScatterTest : public BackendSuite {
       QCOMPARE_LT(std::abs(item.text(3).toDouble() - std::sqrt(square)), 0.01);
     }
     QCOMPARE(window.colour_of(target.position), ui::hash_colours::chosen);
-    QCOMPARE(window.colour_of(answer.places.back()), ui::hash_colours::link);
+    QCOMPARE(window.colour_of(result.places.back()), ui::hash_colours::link);
 
     window.part<QSpinBox>("k").setValue(150);
     window.settle();
@@ -133,7 +133,7 @@ class ScatterTest : public BackendSuite {
     QCOMPARE(std::ranges::count(contents_of(window.scratch.path("m.csv")), '\n'), 11);
 
     window.open_and_settle(window.scratch.write("one.npy", npy_file<float>("<f4", "(1, 2)", {1, 2})));
-    QVERIFY(window.state().answer->matches.empty());
+    QVERIFY(window.state().result->matches.empty());
     window.open_and_settle(index);
     VERIFY_CONTAINS(window.text("bannerText"), "made from another base");
     window.open_and_settle(window.scratch.write("bad.npy", npy_file<float>("<f4", "(1, 2)", {1, NAN})));

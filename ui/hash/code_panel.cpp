@@ -14,7 +14,7 @@ CodePanel::CodePanel(const HashDocument& document, const HashActions& actions)
       contents_(paragraph({}, "muted")),
       planes_(new QComboBox),
       seed_(number_box(0, std::numeric_limits<int>::max())),
-      verdict_(paragraph({}, "verdict")),
+      summary_(paragraph({}, "verdict")),
       notes_(paragraph({}, "notes")) {
   for (const auto kind :
        {hash::PlaneKind::itq, hash::PlaneKind::random, hash::PlaneKind::centred, hash::PlaneKind::own})
@@ -32,7 +32,7 @@ CodePanel::CodePanel(const HashDocument& document, const HashActions& actions)
   column.addSpacing(4);
   column.addWidget(rows);
   column.addSpacing(4);
-  column.addWidget(verdict_);
+  column.addWidget(summary_);
   column.addWidget(notes_);
   column.addStretch();
 
@@ -70,14 +70,14 @@ void CodePanel::describe() {
   if (std::in_range<int>(planes.seed)) seed_->setValue(static_cast<int>(planes.seed));
 
   const std::size_t lopsided = hashing.balance.lopsided();
-  QString verdict =
+  QString summary =
       lopsided == 0
           ? tr("Every bit tells vectors apart: none is the same in over 90% of the codes.")
           : tr("Lopsided bits: %1. Each is the same in over 90% of the codes, and tells few vectors apart.")
                 .arg(lopsided);
   if (!hashing.source.empty())
-    verdict.prepend(tr("From %1. ").arg(to_qt(printable(hashing.source.filename().string()))));
-  verdict_->setText(verdict);
+    summary.prepend(tr("From %1. ").arg(to_qt(printable(hashing.source.filename().string()))));
+  summary_->setText(summary);
 
   QStringList notes;
   for (const Notes* const group : {&collection.notes, &hashing.notes, &hashing.balance.notes}) {

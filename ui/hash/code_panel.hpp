@@ -33,7 +33,7 @@ class CodePanel : public QScrollArea {
   QLabel* contents_;
   QComboBox* planes_;
   QSpinBox* seed_;
-  QLabel* verdict_;
+  QLabel* summary_;
   QLabel* notes_;
 };
 

@@ -7,7 +7,7 @@
 namespace urchin::ui {
 namespace {
 
-std::shared_ptr<const Hashing> surveyed(const Collection& collection, hash::Index index,
+std::shared_ptr<const Hashing> hashing_from(const Collection& collection, hash::Index index,
                                         const std::filesystem::path& source, Notes notes = {}) {
   const hash::Balance balance = hash::balance_of(index.codes);
   gpu::Buffer<hash::Code> dot_codes = codes_of(collection.scatter, index);
@@ -40,7 +40,7 @@ std::shared_ptr<const Hashing> hashing_with(const Collection& collection, hash::
                                             const std::filesystem::path& source, Progress& progress,
                                             Notes notes) {
   return progress.stage("hash", [&] {
-    return surveyed(collection, build_index(collection.crew, collection.base, std::move(planes), progress),
+    return hashing_from(collection, build_index(collection.crew, collection.base, std::move(planes), progress),
                     source, std::move(notes));
   });
 }
@@ -50,11 +50,11 @@ std::shared_ptr<const Hashing> hashing_in(const Collection& collection, const st
   return progress.stage("check", [&] {
     hash::Index index = hash::read_index(path, progress);
     about_file(path, [&] { require_base(index, collection.base, progress); });
-    return surveyed(collection, std::move(index), path);
+    return hashing_from(collection, std::move(index), path);
   });
 }
 
-std::shared_ptr<const Answer> answer_for(const HashState& state, std::uint32_t row,
+std::shared_ptr<const SearchResult> search_from(const HashState& state, std::uint32_t row,
                                          hash::SearchOptions options, const Progress& progress) {
   const auto start = std::chrono::steady_clock::now();
   const Collection& collection = *state.collection;
@@ -68,15 +68,15 @@ std::shared_ptr<const Answer> answer_for(const HashState& state, std::uint32_t r
   ++options.k;
   if (options.rerank > 0) ++options.rerank;
   const hash::VectorSet query(collection.base.path(), collection.base.read(row, 1));
-  Answer answer{row, place_of(row), {}, {}, 0};
+  SearchResult result{row, place_of(row), {}, {}, 0};
   for (const hash::Match& match :
        search(collection.crew, state.hashing->index, collection.base, query, options, progress).all) {
-    if (match.hit.row == row || answer.matches.size() == wanted) continue;
-    answer.matches.push_back(match);
-    answer.places.push_back(place_of(match.hit.row));
+    if (match.hit.row == row || result.matches.size() == wanted) continue;
+    result.matches.push_back(match);
+    result.places.push_back(place_of(match.hit.row));
   }
-  answer.milliseconds = milliseconds_since(start);
-  return std::make_shared<const Answer>(std::move(answer));
+  result.milliseconds = milliseconds_since(start);
+  return std::make_shared<const SearchResult>(std::move(result));
 }
 
 }  // namespace urchin::ui

@@ -30,7 +30,7 @@ struct Hashing {
 };
 
 /// One vector's matches among the others.
-struct Answer {
+struct SearchResult {
   std::uint32_t row;
   Vec3 place;
   std::vector<hash::Match> matches;
@@ -42,7 +42,7 @@ struct Answer {
 struct HashState {
   std::shared_ptr<const Collection> collection{};
   std::shared_ptr<const Hashing> hashing{};
-  std::shared_ptr<const Answer> answer{};
+  std::shared_ptr<const SearchResult> result{};
 };
 
 [[nodiscard]] std::shared_ptr<const Collection> collection_of(const hash::VectorSet& base, bool is_sample,
@@ -60,7 +60,7 @@ struct HashState {
                                                         const std::filesystem::path& path,
                                                         Progress& progress);
 
-[[nodiscard]] std::shared_ptr<const Answer> answer_for(const HashState& state, std::uint32_t row,
+[[nodiscard]] std::shared_ptr<const SearchResult> search_from(const HashState& state, std::uint32_t row,
                                                        hash::SearchOptions options, const Progress& progress);
 
 }  // namespace urchin::ui

@@ -15,8 +15,8 @@ namespace {
 
 QString search_report(const HashState& state) {
   return HashWorkspace::tr("Searched %1 for vector %2 in %3")
-      .arg(to_qt(counted(state.collection->base.size(), "code")), QString::number(state.answer->row),
-           to_qt(duration_text(state.answer->milliseconds)));
+      .arg(to_qt(counted(state.collection->base.size(), "code")), QString::number(state.result->row),
+           to_qt(duration_text(state.result->milliseconds)));
 }
 
 }  // namespace
@@ -91,14 +91,14 @@ void HashWorkspace::connect_commands() {
 }
 
 void HashWorkspace::update_actions() {
-  const auto& answer = document_.state().answer;
+  const auto& result = document_.state().result;
   // Esc cancels a job.
   for (QAction* const action : export_menu()->actions() + actions_.codes_menu->actions())
     action->setEnabled(!busy());
   actions_.clear->setEnabled(!busy());
   actions_.exports.at(static_cast<std::size_t>(HashExport::matches))
-      ->setEnabled(!busy() && answer && !answer->matches.empty());
-  actions_.frame_matches->setEnabled(answer != nullptr);
+      ->setEnabled(!busy() && result && !result->matches.empty());
+  actions_.frame_matches->setEnabled(result != nullptr);
 }
 
 QStringList HashWorkspace::extensions() const {
@@ -160,8 +160,8 @@ void HashWorkspace::open_vectors(const QString& title, bool is_sample,
                  const hash::VectorSet base = load(progress, notes);
                  HashState state{collection_of(base, is_sample, where, notes, progress)};
                  state.hashing = hashing_of(*state.collection, planes, progress);
-                 state.answer =
-                     progress.stage("search", [&] { return answer_for(state, 0, options, progress); });
+                 state.result =
+                     progress.stage("search", [&] { return search_from(state, 0, options, progress); });
                  return [finish, state] { finish(state); };
                });
 }
@@ -198,10 +198,10 @@ void HashWorkspace::hash_again() {
 
 void HashWorkspace::change_codes(const QString& title, const Hash& hash) {
   const auto finish = [this](const HashState& state, double milliseconds) {
-    const std::shared_ptr<const Answer> latest = document_.state().answer;
+    const std::shared_ptr<const SearchResult> latest = document_.state().result;
     searcher_.cancel_replaceable();
     document_.show(state);
-    if (latest && (!state.answer || state.answer->row != latest->row)) find_matches(latest->row);
+    if (latest && (!state.result || state.result->row != latest->row)) find_matches(latest->row);
     if (!isVisible()) Q_EMIT opened(title_, {});
     Q_EMIT said(
         tr("%1 ready in %2")
@@ -217,9 +217,9 @@ void HashWorkspace::change_codes(const QString& title, const Hash& hash) {
                             ? before.collection
                             : collection_of(old.base, old.is_sample, where, old.notes, progress)};
         state.hashing = hash(*state.collection, progress);
-        if (before.answer)
-          state.answer = progress.stage(
-              "search", [&] { return answer_for(state, before.answer->row, options, progress); });
+        if (before.result)
+          state.result = progress.stage(
+              "search", [&] { return search_from(state, before.result->row, options, progress); });
         return [finish, state, milliseconds = milliseconds_since(start)] { finish(state, milliseconds); };
       });
 }
@@ -229,7 +229,7 @@ void HashWorkspace::find_matches(std::uint32_t row) {
       {}, JobRunner::Kind::replaceable,
       [this, row, before = document_.state(), options = match_panel_->options()](const Progress& progress) {
         return [this, state = HashState{before.collection, before.hashing,
-                                        answer_for(before, row, options, progress)}] {
+                                        search_from(before, row, options, progress)}] {
           document_.show(state);
           if (!busy()) Q_EMIT said(search_report(state));
         };
@@ -253,10 +253,10 @@ void HashWorkspace::ask_to_export(HashExport what) {
     const auto write = [what, state](OutputFile& file, const Progress& progress) {
       if (what == HashExport::index) write_index(file, state.hashing->index);
       if (what == HashExport::codes) write_codes(file, state.hashing->index);
-      if (what != HashExport::matches || !state.answer) return;
-      const std::vector<hash::Match>& all = state.answer->matches;
+      if (what != HashExport::matches || !state.result) return;
+      const std::vector<hash::Match>& all = state.result->matches;
       hash::write_matches(file, {all.size(), all.size(), {all.begin(), all.end()}}, progress,
-                          state.answer->row);
+                          state.result->row);
     };
     // An index may replace the one that it was read from.
     const bool from_index =

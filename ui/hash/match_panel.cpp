@@ -59,14 +59,14 @@ void MatchPanel::list_matches() {
   const QSignalBlocker quiet_table(table_);
   row_->setMaximum(static_cast<int>(state.collection->base.size()) - 1);
   table_->clear();
-  if (!state.answer) {
+  if (!state.result) {
     code_->setText(tr("Click a vector, or type its number."));
     return;
   }
-  row_->setValue(static_cast<int>(state.answer->row));
+  row_->setValue(static_cast<int>(state.result->row));
   code_->setText(tr("Its code is %1.")
-                     .arg(to_qt(std::format("0x{:016X}", state.hashing->index.codes[state.answer->row]))));
-  for (const hash::Match& match : state.answer->matches) {
+                     .arg(to_qt(std::format("0x{:016X}", state.hashing->index.codes[state.result->row]))));
+  for (const hash::Match& match : state.result->matches) {
     add_figure_row(*table_,
                    {QString::number(table_->topLevelItemCount() + 1), QString::number(match.hit.row),
                     QString::number(match.hit.hamming), to_qt(std::format("{:#.5g}", match.distance))});

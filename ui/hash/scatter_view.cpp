@@ -19,13 +19,13 @@ class ScatterScene : public Scene {
   ScatterScene(const HashDocument& document, const Dots& dots) : document_(document), dots_(dots) {}
 
   [[nodiscard]] bool prepare(const Sight& /*sight*/, bool /*moving*/) override {
-    const decltype(linked_) wanted{document_.state().answer, document_.match()};
+    const decltype(linked_) wanted{document_.state().result, document_.match()};
     if (std::exchange(linked_, wanted) == wanted) return true;
     std::array<std::vector<Stroke>, 3> strokes;
-    if (const auto& [answer, match] = wanted; answer) {
-      for (const Vec3 place : answer->places) strokes[0].push_back({answer->place, 0, place, 0});
+    if (const auto& [result, match] = wanted; result) {
+      for (const Vec3 place : result->places) strokes[0].push_back({result->place, 0, place, 0});
       if (match) strokes[1].push_back(strokes[0].at(*match));
-      strokes[2].push_back({answer->place, 0, answer->place, 0});
+      strokes[2].push_back({result->place, 0, result->place, 0});
     }
     for (std::size_t index = 0; index < lines_.size(); ++index)
       lines_.at(index).set_strokes(strokes.at(index));
@@ -64,7 +64,7 @@ class ScatterScene : public Scene {
   const Dots& dots_;
   DotLayer layer_;
   std::array<StrokeLayer, 3> lines_;  ///< The links, the one pointed out, and the chosen vector.
-  std::pair<std::shared_ptr<const Answer>, std::optional<std::size_t>> linked_;
+  std::pair<std::shared_ptr<const SearchResult>, std::optional<std::size_t>> linked_;
 };
 
 /// From the nearest match to what is unrelated, with a histogram of the first dots, which are a fair sample.
@@ -110,16 +110,16 @@ void ScatterView::recolour() {
     dots.ramp.back() = hash_colours::set_bit;
     legend.title = tr("Plane %1").arg(*plane);
     legend.swatches = {{hash_colours::set_bit, tr("Above")}, {hash_colours::clear_bit, tr("Below")}};
-  } else if (state.answer) {
-    code = state.hashing->index.codes[state.answer->row];
+  } else if (state.result) {
+    code = state.hashing->index.codes[state.result->row];
     mask = ~hash::Code{0};
     dots.ramp = hash_colours::nearness;
     int nearest = unrelated - 8;
-    for (const hash::Match& match : state.answer->matches)
+    for (const hash::Match& match : state.result->matches)
       nearest = std::min(nearest, static_cast<int>(match.hit.hamming));
     dots.lowest = static_cast<float>(nearest);
     dots.highest = unrelated;
-    legend.title = tr("Hamming distance from vector %1").arg(state.answer->row);
+    legend.title = tr("Hamming distance from vector %1").arg(state.result->row);
     legend.scale = hamming_scale(state, code, nearest);
   }
   try {
@@ -151,11 +151,11 @@ void ScatterView::fit() {
 }
 
 void ScatterView::frame_matches() {
-  const Answer& answer = *document_.state().answer;
+  const SearchResult& result = *document_.state().result;
   // With their mirror images, so that the view turns about the chosen vector.
-  std::vector<Vec3> places{answer.place + Vec3{0.01F, 0.01F, 0.01F},
-                           answer.place - Vec3{0.01F, 0.01F, 0.01F}};
-  for (const Vec3 place : answer.places) places.insert(places.end(), {place, answer.place * 2 - place});
+  std::vector<Vec3> places{result.place + Vec3{0.01F, 0.01F, 0.01F},
+                           result.place - Vec3{0.01F, 0.01F, 0.01F}};
+  for (const Vec3 place : result.places) places.insert(places.end(), {place, result.place * 2 - place});
   move_camera([&places](Camera& camera) { camera.fit(places, 0.6F); });
 }
 

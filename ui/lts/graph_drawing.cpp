@@ -116,7 +116,7 @@ void GraphDrawing::paint_node(QPainter& painter, const lts::Layout::Node& node,
                               const QPalette& palette) const {
   const QPointF centre = place_of(node);
   const QColor ink(0x10141A);
-  const bool akin = scene_.chosen && scene_.class_of(*scene_.chosen) == scene_.class_of(node.state);
+  const bool in_chosen_class = scene_.chosen && scene_.class_of(*scene_.chosen) == scene_.class_of(node.state);
   const auto ring = [&](const QPen& pen, double size) {
     painter.setPen(pen);
     painter.setBrush(Qt::NoBrush);
@@ -128,7 +128,7 @@ void GraphDrawing::paint_node(QPainter& painter, const lts::Layout::Node& node,
   if (node.state == scene_.graph().system.initial) ring({ink, 1.2}, 0.8 * radius());
   if (node.state == scene_.chosen) {
     ring({palette.highlight(), 2.5}, radius() + 3.5);
-  } else if (akin) {
+  } else if (in_chosen_class) {
     ring({palette.text(), std::min(radius() / 4, 1.5)}, radius() + std::min(radius() / 3, 3.0));
   }
   if (scale_ < least_scale_for_text) return;

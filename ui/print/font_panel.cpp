@@ -38,7 +38,7 @@ void FontPanel::describe() {
   const PrintState& state = document_.state();
   QStringList notes;
   Notes on_fit;
-  remark_on_fit(state.reading(), on_fit);
+  note_poor_fit(state.reading(), on_fit);
   for (const Notes* const group : {&state.page_notes, &std::as_const(on_fit), &state.font_notes}) {
     for (const std::string& note : *group) notes << to_qt(note);
   }

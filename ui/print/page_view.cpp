@@ -25,7 +25,7 @@ QPolygonF body_of(const print::TextLine& line) {
 }
 
 /// Over paper, so it is the strength of the colour that shows heat.
-QRgb wash_for(double share) {
+QRgb highlight_colour(double share) {
   const double strength = std::pow(std::clamp((share - 0.75) / 0.25, 0.0, 1.0), 2);
   return qRgb(255, qRound(255 - 95 * strength), qRound(255 - 205 * strength));
 }
@@ -98,7 +98,7 @@ void PageView::prepare_heat() {
     const std::vector<float> heat = relative_heat(*line, *glyph);
     QImage& row = heat_.emplace_back(static_cast<int>(heat.size()), 1, QImage::Format_RGB32);
     for (int column = 0; column < row.width(); ++column)
-      row.setPixel(column, 0, wash_for(heat[static_cast<std::size_t>(column)]));
+      row.setPixel(column, 0, highlight_colour(heat[static_cast<std::size_t>(column)]));
   }
 }
 

@@ -10,12 +10,12 @@
 namespace urchin::ui {
 
 QImage template_picture(const print::Glyph& glyph, const print::Fit& fit, const QColor& colour) {
-  const print::Image<float> chances =
-      print::ink_chances(glyph.forms.at(fit.form), fit.width, fit.exposure, fit.offset);
-  QImage picture(chances.width, chances.height, QImage::Format_ARGB32);
-  for (int y = 0; y < chances.height; ++y) {
-    for (int x = 0; x < chances.width; ++x)
-      picture.setPixel(x, y, qRgba(colour.red(), colour.green(), colour.blue(), qRound(255 * chances(x, y))));
+  const print::Image<float> probabilities =
+      print::ink_probabilities(glyph.forms.at(fit.form), fit.width, fit.exposure, fit.offset);
+  QImage picture(probabilities.width, probabilities.height, QImage::Format_ARGB32);
+  for (int y = 0; y < probabilities.height; ++y) {
+    for (int x = 0; x < probabilities.width; ++x)
+      picture.setPixel(x, y, qRgba(colour.red(), colour.green(), colour.blue(), qRound(255 * probabilities(x, y))));
   }
   return picture;
 }

@@ -59,12 +59,12 @@ void PrintWorkspace::secure_work(const std::function<void()>& proceed) {
 void PrintWorkspace::save(const std::filesystem::path& path,
                           const std::function<void(OutputFile&, const Progress&)>& write,
                           const std::function<void()>& afterwards) {
-  const auto write_if_spare = [write, image = document_.state().page.path](OutputFile& file,
+  const auto write_if_safe = [write, image = document_.state().page.path](OutputFile& file,
                                                                            const Progress& progress) {
-    print::require_spare(file.path(), image);
+    print::require_safe_output(file.path(), image);
     write(file, progress);
   };
-  export_file(path, {language_text_}, write_if_spare, afterwards);
+  export_file(path, {language_text_}, write_if_safe, afterwards);
 }
 
 void PrintWorkspace::ask_to_export(PrintExport what, const std::function<void()>& afterwards) {

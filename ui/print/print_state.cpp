@@ -25,9 +25,9 @@ FontMaker font_drawn_from(const std::filesystem::path& path) {
 
 FontMaker font_learned_from(const std::filesystem::path& folder) {
   return [folder](gpu::Device& device, Progress& progress, Notes& notes) {
-    const print::Lessons lessons =
-        progress.stage("lessons", [&] { return print::read_lessons(folder, progress, notes); });
-    print::Font font = print::learn_font(device, lessons.lines, print::starter_font(), progress, notes).font;
+    const print::TrainingSet training =
+        progress.stage("transcriptions", [&] { return print::read_training_set(folder, progress, notes); });
+    print::Font font = print::learn_font(device, training.lines, print::starter_font(), progress, notes).font;
     font.name = print::name_of_folder(folder);
     return font;
   };

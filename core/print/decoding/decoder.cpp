@@ -12,7 +12,7 @@ constexpr float language_weight = 2.5F;
 constexpr std::uint32_t no_step = std::numeric_limits<std::uint32_t>::max();
 
 /// One glyph of a path, and the step before it.
-struct Step {
+struct BackPointer {
   std::uint32_t before = no_step;
   std::uint32_t shape = 0;
   std::uint32_t column = 0;
@@ -22,31 +22,31 @@ struct Step {
 struct Hypothesis {
   float score;
   Ngram::History history;
-  Step step;  ///< Between glyphs, only `before` and `after_space` are known.
+  BackPointer step;  ///< Between glyphs, only `before` and `after_space` are known.
 };
 
 /// The best few hypotheses at one column, with at most one for a history.
 class Beam {
  public:
   /// What an offer has to beat.
-  [[nodiscard]] float floor() const { return floor_; }
-  [[nodiscard]] const std::vector<Hypothesis>& held() const { return held_; }
+  [[nodiscard]] float threshold() const { return threshold_; }
+  [[nodiscard]] const std::vector<Hypothesis>& hypotheses() const { return hypotheses_; }
 
   void offer(const Hypothesis& offered) {
     constexpr std::size_t size = 12;
-    constexpr float depth = 80;
-    if (offered.score <= floor_) return;
-    const auto rival = std::ranges::find(held_, offered.history, &Hypothesis::history);
-    if (rival != held_.end() && rival->score >= offered.score) return;
-    if (rival != held_.end()) held_.erase(rival);
-    held_.insert(std::ranges::upper_bound(held_, offered.score, std::greater(), &Hypothesis::score), offered);
-    while (held_.size() > size || held_.back().score < held_.front().score - depth) held_.pop_back();
-    floor_ = held_.size() == size ? held_.back().score : held_.front().score - depth;
+    constexpr float score_range = 80;
+    if (offered.score <= threshold_) return;
+    const auto same_history = std::ranges::find(hypotheses_, offered.history, &Hypothesis::history);
+    if (same_history != hypotheses_.end() && same_history->score >= offered.score) return;
+    if (same_history != hypotheses_.end()) hypotheses_.erase(same_history);
+    hypotheses_.insert(std::ranges::upper_bound(hypotheses_, offered.score, std::greater(), &Hypothesis::score), offered);
+    while (hypotheses_.size() > size || hypotheses_.back().score < hypotheses_.front().score - score_range) hypotheses_.pop_back();
+    threshold_ = hypotheses_.size() == size ? hypotheses_.back().score : hypotheses_.front().score - score_range;
   }
 
  private:
-  std::vector<Hypothesis> held_;
-  float floor_ = impossible;
+  std::vector<Hypothesis> hypotheses_;
+  float threshold_ = impossible;
 };
 
 class Decoder {
@@ -54,26 +54,26 @@ class Decoder {
   Decoder(const Emissions& emissions, const Font& font, const Ngram& ngram)
       : emissions_(emissions),
         ngram_(ngram),
-        in_words_(gap_worths(font.gaps_in_words)),
-        between_words_(gap_worths(font.gaps_between_words)),
+        in_words_(gap_scores(font.gaps_in_words)),
+        between_words_(gap_scores(font.gaps_between_words)),
         ends_(emissions.length() + 1),
         first_steps_(emissions.length() + 1) {}
 
   std::vector<PlacedGlyph> run() {
     for (std::size_t column = 0; column <= emissions_.length(); ++column) {
       first_steps_[column] = static_cast<std::uint32_t>(steps_.size());
-      for (const Hypothesis& ended : ends_[column].held()) steps_.push_back(ended.step);
-      if (column < emissions_.length()) lay_glyphs(starts_at(column), column);
+      for (const Hypothesis& ended : ends_[column].hypotheses()) steps_.push_back(ended.step);
+      if (column < emissions_.length()) extend_by_glyphs(starts_at(column), column);
     }
     return best_path();
   }
 
  private:
-  const std::vector<float>& worths_after(Ngram::History history) {
-    const auto [entry, is_new] = worths_.try_emplace(history);
+  const std::vector<float>& language_scores(Ngram::History history) {
+    const auto [entry, is_new] = language_cache_.try_emplace(history);
     if (is_new) {
-      entry->second = ngram_.log_chances(history);
-      for (float& worth : entry->second) worth *= language_weight;
+      entry->second = ngram_.log_probabilities(history);
+      for (float& score : entry->second) score *= language_weight;
     }
     return entry->second;
   }
@@ -81,10 +81,10 @@ class Decoder {
   /// Offers those that ended at `column` to a beam that lies `gap` columns on, with a space and without.
   void cross_gap(std::size_t column, std::size_t gap, Beam& starts) {
     std::uint32_t step = first_steps_[column];
-    for (const Hypothesis& ended : ends_[column].held()) {
+    for (const Hypothesis& ended : ends_[column].hypotheses()) {
       starts.offer({ended.score + in_words_[gap], ended.history, {.before = step}});
-      if (const float spaced = ended.score + between_words_[gap]; spaced > starts.floor()) {
-        starts.offer({spaced + worths_after(ended.history)[Font::space],
+      if (const float spaced = ended.score + between_words_[gap]; spaced > starts.threshold()) {
+        starts.offer({spaced + language_scores(ended.history)[Font::space],
                       ngram_.after(ended.history, Font::space),
                       {.before = step, .after_space = true}});
       }
@@ -101,16 +101,16 @@ class Decoder {
     return starts;
   }
 
-  void lay_glyphs(const Beam& starts, std::size_t column) {
-    const std::span<const float> worths = emissions_.at(column);
-    for (const Hypothesis& start : starts.held()) {
-      const std::vector<float>& language = worths_after(start.history);
-      for (std::uint32_t index = 0; index < worths.size(); ++index) {
-        if (worths[index] == impossible) break;  // the shapes go by width
+  void extend_by_glyphs(const Beam& starts, std::size_t column) {
+    const std::span<const float> emission_scores = emissions_.at(column);
+    for (const Hypothesis& start : starts.hypotheses()) {
+      const std::vector<float>& language = language_scores(start.history);
+      for (std::uint32_t index = 0; index < emission_scores.size(); ++index) {
+        if (emission_scores[index] == impossible) break;  // the shapes go by width
         const Emissions::Shape& shape = emissions_.shapes()[index];
-        const float score = start.score + worths[index] + language[shape.glyph];
+        const float score = start.score + emission_scores[index] + language[shape.glyph];
         Beam& end = ends_[column + shape.width];
-        if (score > end.floor())
+        if (score > end.threshold())
           end.offer({score,
                      ngram_.after(start.history, shape.glyph),
                      {start.step.before, index, static_cast<std::uint32_t>(column), start.step.after_space}});
@@ -123,9 +123,9 @@ class Decoder {
     std::uint32_t last = no_step;
     std::uint32_t step = 0;
     for (const Beam& beam : ends_) {
-      for (const Hypothesis& ended : beam.held()) {
+      for (const Hypothesis& ended : beam.hypotheses()) {
         if (ended.score > best) {
-          const float score = ended.score + worths_after(ended.history)[ngram_.line_end()];
+          const float score = ended.score + language_scores(ended.history)[ngram_.line_end()];
           if (score > best) std::tie(best, last) = std::pair{score, step};
         }
         ++step;
@@ -144,26 +144,26 @@ class Decoder {
   std::vector<float> between_words_;
   std::vector<Beam> ends_;  ///< By the column after a path's last glyph.
   Beam far_;                ///< Those that ended so long ago that the gap's width no longer matters.
-  std::vector<Step> steps_;
+  std::vector<BackPointer> steps_;
   std::vector<std::uint32_t> first_steps_;  ///< Of each of `ends_`.
-  std::unordered_map<Ngram::History, std::vector<float>> worths_;
+  std::unordered_map<Ngram::History, std::vector<float>> language_cache_;
 };
 
 /// How a glyph of a known text came to end at a column.
-struct Arrival {
+struct ViterbiCell {
   float score = impossible;
   std::uint32_t shape = 0;
   std::uint32_t earlier_end = 0;
 };
 
 /// For each column, the best score of starting there, and where the glyph before then ended.
-std::vector<Arrival> starts_after(const std::vector<Arrival>& ends, const std::vector<float>& gaps) {
-  std::vector<Arrival> starts(ends.size());
-  Arrival far;
+std::vector<ViterbiCell> starts_after(const std::vector<ViterbiCell>& ends, const std::vector<float>& gaps) {
+  std::vector<ViterbiCell> starts(ends.size());
+  ViterbiCell far;
   for (std::uint32_t column = 0; column < ends.size(); ++column) {
-    Arrival& start = starts[column] = far;
+    ViterbiCell& start = starts[column] = far;
     for (std::uint32_t gap = 0; gap < std::min<std::size_t>(gaps.size(), column + 1); ++gap) {
-      const Arrival offer{ends[column - gap].score + gaps[gap], 0, column - gap};
+      const ViterbiCell offer{ends[column - gap].score + gaps[gap], 0, column - gap};
       if (offer.score > start.score) start = offer;
       if (gap + 1 == gaps.size() && offer.score > far.score) far = offer;
     }
@@ -179,18 +179,18 @@ std::vector<PlacedGlyph> decode(const Emissions& emissions, const Font& font, co
 
 std::vector<PlacedGlyph> align(const Emissions& emissions, const Font& font,
                                std::span<const std::size_t> text) {
-  const std::array gaps{gap_worths(font.gaps_in_words), gap_worths(font.gaps_between_words)};
+  const std::array gaps{gap_scores(font.gaps_in_words), gap_scores(font.gaps_between_words)};
   const std::size_t length = emissions.length();
-  std::vector<std::vector<Arrival>> table;
+  std::vector<std::vector<ViterbiCell>> table;
   std::vector<bool> spaced;
   for (std::size_t index = 0; index < text.size(); ++index) {
     if (text[index] == Font::space) continue;
     if (table.size() == length) return {};
     spaced.push_back(!table.empty() && text[index - 1] == Font::space);
-    const std::vector<Arrival> starts = table.empty()
-                                            ? std::vector<Arrival>(length + 1, {.score = 0})
+    const std::vector<ViterbiCell> starts = table.empty()
+                                            ? std::vector<ViterbiCell>(length + 1, {.score = 0})
                                             : starts_after(table.back(), gaps.at(spaced.back() ? 1 : 0));
-    std::vector<Arrival>& ends = table.emplace_back(length + 1);
+    std::vector<ViterbiCell>& ends = table.emplace_back(length + 1);
     for (std::uint32_t shape = 0; shape < emissions.shapes().size(); ++shape) {
       if (emissions.shapes()[shape].glyph != text[index]) continue;
       const std::size_t width = emissions.shapes()[shape].width;
@@ -202,15 +202,15 @@ std::vector<PlacedGlyph> align(const Emissions& emissions, const Font& font,
     }
   }
   if (table.empty()) return {};
-  auto end = static_cast<std::size_t>(std::ranges::max_element(table.back(), {}, &Arrival::score) -
+  auto end = static_cast<std::size_t>(std::ranges::max_element(table.back(), {}, &ViterbiCell::score) -
                                       table.back().begin());
   if (table.back()[end].score == impossible) return {};
   std::vector<PlacedGlyph> path;
   for (std::size_t index = table.size(); index-- > 0;) {
-    const Arrival& arrival = table[index][end];
+    const ViterbiCell& cell = table[index][end];
     path.push_back(
-        emissions.place(arrival.shape, end - emissions.shapes()[arrival.shape].width, spaced[index]));
-    end = arrival.earlier_end;
+        emissions.place(cell.shape, end - emissions.shapes()[cell.shape].width, spaced[index]));
+    end = cell.earlier_end;
   }
   std::ranges::reverse(path);
   return path;

@@ -10,7 +10,7 @@ constexpr float shape_weight = 2;
 constexpr float offset_cost = 0.5F;
 constexpr double gap_weight = 3.5;
 /// A usual gap costs nothing, or a full stop would have too little ink to pay for the one before it.
-constexpr double usual_gap_chance = 0.3;
+constexpr double usual_gap_probability = 0.3;
 
 }  // namespace
 
@@ -28,10 +28,10 @@ Emissions::Emissions(std::span<const Run> runs, std::span<const RunKey> keys, co
   for (std::size_t run = 0; run < runs.size(); run += exposure_count) {
     if (runs[run].glyph != Font::space) shapes_.push_back({runs[run].glyph, runs[run].width, run});
   }
-  worths_.resize(shapes_.size() * length());
+  scores_.resize(shapes_.size() * length());
   for (std::size_t shape = 0; shape < shapes_.size(); ++shape) {
     for (std::size_t column = 0; column < length(); ++column)
-      worths_[column * shapes_.size() + shape] = best_of(shapes_[shape], column).first;
+      scores_[column * shapes_.size() + shape] = best_of(shapes_[shape], column).first;
   }
 }
 
@@ -39,9 +39,9 @@ std::pair<float, Fit> Emissions::best_of(const Shape& shape, std::size_t column)
   std::pair<float, Fit> best{Fit().heat, {}};
   for (std::size_t index = shape.first_run; index < shape.first_run + exposure_count; ++index) {
     const Fit fit = fit_of(keys_[index * length() + column], runs_[index], background_.data(), column);
-    const float worth = fit.heat + shape_weight * runs_[index].log_chance -
+    const float score = fit.heat + shape_weight * runs_[index].log_probability -
                         offset_cost * static_cast<float>(fit.offset * fit.offset);
-    if (worth > best.first) best = {worth, fit};
+    if (score > best.first) best = {score, fit};
   }
   return best;
 }
@@ -50,11 +50,11 @@ PlacedGlyph Emissions::place(std::size_t shape, std::size_t column, bool after_s
   return {shapes_[shape].glyph, column, best_of(shapes_[shape], column).second, after_space};
 }
 
-std::vector<float> gap_worths(const GapChances& chances) {
-  std::vector<float> worths;
-  for (const double chance : chances)
-    worths.push_back(static_cast<float>(gap_weight * std::log(chance / usual_gap_chance)));
-  return worths;
+std::vector<float> gap_scores(const GapProbabilities& probabilities) {
+  std::vector<float> scores;
+  for (const double probability : probabilities)
+    scores.push_back(static_cast<float>(gap_weight * std::log(probability / usual_gap_probability)));
+  return scores;
 }
 
 }  // namespace urchin::print

@@ -35,7 +35,7 @@ class Emissions {
   [[nodiscard]] const std::vector<Shape>& shapes() const { return shapes_; }
   /// For each shape; minus infinity where it passes the line's end.
   [[nodiscard]] std::span<const float> at(std::size_t column) const {
-    return std::span(worths_).subspan(column * shapes_.size(), shapes_.size());
+    return std::span(scores_).subspan(column * shapes_.size(), shapes_.size());
   }
   [[nodiscard]] PlacedGlyph place(std::size_t shape, std::size_t column, bool after_space) const;
 
@@ -47,10 +47,10 @@ class Emissions {
   std::span<const RunKey> keys_;
   std::vector<double> background_;
   std::vector<Shape> shapes_;
-  std::vector<float> worths_;
+  std::vector<float> scores_;
 };
 
 /// The weighted logarithms of the chances.
-[[nodiscard]] std::vector<float> gap_worths(const GapChances& chances);
+[[nodiscard]] std::vector<float> gap_scores(const GapProbabilities& probabilities);
 
 }  // namespace urchin::print

@@ -23,27 +23,27 @@ Ngram::History extended(Ngram::History history, std::size_t symbol) {
 }
 
 /// How often each kind follows each: a space, a small letter, a capital, a digit, another sign.
-constexpr std::array<std::array<double, 5>, 5> kind_chances{{{0.01, 0.82, 0.12, 0.02, 0.03},
+constexpr std::array<std::array<double, 5>, 5> kind_transitions{{{0.01, 0.82, 0.12, 0.02, 0.03},
                                                              {0.17, 0.79, 0.002, 0.0005, 0.04},
                                                              {0.06, 0.72, 0.18, 0.002, 0.04},
                                                              {0.25, 0.02, 0.005, 0.55, 0.18},
                                                              {0.70, 0.20, 0.04, 0.02, 0.04}}};
 
 /// After each kind, the chance of each symbol, which shares its kind's by its weight.
-std::array<std::vector<double>, 5> chances_by_kind(const std::vector<CharacterKind>& kinds,
+std::array<std::vector<double>, 5> probabilities_by_kind(const std::vector<CharacterKind>& kinds,
                                                    const std::vector<double>& weights) {
   std::array<std::vector<double>, 5> after_kind;
   std::array<double, 5> kind_weights{};
   for (std::size_t symbol = 0; symbol < kinds.size(); ++symbol)
     kind_weights.at(static_cast<std::size_t>(kinds[symbol])) += weights[symbol];
   for (std::size_t before = 0; before < after_kind.size(); ++before) {
-    std::vector<double>& chances = after_kind.at(before);
+    std::vector<double>& probabilities = after_kind.at(before);
     for (std::size_t symbol = 0; symbol < kinds.size(); ++symbol) {
       const auto kind = static_cast<std::size_t>(kinds[symbol]);
-      chances.push_back(kind_chances.at(before).at(kind) * weights[symbol] / kind_weights.at(kind));
+      probabilities.push_back(kind_transitions.at(before).at(kind) * weights[symbol] / kind_weights.at(kind));
     }
-    const double sum = std::accumulate(chances.begin(), chances.end(), 0.0);
-    for (double& chance : chances) chance /= sum;
+    const double sum = std::accumulate(probabilities.begin(), probabilities.end(), 0.0);
+    for (double& probability : probabilities) probability /= sum;
   }
   return after_kind;
 }
@@ -62,7 +62,7 @@ Ngram::Ngram(const Font& font, std::span<const std::string> more, const Progress
   }
   kinds_.push_back(CharacterKind::space);
   weights.push_back(0.15);
-  after_kind_ = chances_by_kind(kinds_, weights);
+  after_kind_ = probabilities_by_kind(kinds_, weights);
 
   for (const std::span<const std::string> text : {std::span<const std::string>(font.text), more}) {
     double all = 0;
@@ -103,27 +103,27 @@ Ngram::History Ngram::after(History history, std::size_t symbol) const {
   return history;
 }
 
-std::vector<float> Ngram::log_chances(History history) const {
+std::vector<float> Ngram::log_probabilities(History history) const {
   constexpr double discount = 0.85;
   const std::vector<double>& by_kind =
       after_kind_.at(static_cast<std::size_t>(kinds_[latest(history, 1) - 1]));
-  std::vector<double> chances = by_kind;
+  std::vector<double> probabilities = by_kind;
   for (unsigned length = 0; length <= length_of(history); ++length) {
     const auto found = followers_.find(latest(history, length));
     if (found == followers_.end()) break;
     double total = 0;
     for (const Follower& follower : found->second) total += follower.count;
-    for (double& chance : chances) chance *= discount * static_cast<double>(found->second.size()) / total;
+    for (double& probability : probabilities) probability *= discount * static_cast<double>(found->second.size()) / total;
     for (const Follower& follower : found->second)
-      chances[follower.symbol] += (follower.count - discount) / total;
+      probabilities[follower.symbol] += (follower.count - discount) / total;
     if (length > 0) continue;
     // Counts with no history know nothing of the kind that came before.
-    for (std::size_t symbol = 0; symbol < chances.size(); ++symbol)
-      chances[symbol] = std::lerp(chances[symbol], by_kind[symbol], 0.3);
+    for (std::size_t symbol = 0; symbol < probabilities.size(); ++symbol)
+      probabilities[symbol] = std::lerp(probabilities[symbol], by_kind[symbol], 0.3);
   }
-  std::vector<float> logs(chances.size());
-  std::ranges::transform(chances, logs.begin(),
-                         [](double chance) { return static_cast<float>(std::log(chance)); });
+  std::vector<float> logs(probabilities.size());
+  std::ranges::transform(probabilities, logs.begin(),
+                         [](double probability) { return static_cast<float>(std::log(probability)); });
   return logs;
 }
 

@@ -29,7 +29,7 @@ class Ngram {
   [[nodiscard]] History start() const { return after(0, line_end()); }
   [[nodiscard]] History after(History history, std::size_t symbol) const;
   /// For each symbol.
-  [[nodiscard]] std::vector<float> log_chances(History history) const;
+  [[nodiscard]] std::vector<float> log_probabilities(History history) const;
 
   /// The share of the characters in `more` that the font lacks.
   [[nodiscard]] double unknown_share() const { return unknown_share_; }

@@ -66,7 +66,7 @@ std::vector<Occurrence> occurrences_of(const PageReading& reading, std::size_t g
   return all;
 }
 
-void remark_on_fit(const PageReading& reading, Notes& notes) {
+void note_poor_fit(const PageReading& reading, Notes& notes) {
   std::vector<Weighted> fits;
   for (const auto& line : reading)
     fits.push_back({heat_per_ink(line->strip, line->glyphs), line->line.length()});

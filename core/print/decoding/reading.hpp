@@ -36,7 +36,7 @@ using PageReading = std::vector<std::shared_ptr<const LineReading>>;
 inline constexpr double poor_heat_per_ink = 2.05;
 
 /// Adds a note if most of the page fits that poorly.
-void remark_on_fit(const PageReading& reading, Notes& notes);
+void note_poor_fit(const PageReading& reading, Notes& notes);
 
 /// For each column, the best heat of the glyph's templates that cover it, as a share of the heat of what was
 /// read under them. Heat alone would mark every heavy stroke.

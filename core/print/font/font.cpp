@@ -10,15 +10,15 @@ namespace urchin::print {
 namespace {
 
 /// A bump around `usual`, in x-heights, with a longer tail on the wide side.
-GapChances gaps_around(double usual, double below, double above) {
-  GapChances chances{};
-  for (std::size_t gap = 0; gap < chances.size(); ++gap) {
+GapProbabilities gaps_around(double usual, double below, double above) {
+  GapProbabilities probabilities{};
+  for (std::size_t gap = 0; gap < probabilities.size(); ++gap) {
     const double excess = static_cast<double>(gap) / x_height_rows - usual;
-    chances[gap] = std::exp(excess < 0 ? -std::pow(excess / below, 2) : -excess / above) + 1e-6;
+    probabilities[gap] = std::exp(excess < 0 ? -std::pow(excess / below, 2) : -excess / above) + 1e-6;
   }
-  const double sum = std::accumulate(chances.begin(), chances.end(), 0.0);
-  for (double& chance : chances) chance /= sum;
-  return chances;
+  const double sum = std::accumulate(probabilities.begin(), probabilities.end(), 0.0);
+  for (double& probability : probabilities) probability /= sum;
+  return probabilities;
 }
 
 }  // namespace

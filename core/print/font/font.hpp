@@ -42,7 +42,7 @@ struct Glyph {
 };
 
 /// The chances of 0, 1, 2, ... blank columns before a glyph. The last is for each wider gap too.
-using GapChances = std::array<double, 24>;
+using GapProbabilities = std::array<double, 24>;
 
 struct Font {
   static constexpr std::size_t space = 0;
@@ -52,8 +52,8 @@ struct Font {
 
   std::string name;
   std::vector<Glyph> glyphs;  ///< The space, and then the rest.
-  GapChances gaps_in_words{};
-  GapChances gaps_between_words{};
+  GapProbabilities gaps_in_words{};
+  GapProbabilities gaps_between_words{};
   std::vector<std::string> text;  ///< Lines from which the n-gram is counted.
 
   /// In any spelling.

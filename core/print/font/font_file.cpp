@@ -140,7 +140,7 @@ std::string font_text(const Font& font) {
       "{{\n\"format\": \"{}\",\n\"version\": {},\n\"name\": {},\n\"gaps_in_words\": "
       "{},\n\"gaps_between_words\": {},\n"
       "\"glyphs\": [",
-      font_format, font_version, Json(mended_utf8(font.name)).dump(), Json(font.gaps_in_words).dump(),
+      font_format, font_version, Json(sanitised_utf8(font.name)).dump(), Json(font.gaps_in_words).dump(),
       Json(font.gaps_between_words).dump());
   for (const Glyph& glyph : std::span(font.glyphs).subspan(1)) {
     text += "\n{\"character\": " + Json(glyph.text).dump() + ", \"forms\": [";

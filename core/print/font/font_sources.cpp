@@ -21,22 +21,22 @@ namespace {
 constexpr double drawn_x_height = 52;
 
 /// Adds the impression as a scan might show it: at several places within a pixel, and lean and bold.
-void add_impression(GlyphEvidence& evidence, const Impression& impression, double x_height) {
-  const GreyImage& ink = impression.coverage;
+void add_bitmap(GlyphStatistics& statistics, const GlyphBitmap& bitmap, double x_height) {
+  const GreyImage& ink = bitmap.coverage;
   const int margin = static_cast<int>(x_height / 4) + 2;
   GreyImage sheet(ink.width + 2 * margin, ink.height + 2 * margin, 0);
   for (int y = 0; y < ink.height; ++y) {
     for (int x = 0; x < ink.width; ++x) {
       // What overhangs the body, as the hook of f does, lies in the next letter's columns.
       const bool overhangs =
-          impression.advance > 0 &&
-          std::abs(impression.left + x - impression.advance / 2) > impression.advance / 2 + 0.08 * x_height;
+          bitmap.advance > 0 &&
+          std::abs(bitmap.left + x - bitmap.advance / 2) > bitmap.advance / 2 + 0.08 * x_height;
       sheet(x + margin, y + margin) = overhangs ? 0 : ink(x, y);
     }
   }
   const double pixel = x_height / x_height_rows;
   for (const Point phase : {Point{0, 0.125}, {0.25, -0.375}, {0.5, 0.375}, {0.75, -0.125}}) {
-    const double y = margin + impression.top + phase.y * pixel;
+    const double y = margin + bitmap.top + phase.y * pixel;
     const TextLine line{{{phase.x * pixel, y}, {1.0 * sheet.width, y}}, x_height};
     const GreyImage levels = straightened(sheet, line, 1);
     for (const double threshold : {0.18, 0.5}) {
@@ -48,16 +48,16 @@ void add_impression(GlyphEvidence& evidence, const Impression& impression, doubl
       const std::size_t width = std::min<std::size_t>(strip.size(), widest_template);
       for (std::size_t index = 0; index < width; ++index)
         narrowed.push_back(strip[(2 * index + 1) * strip.size() / (2 * width)]);
-      evidence.add(narrowed);
+      statistics.add(narrowed);
     }
   }
 }
 
-Glyph glyph_from(const std::string& character, const GlyphEvidence& evidence) {
+Glyph glyph_from(const std::string& character, const GlyphStatistics& statistics) {
   return {character,
-          {Form{.width_mean = evidence.width_mean(),
-                .width_variance = evidence.width_variance() + std::pow(0.06 * evidence.width_mean(), 2) + 0.1,
-                .logits = evidence.fit({}, 0.0007 * evidence.count())}}};
+          {Form{.width_mean = statistics.width_mean(),
+                .width_variance = statistics.width_variance() + std::pow(0.06 * statistics.width_mean(), 2) + 0.1,
+                .logits = statistics.fit({}, 0.0007 * statistics.count())}}};
 }
 
 std::vector<Typeface> built_in_faces() {
@@ -65,16 +65,16 @@ std::vector<Typeface> built_in_faces() {
           Typeface(Typeface::BuiltIn::sans)};
 }
 
-GlyphEvidence evidence_from(std::span<const Typeface> faces, const std::string& character) {
-  GlyphEvidence evidence;
+GlyphStatistics statistics_from(std::span<const Typeface> faces, const std::string& character) {
+  GlyphStatistics statistics;
   for (const Typeface& face : faces) {
-    if (const std::optional<Impression> impression = face.draw(character, drawn_x_height))
-      add_impression(evidence, *impression, drawn_x_height);
+    if (const std::optional<GlyphBitmap> bitmap = face.draw(character, drawn_x_height))
+      add_bitmap(statistics, *bitmap, drawn_x_height);
   }
-  return evidence;
+  return statistics;
 }
 
-Font font_from(const std::vector<std::pair<std::string, GlyphEvidence>>& all, const Progress& progress) {
+Font font_from(const std::vector<std::pair<std::string, GlyphStatistics>>& all, const Progress& progress) {
   if (all.size() > most_glyphs)
     throw Error("there are " + counted(all.size(), "character") + ", and the limit is " +
                 grouped(most_glyphs));
@@ -97,15 +97,15 @@ std::vector<std::string> usual_characters() {
 
 Font font_from_faces(std::span<const Typeface> faces, const std::vector<std::string>& characters,
                      const Progress& progress, Notes& notes) {
-  std::vector<std::pair<std::string, GlyphEvidence>> all;
+  std::vector<std::pair<std::string, GlyphStatistics>> all;
   std::set<std::string> seen{" "};
   std::string missing;
   for (const std::string& character : characters) {
     progress.advance(seen.size() - 1, characters.size());
     if (!seen.insert(composed(character)).second) continue;
-    GlyphEvidence evidence = evidence_from(faces, character);
-    if (evidence.count() > 0) {
-      all.emplace_back(character, std::move(evidence));
+    GlyphStatistics statistics = statistics_from(faces, character);
+    if (statistics.count() > 0) {
+      all.emplace_back(character, std::move(statistics));
     } else {
       missing += ' ' + character;
     }
@@ -152,24 +152,24 @@ Font font_from_images(const std::filesystem::path& folder, const Progress& progr
   const Typeface roman(Typeface::BuiltIn::serif);
   std::vector<Weighted> x_heights;
   for (const auto& [character, ink] : images) {
-    const std::optional<Impression> model = roman.draw(character, drawn_x_height);
+    const std::optional<GlyphBitmap> model = roman.draw(character, drawn_x_height);
     const double height = model ? std::max(model->coverage.height, 1) / drawn_x_height : 1;
     // Small letters give the x-height itself. Others give it only in proportion, and stops hardly at all.
-    const double trust = std::abs(height - 1) < 0.15 ? 1 : 0.05 * height;
-    x_heights.push_back({ink.height / height, model ? trust : 0.001});
+    const double weight = std::abs(height - 1) < 0.15 ? 1 : 0.05 * height;
+    x_heights.push_back({ink.height / height, model ? weight : 0.001});
   }
   const double x_height = weighted_median(x_heights);
 
-  std::vector<std::pair<std::string, GlyphEvidence>> all;
+  std::vector<std::pair<std::string, GlyphStatistics>> all;
   for (const auto& [character, ink] : images) {
     progress.throw_if_cancelled();
-    if (all.empty() || all.back().first != character) all.emplace_back(character, GlyphEvidence());
+    if (all.empty() || all.back().first != character) all.emplace_back(character, GlyphStatistics());
     double top = ink.height;
-    if (const std::optional<Impression> model = roman.draw(character, drawn_x_height)) {
+    if (const std::optional<GlyphBitmap> model = roman.draw(character, drawn_x_height)) {
       const double depth = (model->coverage.height - model->top) / drawn_x_height;
       top = std::abs(depth) < 0.1 ? ink.height - depth * x_height : model->top / drawn_x_height * x_height;
     }
-    add_impression(all.back().second, {.coverage = ink, .top = top}, x_height);
+    add_bitmap(all.back().second, {.coverage = ink, .top = top}, x_height);
   }
   std::erase_if(all, [&notes](const auto& entry) {
     if (entry.second.count() == 0)
@@ -192,9 +192,9 @@ Font font_from_path(const std::filesystem::path& path, const std::vector<std::st
 
 Glyph guess_glyph(const std::string& character) {
   const std::vector<Typeface> faces = built_in_faces();
-  for (const std::string& likeness : {character, utf8_of(code_points(character, true).front())}) {
-    if (const GlyphEvidence evidence = evidence_from(faces, likeness); evidence.count() > 0)
-      return glyph_from(character, evidence);
+  for (const std::string& substitute : {character, utf8_of(code_points(character, true).front())}) {
+    if (const GlyphStatistics statistics = statistics_from(faces, substitute); statistics.count() > 0)
+      return glyph_from(character, statistics);
   }
   Form blur{.width_mean = x_height_rows, .width_variance = std::pow(x_height_rows / 3, 2)};
   for (std::size_t pixel = 0; pixel < blur.logits.size(); ++pixel) {

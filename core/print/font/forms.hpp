@@ -9,7 +9,7 @@
 
 namespace urchin::print {
 
-struct Sighting {
+struct GlyphSample {
   std::span<const Column> columns;
   int offset;
   std::size_t form;
@@ -17,11 +17,11 @@ struct Sighting {
 };
 
 /// Where the sightings of a form fall into two clear groups, gives one of them a new form.
-void split_forms(std::span<Sighting> sightings);
+void split_forms(std::span<GlyphSample> samples);
 
-/// The commonest first. Each is drawn towards `prior` where it has few sightings. Until they have `settled`,
+/// The commonest first. Each is drawn towards `prior` where it has few sightings. Until they have `narrow_widths`,
 /// forms allow more widths than were seen.
-[[nodiscard]] std::vector<Form> forms_from(std::span<const Sighting> sightings, const Glyph& prior,
-                                           bool settled);
+[[nodiscard]] std::vector<Form> forms_from(std::span<const GlyphSample> samples, const Glyph& prior,
+                                           bool narrow_widths);
 
 }  // namespace urchin::print

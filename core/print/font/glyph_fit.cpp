@@ -13,22 +13,22 @@
 namespace urchin::print {
 namespace {
 
-Eigen::VectorXd regress(const Eigen::MatrixXd& design, const Eigen::ArrayXd& black,
-                        const Eigen::ArrayXd& seen, const Eigen::VectorXd& prior, double stiffness) {
+Eigen::VectorXd logistic_regression(const Eigen::MatrixXd& design, const Eigen::ArrayXd& black,
+                        const Eigen::ArrayXd& seen, const Eigen::VectorXd& prior, double regularisation) {
   const auto cost = [&](const Eigen::VectorXd& theta) {
     const Eigen::ArrayXd logits = design * theta;
     return (seen * (logits.max(0) + (1 + (-logits.abs()).exp()).log()) - black * logits).sum() +
-           stiffness * (theta - prior).squaredNorm();
+           regularisation * (theta - prior).squaredNorm();
   };
   Eigen::VectorXd theta = prior;
   double now = cost(theta);
   for (int round = 0; round < 30; ++round) {
-    const Eigen::ArrayXd chances = 1 / (1 + (-(design * theta).array()).exp());
+    const Eigen::ArrayXd probabilities = 1 / (1 + (-(design * theta).array()).exp());
     const Eigen::VectorXd gradient =
-        design.transpose() * (seen * chances - black).matrix() + 2 * stiffness * (theta - prior);
+        design.transpose() * (seen * probabilities - black).matrix() + 2 * regularisation * (theta - prior);
     Eigen::MatrixXd hessian =
-        design.transpose() * (seen * chances * (1 - chances)).matrix().asDiagonal() * design;
-    hessian.diagonal().array() += 2 * stiffness;
+        design.transpose() * (seen * probabilities * (1 - probabilities)).matrix().asDiagonal() * design;
+    hessian.diagonal().array() += 2 * regularisation;
     Eigen::VectorXd step = hessian.ldlt().solve(gradient);
     if (gradient.dot(step) < 1e-3) break;
     double next = cost(theta - step);
@@ -41,7 +41,7 @@ Eigen::VectorXd regress(const Eigen::MatrixXd& design, const Eigen::ArrayXd& bla
 
 }  // namespace
 
-void GlyphEvidence::add(std::span<const Column> columns, int offset, double weight) {
+void GlyphStatistics::add(std::span<const Column> columns, int offset, double weight) {
   const auto width = static_cast<int>(columns.size());
   const Image<double> none(width, strip_rows, 0);
   Counts& counts = counts_.try_emplace(width, none, none).first->second;
@@ -58,7 +58,7 @@ void GlyphEvidence::add(std::span<const Column> columns, int offset, double weig
   squared_widths_ += weight * width * width;
 }
 
-Logits GlyphEvidence::fit(const Logits& prior, double stiffness) const {
+Logits GlyphStatistics::fit(const Logits& prior, double regularisation) const {
   Eigen::Index size = 0;
   for (const auto& [width, counts] : counts_) size += width;
   Eigen::MatrixXd design(size, widest_template);
@@ -80,7 +80,7 @@ Logits GlyphEvidence::fit(const Logits& prior, double stiffness) const {
   auto table = Eigen::MatrixXf::Map(logits.data(), strip_rows, widest_template);
   for (int row = 0; row < strip_rows; ++row) {
     const Eigen::VectorXd theta =
-        regress(design, black.col(row), seen.col(row), table.row(row).cast<double>(), stiffness);
+        logistic_regression(design, black.col(row), seen.col(row), table.row(row).cast<double>(), regularisation);
     // To a thousandth, which keeps font files short.
     table.row(row) =
         ((theta.array().max(-largest_logit).min(largest_logit) * 1000).round() / 1000).cast<float>();

@@ -9,7 +9,7 @@
 namespace urchin::print {
 
 /// What has been seen of one glyph: counts of ink and of paper, by width and pixel.
-class GlyphEvidence {
+class GlyphStatistics {
  public:
   /// One impression, 1 to 30 columns wide.
   void add(std::span<const Column> columns, int offset = 0, double weight = 1);
@@ -20,8 +20,8 @@ class GlyphEvidence {
     return std::max(squared_widths_ / count_ - width_mean() * width_mean(), 0.0);
   }
 
-  /// Minimises -Σ[B ln p + C ln(1 - p)] + `stiffness` ‖θ - `prior`‖².
-  [[nodiscard]] Logits fit(const Logits& prior, double stiffness) const;
+  /// Minimises -Σ[B ln p + C ln(1 - p)] + `regularisation` ‖θ - `prior`‖².
+  [[nodiscard]] Logits fit(const Logits& prior, double regularisation) const;
 
  private:
   struct Counts {

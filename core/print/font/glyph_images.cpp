@@ -21,7 +21,7 @@ std::optional<std::string> character_named(std::string name) {
     if (std::from_chars(&name[2], end, code, 16).ptr != end || code > 0x10FFFF) return std::nullopt;
     text = utf8_of(code);
   }
-  if (mended_utf8(text) != text || characters_of(text) != std::vector{text}) return std::nullopt;
+  if (sanitised_utf8(text) != text || characters_of(text) != std::vector{text}) return std::nullopt;
   return composed(text);
 }
 
@@ -29,7 +29,7 @@ std::optional<std::string> character_named(std::string name) {
 GreyImage ink_in(const GreyImage& image) {
   const auto [dark, light] = std::ranges::minmax(image.pixels);
   if (light - dark < 32) return {};
-  Blot box{1.0 * image.width, 1.0 * image.height, 0, 0};
+  BoundingBox box{1.0 * image.width, 1.0 * image.height, 0, 0};
   for (int y = 0; y < image.height; ++y) {
     for (int x = 0; x < image.width; ++x) {
       if (2 * image(x, y) < light + dark) box = box.with({1.0 * x, 1.0 * y, x + 1.0, y + 1.0});

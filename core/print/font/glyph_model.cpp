@@ -30,14 +30,14 @@ Image<double> template_logits(const Form& form, int width, int exposure) {
 int source_row(int row, int offset) { return std::clamp(row + offset, 0, strip_rows - 1); }
 
 /// ln p for p = 1 / (1 + exp(-z)), and ln(1 - p) for -z.
-float log_chance(double logit) {
+float log_probability(double logit) {
   return static_cast<float>(std::min(logit, 0.0) - std::log1p(std::exp(-std::abs(logit))));
 }
 
 void write_run(const Image<double>& logits, double sign, float* target) {
   Image<float> logs(logits.width, strip_rows, 0);
   std::ranges::transform(logits.pixels, logs.pixels.begin(),
-                         [sign](double logit) { return log_chance(sign * logit); });
+                         [sign](double logit) { return log_probability(sign * logit); });
   for (int offset = -largest_offset; offset <= largest_offset; ++offset) {
     for (int column = 0; column < logits.width; ++column) {
       for (int row = 0; row < strip_rows; ++row) *target++ = logs(column, source_row(row, offset));
@@ -68,9 +68,9 @@ const std::vector<std::array<double, widest_template>>& column_weights(int width
   return all.at(static_cast<std::size_t>(width - 1));
 }
 
-std::vector<WidthChance> widths_of(const Form& form) {
+std::vector<WidthPrior> widths_of(const Form& form) {
   const double variance = std::max(form.width_variance, least_width_variance);
-  std::vector<WidthChance> widths;
+  std::vector<WidthPrior> widths;
   double sum = 0;
   for (int width = 1; width <= widest_template; ++width) {
     const double squared = form.is_space ? 0 : std::pow(width - form.width_mean, 2) / variance;
@@ -78,20 +78,20 @@ std::vector<WidthChance> widths_of(const Form& form) {
     widths.push_back({width, -squared / 2});
     sum += std::exp(-squared / 2);
   }
-  for (WidthChance& chance : widths) chance.log_chance -= std::log(sum);
+  for (WidthPrior& prior : widths) prior.log_probability -= std::log(sum);
   if (widths.empty())
     widths.push_back({std::clamp(static_cast<int>(std::lround(form.width_mean)), 1, widest_template), 0});
   return widths;
 }
 
-Image<float> ink_chances(const Form& form, int width, int exposure, int offset) {
+Image<float> ink_probabilities(const Form& form, int width, int exposure, int offset) {
   const Image<double> logits = template_logits(form, width, exposure);
-  Image<float> chances(width, strip_rows, 0);
+  Image<float> probabilities(width, strip_rows, 0);
   for (int row = 0; row < strip_rows; ++row) {
     for (int column = 0; column < width; ++column)
-      chances(column, row) = std::exp(log_chance(logits(column, source_row(row, offset))));
+      probabilities(column, row) = std::exp(log_probability(logits(column, source_row(row, offset))));
   }
-  return chances;
+  return probabilities;
 }
 
 std::vector<Run> runs_of(const Font& font) {
@@ -101,10 +101,10 @@ std::vector<Run> runs_of(const Font& font) {
     for (std::size_t form = 0; form < forms.size(); ++form) {
       const double share = static_cast<double>(forms[form].samples + 1) /
                            static_cast<double>(font.glyphs[glyph].samples() + forms.size());
-      for (const WidthChance& chance : widths_of(forms[form])) {
+      for (const WidthPrior& prior : widths_of(forms[form])) {
         for (std::uint8_t exposure = 0; exposure < exposure_count; ++exposure)
-          runs.push_back({glyph, static_cast<std::uint8_t>(chance.width), static_cast<std::uint8_t>(form),
-                          exposure, static_cast<float>(chance.log_chance + std::log(share))});
+          runs.push_back({glyph, static_cast<std::uint8_t>(prior.width), static_cast<std::uint8_t>(form),
+                          exposure, static_cast<float>(prior.log_probability + std::log(share))});
       }
     }
   }

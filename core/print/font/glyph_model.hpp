@@ -18,16 +18,16 @@ inline constexpr std::array<double, exposure_count> space_ink{0.05, 0.02, 0.10};
 /// a[i, k] at [i][k]: how much of logit column k goes into column i of a template of that width.
 [[nodiscard]] const std::vector<std::array<double, widest_template>>& column_weights(int width);
 
-struct WidthChance {
+struct WidthPrior {
   int width;
-  double log_chance;
+  double log_probability;
 };
 
 /// Ascending. If no whole number is within 2.5 deviations of the mean, the nearest.
-[[nodiscard]] std::vector<WidthChance> widths_of(const Form& form);
+[[nodiscard]] std::vector<WidthPrior> widths_of(const Form& form);
 
 /// The chance of ink in each pixel of one template.
-[[nodiscard]] Image<float> ink_chances(const Form& form, int width, int exposure, int offset);
+[[nodiscard]] Image<float> ink_probabilities(const Form& form, int width, int exposure, int offset);
 
 /// Eleven templates that differ only in their offsets.
 struct Run {
@@ -35,7 +35,7 @@ struct Run {
   std::uint8_t width;
   std::uint8_t form;
   std::uint8_t exposure;
-  float log_chance;  ///< Of that form and width.
+  float log_probability;  ///< Of that form and width.
 };
 
 /// In the order of the templates: by width, glyph, form and exposure.

@@ -100,11 +100,11 @@ Typeface::Typeface(const std::filesystem::path& path, long index)
     : face_(about_file(path, [&] { return std::make_shared<Face>(read_file(path, Progress()), index); })) {}
 
 std::string Typeface::name() const {
-  return face_->face->family_name != nullptr ? mended_utf8(printable(face_->face->family_name))
+  return face_->face->family_name != nullptr ? sanitised_utf8(printable(face_->face->family_name))
                                              : "A typeface";
 }
 
-std::optional<Impression> Typeface::draw(std::string_view character, double x_height) const {
+std::optional<GlyphBitmap> Typeface::draw(std::string_view character, double x_height) const {
   FT_Face face = face_->face.get();
   const std::u32string codes = code_points(composed(character), false);
   const FT_UInt index = codes.size() == 1 ? FT_Get_Char_Index(face, codes.front()) : 0;
@@ -113,14 +113,14 @@ std::optional<Impression> Typeface::draw(std::string_view character, double x_he
       FT_Load_Glyph(face, index, FT_LOAD_RENDER | FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP) != 0)
     return std::nullopt;
   const FT_GlyphSlotRec& slot = *face->glyph;
-  Impression impression{GreyImage(static_cast<int>(slot.bitmap.width), static_cast<int>(slot.bitmap.rows), 0),
+  GlyphBitmap bitmap{GreyImage(static_cast<int>(slot.bitmap.width), static_cast<int>(slot.bitmap.rows), 0),
                         1.0 * slot.bitmap_left, 1.0 * slot.bitmap_top,
                         static_cast<double>(slot.advance.x) / 64};
-  for (int y = 0; y < impression.coverage.height; ++y) {
-    for (int x = 0; x < impression.coverage.width; ++x)
-      impression.coverage(x, y) = slot.bitmap.buffer[y * slot.bitmap.pitch + x];
+  for (int y = 0; y < bitmap.coverage.height; ++y) {
+    for (int x = 0; x < bitmap.coverage.width; ++x)
+      bitmap.coverage(x, y) = slot.bitmap.buffer[y * slot.bitmap.pitch + x];
   }
-  return impression;
+  return bitmap;
 }
 
 std::vector<InstalledFace> installed_faces() {

@@ -13,7 +13,7 @@
 namespace urchin::print {
 
 /// One character's coverage, 255 inside, and where it sits.
-struct Impression {
+struct GlyphBitmap {
   GreyImage coverage;
   double left = 0;     ///< From the pen to the first column.
   double top = 0;      ///< From the baseline up to the first row.
@@ -31,7 +31,7 @@ class Typeface {
   [[nodiscard]] std::string name() const;
 
   /// At a size where small letters are so many pixels high. Nothing if the face lacks the character.
-  [[nodiscard]] std::optional<Impression> draw(std::string_view character, double x_height) const;
+  [[nodiscard]] std::optional<GlyphBitmap> draw(std::string_view character, double x_height) const;
 
  private:
   struct Face;

@@ -18,7 +18,7 @@ int cell_size(const GreyImage& scan) {
 }
 
 /// In each cell the grey that a fifth of it exceeds, and then without dark features under three cells wide.
-GreyImage paper_of(const GreyImage& scan, int cell) {
+GreyImage background_of(const GreyImage& scan, int cell) {
   GreyImage paper((scan.width + cell - 1) / cell, (scan.height + cell - 1) / cell, 0);
   tbb::parallel_for(0, paper.height, [&](int row) {
     std::vector<std::uint8_t> greys;
@@ -58,7 +58,7 @@ void fill_padding(GreyImage& scan, std::uint8_t padding) {
   }
 }
 
-std::vector<Blot> blots_as_they_are(const GreyImage& darkness) {
+std::vector<BoundingBox> component_boxes(const GreyImage& darkness) {
   // Less than this is taken for print that shows through from the other side.
   constexpr double faintest_print = 38;
   const std::optional<double> threshold = ink_threshold(darkness, faintest_print);
@@ -68,16 +68,16 @@ std::vector<Blot> blots_as_they_are(const GreyImage& darkness) {
   const auto destroy = [](BOXA* list) { boxaDestroy(&list); };
   const std::unique_ptr<BOXA, decltype(destroy)> boxes(pixConnCompBB(ink.get(), 8), destroy);
   if (!boxes) throw std::bad_alloc();
-  std::vector<Blot> blots;
+  std::vector<BoundingBox> components;
   for (int index = 0; index < boxaGetCount(boxes.get()); ++index) {
     int x = 0;
     int y = 0;
     int width = 0;
     int height = 0;
     boxaGetBoxGeometry(boxes.get(), index, &x, &y, &width, &height);
-    blots.push_back({1.0 * x, 1.0 * y, 1.0 * (x + width), 1.0 * (y + height)});
+    components.push_back({1.0 * x, 1.0 * y, 1.0 * (x + width), 1.0 * (y + height)});
   }
-  return blots;
+  return components;
 }
 
 }  // namespace
@@ -88,7 +88,7 @@ GreyImage darkness_of(GreyImage scan) {
     if (scan.pixels.front() == padding || scan.pixels.back() == padding) fill_padding(scan, padding);
   }
   const int cell = cell_size(scan);
-  const GreyImage paper = paper_of(scan, cell);
+  const GreyImage paper = background_of(scan, cell);
   GreyImage darkness(scan.width, scan.height, 0);
   tbb::parallel_for(0, scan.height, [&](int y) {
     for (int x = 0; x < scan.width; ++x) {
@@ -119,22 +119,22 @@ std::optional<double> ink_threshold(const GreyImage& darkness, double least_cont
     if (paper_pixels == 0 || paper_pixels == pixels) continue;
     const double paper = paper_sum / paper_pixels;
     const double ink = (sum - paper_sum) / (pixels - paper_pixels);
-    const double parting = paper_pixels * (pixels - paper_pixels) * (ink - paper) * (ink - paper);
+    const double between_class_variance = paper_pixels * (pixels - paper_pixels) * (ink - paper) * (ink - paper);
     // A few words on much grainy paper would lose to a split of the grain itself.
-    if (parting > best && ink - paper >= least_contrast) {
-      best = parting;
+    if (between_class_variance > best && ink - paper >= least_contrast) {
+      best = between_class_variance;
       threshold = (ink + paper) / 2;
     }
   }
   return threshold;
 }
 
-std::vector<Blot> blots_of(const GreyImage& darkness) {
-  std::vector<Blot> blots = blots_as_they_are(darkness);
+std::vector<BoundingBox> connected_components(const GreyImage& darkness) {
+  std::vector<BoundingBox> components = component_boxes(darkness);
   const auto specks =
-      std::ranges::count_if(blots, [](const Blot& blot) { return blot.width() * blot.height() <= 4; });
-  const bool grainy = specks > std::ssize(blots) / 2 && specks > std::ssize(darkness.pixels) / 500;
-  return grainy ? blots_as_they_are(from_pix(*own(pixBlockconv(to_pix(darkness).get(), 1, 1)))) : blots;
+      std::ranges::count_if(components, [](const BoundingBox& component) { return component.width() * component.height() <= 4; });
+  const bool grainy = specks > std::ssize(components) / 2 && specks > std::ssize(darkness.pixels) / 500;
+  return grainy ? component_boxes(from_pix(*own(pixBlockconv(to_pix(darkness).get(), 1, 1)))) : components;
 }
 
 }  // namespace urchin::print

@@ -17,19 +17,19 @@ namespace urchin::print {
 [[nodiscard]] std::optional<double> ink_threshold(const GreyImage& darkness, double least_contrast);
 
 /// The box of a connected piece of ink.
-struct Blot {
+struct BoundingBox {
   double left, top, right, bottom;
 
   [[nodiscard]] double width() const { return right - left; }
   [[nodiscard]] double height() const { return bottom - top; }
   [[nodiscard]] Point centre() const { return {(left + right) / 2, (top + bottom) / 2}; }
-  [[nodiscard]] Blot with(const Blot& other) const {
+  [[nodiscard]] BoundingBox with(const BoundingBox& other) const {
     return {std::min(left, other.left), std::min(top, other.top), std::max(right, other.right),
             std::max(bottom, other.bottom)};
   }
 };
 
 /// A grainy or dithered image is smoothed first.
-[[nodiscard]] std::vector<Blot> blots_of(const GreyImage& darkness);
+[[nodiscard]] std::vector<BoundingBox> connected_components(const GreyImage& darkness);
 
 }  // namespace urchin::print

@@ -40,7 +40,7 @@ GreyImage decode_tiff(std::string_view bytes, Notes& notes) {
   const auto damaged = [&] {
     if (cause.starts_with(copy.path() + ": ")) cause.erase(0, copy.path().size() + 2);
     return Error("this TIFF image is damaged, cut short, or of a kind that cannot be read: " +
-                 mended_utf8(printable(cause)));
+                 sanitised_utf8(printable(cause)));
   };
   std::uint32_t width = 0;
   std::uint32_t height = 0;

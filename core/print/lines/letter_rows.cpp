@@ -12,16 +12,16 @@ namespace urchin::print {
 namespace {
 
 /// The height of the middle of the small letters, where tall ones count for less.
-double middle_of(std::span<const Blot> letters) {
+double middle_of(std::span<const BoundingBox> letters) {
   std::vector<Weighted> middles;
-  for (const Blot& letter : letters) middles.push_back({letter.centre().y, letter.width() / letter.height()});
+  for (const BoundingBox& letter : letters) middles.push_back({letter.centre().y, letter.width() / letter.height()});
   return weighted_median(middles);
 }
 
 constexpr std::size_t letters_at_an_end = 9;
 
 double middle_near(const LetterRow& row, double x) {
-  const auto next = std::ranges::lower_bound(row.letters, x, {}, &Blot::left) - row.letters.begin();
+  const auto next = std::ranges::lower_bound(row.letters, x, {}, &BoundingBox::left) - row.letters.begin();
   const std::size_t count = std::min(letters_at_an_end, row.letters.size());
   const std::size_t first =
       std::min(static_cast<std::size_t>(std::max<std::ptrdiff_t>(next - 4, 0)), row.letters.size() - count);
@@ -29,16 +29,16 @@ double middle_near(const LetterRow& row, double x) {
 }
 
 /// Each letter, from the left, joins the row that it continues best, so rows may bend.
-std::vector<LetterRow> chained(std::vector<Blot> letters) {
+std::vector<LetterRow> chained(std::vector<BoundingBox> letters) {
   constexpr double widest_gap = 2.5;
   struct End {
     std::size_t row;
     double right, middle;
   };
-  std::ranges::sort(letters, {}, [](const Blot& letter) { return std::pair{letter.left, letter.top}; });
+  std::ranges::sort(letters, {}, [](const BoundingBox& letter) { return std::pair{letter.left, letter.top}; });
   std::vector<LetterRow> rows;
   std::vector<End> ends;
-  for (const Blot& letter : letters) {
+  for (const BoundingBox& letter : letters) {
     std::erase_if(ends, [&](const End& end) { return letter.left - end.right > widest_gap; });
     End* best = nullptr;
     double least = 0;
@@ -59,7 +59,7 @@ std::vector<LetterRow> chained(std::vector<Blot> letters) {
   return rows;
 }
 
-bool is_solid(const LetterRow& row) { return row.letters.size() >= 3 && row.right() - row.left() >= 3; }
+bool is_long(const LetterRow& row) { return row.letters.size() >= 3 && row.right() - row.left() >= 3; }
 
 /// The upright gaps that at most one row in `rarity` crosses.
 std::vector<std::pair<double, double>> gaps_in(const std::map<double, int>& changes, int rarity,
@@ -87,7 +87,7 @@ std::vector<std::pair<double, double>> gaps_in(const std::map<double, int>& chan
 std::vector<double> gutters_between(const std::vector<LetterRow>& rows) {
   std::map<double, int> changes;
   for (const LetterRow& row : rows) {
-    for (const Blot& letter : row.letters) {
+    for (const BoundingBox& letter : row.letters) {
       ++changes[letter.left];
       --changes[letter.right];
     }
@@ -121,15 +121,15 @@ std::vector<std::vector<LetterRow>> in_columns(const std::vector<LetterRow>& row
   std::vector<std::vector<LetterRow>> columns(gutters.size() + 1);
   for (const LetterRow& row : rows) {
     LetterRow* piece = nullptr;
-    for (const Blot& letter : row.letters) {
+    for (const BoundingBox& letter : row.letters) {
       const std::size_t column = column_of(letter.centre().x);
       if (piece == nullptr || (column != column_of(piece->letters.back().centre().x) &&
                                letter.left - piece->letters.back().right > 0.7)) {
         piece = &columns[column].emplace_back();
-        if (column > 0) piece->fence_left = gutters[column - 1];
+        if (column > 0) piece->left_gutter = gutters[column - 1];
       }
       piece->letters.push_back(letter);
-      piece->fence_right = column < gutters.size() ? gutters[column] : LetterRow().fence_right;
+      piece->right_gutter = column < gutters.size() ? gutters[column] : LetterRow().right_gutter;
     }
   }
   return columns;
@@ -141,7 +141,7 @@ std::vector<LetterRow> joined(std::vector<LetterRow> pieces, double left, double
                            [](const LetterRow& piece) { return piece.letters.size(); });
   std::vector<LetterRow> rows;
   for (const LetterRow& piece : pieces) {
-    if (!is_solid(piece) && (piece.right() < left - 1 || piece.left() > right + 1)) continue;
+    if (!is_long(piece) && (piece.right() < left - 1 || piece.left() > right + 1)) continue;
     const auto step_to = [&piece](const LetterRow& row) {
       const double x =
           std::clamp((row.left() + row.letters.back().right) / 2, piece.left(), piece.letters.back().right);
@@ -150,8 +150,8 @@ std::vector<LetterRow> joined(std::vector<LetterRow> pieces, double left, double
     const auto nearest = std::ranges::min_element(rows, {}, step_to);
     if (nearest != rows.end() && step_to(*nearest) < 0.75) {
       nearest->letters.insert(nearest->letters.end(), piece.letters.begin(), piece.letters.end());
-      std::ranges::stable_sort(nearest->letters, {}, &Blot::left);
-    } else if (is_solid(piece) || (nearest != rows.end() &&
+      std::ranges::stable_sort(nearest->letters, {}, &BoundingBox::left);
+    } else if (is_long(piece) || (nearest != rows.end() &&
                                    step_to(*nearest) > (piece.right() - piece.left() > 1.5 ? 1.1 : 1.6) &&
                                    step_to(*nearest) < 5)) {
       rows.push_back(piece);
@@ -163,12 +163,12 @@ std::vector<LetterRow> joined(std::vector<LetterRow> pieces, double left, double
 
 }  // namespace
 
-std::vector<LetterRow> rows_in_reading_order(const std::vector<Blot>& letters) {
+std::vector<LetterRow> rows_in_reading_order(const std::vector<BoundingBox>& letters) {
   std::vector<LetterRow> all;
   for (const std::vector<LetterRow>& column : in_columns(chained(letters))) {
     double left = std::numeric_limits<double>::infinity();
     double right = -left;
-    for (const LetterRow& row : column | std::views::filter(is_solid)) {
+    for (const LetterRow& row : column | std::views::filter(is_long)) {
       left = std::min(left, row.left());
       right = std::max(right, row.right());
     }
@@ -179,11 +179,11 @@ std::vector<LetterRow> rows_in_reading_order(const std::vector<Blot>& letters) {
   return all;
 }
 
-std::vector<LetterRow> fullest_row(const std::vector<Blot>& letters) {
+std::vector<LetterRow> fullest_row(const std::vector<BoundingBox>& letters) {
   const std::vector<LetterRow> pieces = chained(letters);
   if (pieces.empty()) return {};
   const auto area = [](const LetterRow& row) {
-    return std::accumulate(row.letters.begin(), row.letters.end(), 0.0, [](double sum, const Blot& letter) {
+    return std::accumulate(row.letters.begin(), row.letters.end(), 0.0, [](double sum, const BoundingBox& letter) {
       return sum + letter.width() * letter.height();
     });
   };
@@ -193,7 +193,7 @@ std::vector<LetterRow> fullest_row(const std::vector<Blot>& letters) {
     if (&piece == &*fullest || std::abs(middle_near(*fullest, piece.left()) - middle_of(piece.letters)) < 0.9)
       row.letters.insert(row.letters.end(), piece.letters.begin(), piece.letters.end());
   }
-  std::ranges::stable_sort(row.letters, {}, &Blot::left);
+  std::ranges::stable_sort(row.letters, {}, &BoundingBox::left);
   return {row};
 }
 

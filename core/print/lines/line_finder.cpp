@@ -20,57 +20,57 @@ namespace urchin::print {
 namespace {
 
 /// Specks are many but narrow, and pictures large but few.
-double letter_height(const std::vector<Blot>& blots) {
+double letter_height(const std::vector<BoundingBox>& components) {
   std::vector<Weighted> heights;
-  for (const Blot& blot : blots) {
-    if (blot.height() >= 4 && blot.width() < 10 * blot.height() && blot.height() < 10 * blot.width())
-      heights.push_back({blot.height(), std::min(blot.width(), blot.height())});
+  for (const BoundingBox& component : components) {
+    if (component.height() >= 4 && component.width() < 10 * component.height() && component.height() < 10 * component.width())
+      heights.push_back({component.height(), std::min(component.width(), component.height())});
   }
   return weighted_median(heights);
 }
 
-bool is_letter(const Blot& blot) {
-  return blot.height() >= 0.6 && blot.height() <= 3.2 && blot.width() >= 0.1 && blot.width() <= 14;
+bool is_letter(const BoundingBox& component) {
+  return component.height() >= 0.6 && component.height() <= 3.2 && component.width() >= 0.1 && component.width() <= 14;
 }
 
 /// What lies within a woodcut or an ornate initial is not text. A frame around the text is far larger.
-void drop_ornaments(std::vector<Blot>& blots, double unit, double page_area) {
-  std::vector<Blot> ornaments;
-  std::ranges::copy_if(blots, std::back_inserter(ornaments), [&](const Blot& blot) {
-    const auto [least, most] = std::minmax({blot.width(), blot.height()});
+void drop_ornaments(std::vector<BoundingBox>& components, double unit, double page_area) {
+  std::vector<BoundingBox> ornaments;
+  std::ranges::copy_if(components, std::back_inserter(ornaments), [&](const BoundingBox& component) {
+    const auto [least, most] = std::minmax({component.width(), component.height()});
     return least > 5 * unit && most < 1.6 * least && least * most < page_area / 6;
   });
-  std::erase_if(blots, [&](const Blot& blot) {
-    return std::ranges::any_of(ornaments, [&](const Blot& box) {
+  std::erase_if(components, [&](const BoundingBox& component) {
+    return std::ranges::any_of(ornaments, [&](const BoundingBox& box) {
       const double floor = box.bottom - 2 * unit;  // the line below may touch it, and so lie in its box
-      return blot.left >= box.left && blot.right <= box.right && blot.top >= box.top && blot.bottom <= floor;
+      return component.left >= box.left && component.right <= box.right && component.top >= box.top && component.bottom <= floor;
     });
   });
 }
 
-Point turned(Point place, double angle) {
+Point rotated(Point place, double angle) {
   return {place.x * std::cos(angle) - place.y * std::sin(angle),
           place.x * std::sin(angle) + place.y * std::cos(angle)};
 }
 
 /// The angle, up to 0.26 rad, at which the feet and heads of the letters line up best.
-double skew_of(const std::vector<Blot>& letters) {
+double skew_of(const std::vector<BoundingBox>& letters) {
   constexpr double bins_in_unit = 5;
   if (letters.size() < 8) return 0;
-  double reach = 0;
-  for (const Blot& letter : letters) reach = std::max(reach, letter.right + letter.bottom);
+  double extent = 0;
+  for (const BoundingBox& letter : letters) extent = std::max(extent, letter.right + letter.bottom);
   std::vector<double> bins;
   double best = 0;
   double best_angle = 0;
   for (int trial = 0; trial <= 260; ++trial) {
     const int step = trial % 2 == 0 ? trial / 2 : -(trial + 1) / 2;
     const double angle = 0.002 * step;
-    const Point down = turned({0, 1}, angle);
+    const Point down = rotated({0, 1}, angle);
     double sharpness = 0;
-    for (const auto edge : {&Blot::top, &Blot::bottom}) {
-      bins.assign(static_cast<std::size_t>(2 * reach * bins_in_unit) + 3, 0);
-      for (const Blot& letter : letters) {
-        const double place = (reach + letter.centre().x * down.x + letter.*edge * down.y) * bins_in_unit;
+    for (const auto edge : {&BoundingBox::top, &BoundingBox::bottom}) {
+      bins.assign(static_cast<std::size_t>(2 * extent * bins_in_unit) + 3, 0);
+      for (const BoundingBox& letter : letters) {
+        const double place = (extent + letter.centre().x * down.x + letter.*edge * down.y) * bins_in_unit;
         const auto bin = static_cast<std::size_t>(place);
         bins[bin] += 1 - (place - std::floor(place));
         bins[bin + 1] += place - std::floor(place);
@@ -84,13 +84,13 @@ double skew_of(const std::vector<Blot>& letters) {
   return best_angle;
 }
 
-Blot levelled(const Blot& blot, double skew) {
-  const Point step = turned(blot.centre(), -skew) - blot.centre();
-  return {blot.left + step.x, blot.top + step.y, blot.right + step.x, blot.bottom + step.y};
+BoundingBox deskewed(const BoundingBox& component, double skew) {
+  const Point step = rotated(component.centre(), -skew) - component.centre();
+  return {component.left + step.x, component.top + step.y, component.right + step.x, component.bottom + step.y};
 }
 
 /// From the first of its ink to the last, with stops and hyphens, which are too small to count as letters.
-TextLine rough_line(const LetterRow& row, const std::vector<Blot>& marks) {
+TextLine rough_line(const LetterRow& row, const std::vector<BoundingBox>& marks) {
   const auto foot = [&row](std::size_t first, std::size_t end) {
     std::vector<Weighted> feet;
     for (std::size_t index = first; index < end; ++index) feet.push_back({row.letters[index].bottom});
@@ -105,15 +105,15 @@ TextLine rough_line(const LetterRow& row, const std::vector<Blot>& marks) {
 
   std::vector<Weighted> heights;
   heights.reserve(count);
-  for (const Blot& letter : row.letters)
+  for (const BoundingBox& letter : row.letters)
     heights.push_back({letter.height(), 1 / std::pow(letter.height(), 2)});
   const double height = weighted_median(heights);
   double left = row.left();
   double right = row.right();
-  for (const Blot& mark : marks) {
+  for (const BoundingBox& mark : marks) {
     const double above = foot_at(mark.centre().x).y - mark.centre().y;
-    if (above < -0.3 * height || above > 1.5 * height || mark.left < row.fence_left ||
-        mark.right > row.fence_right)
+    if (above < -0.3 * height || above > 1.5 * height || mark.left < row.left_gutter ||
+        mark.right > row.right_gutter)
       continue;
     if (mark.right > row.left() - height) left = std::min(left, mark.left);
     if (mark.left < row.right() + 1.2 * height) right = std::max(right, mark.right);
@@ -124,14 +124,14 @@ TextLine rough_line(const LetterRow& row, const std::vector<Blot>& marks) {
 }  // namespace
 
 std::vector<TextLine> find_lines(const GreyImage& darkness, bool only_one, const Progress& progress) {
-  std::vector<Blot> blots = blots_of(darkness);
-  const double unit = letter_height(blots);
+  std::vector<BoundingBox> components = connected_components(darkness);
+  const double unit = letter_height(components);
   if (unit == 0) return {};
-  drop_ornaments(blots, unit, static_cast<double>(darkness.pixels.size()));
-  std::vector<Blot> letters;
-  std::vector<Blot> marks;
-  for (const Blot& blot : blots) {
-    const Blot scaled{blot.left / unit, blot.top / unit, blot.right / unit, blot.bottom / unit};
+  drop_ornaments(components, unit, static_cast<double>(darkness.pixels.size()));
+  std::vector<BoundingBox> letters;
+  std::vector<BoundingBox> marks;
+  for (const BoundingBox& component : components) {
+    const BoundingBox scaled{component.left / unit, component.top / unit, component.right / unit, component.bottom / unit};
     if (is_letter(scaled)) {
       letters.push_back(scaled);
     } else if (scaled.height() < 0.6 && scaled.width() < 3 && scaled.width() * scaled.height() > 0.025) {
@@ -141,7 +141,7 @@ std::vector<TextLine> find_lines(const GreyImage& darkness, bool only_one, const
   progress.advance(1, 4);
   const double skew = skew_of(letters);
   for (auto* group : {&letters, &marks}) {
-    for (Blot& blot : *group) blot = levelled(blot, skew);
+    for (BoundingBox& component : *group) component = deskewed(component, skew);
   }
   progress.advance(2, 4);
   const std::vector<LetterRow> rows =
@@ -156,7 +156,7 @@ std::vector<TextLine> find_lines(const GreyImage& darkness, bool only_one, const
   tbb::parallel_for(std::size_t{0}, rows.size(), [&](std::size_t index) {
     progress.throw_if_cancelled();
     TextLine line = rough_line(rows[index], marks);
-    for (Point& knot : line.baseline) knot = turned(knot, skew) * unit;
+    for (Point& knot : line.baseline) knot = rotated(knot, skew) * unit;
     line.x_height = std::max(line.x_height * unit, least_x_height);
     lines[index] = fitted_to_ink(darkness, line);
   });

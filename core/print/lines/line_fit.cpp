@@ -34,34 +34,34 @@ Profile profile_between(const GreyImage& darkness, const TextLine& line, double 
 }
 
 /// How fast the darkness grows downward, over about a sixth of the x-height.
-Profile rise_of(const Profile& profile) {
-  constexpr int reach = 3;
-  Profile rise = Profile::Zero();
-  for (int step = reach; step < profile_steps - reach; ++step)
-    rise[step] = profile.segment<reach>(step + 1).sum() - profile.segment<reach>(step - reach).sum();
-  return rise;
+Profile gradient_of(const Profile& profile) {
+  constexpr int radius = 3;
+  Profile gradient = Profile::Zero();
+  for (int step = radius; step < profile_steps - radius; ++step)
+    gradient[step] = profile.segment<radius>(step + 1).sum() - profile.segment<radius>(step - radius).sum();
+  return gradient;
 }
 
 /// The top of the parabola through a peak and its neighbours.
 double refined_peak(const Profile& values, int step) {
-  const double bend = values[step - 1] - 2 * values[step] + values[step + 1];
-  return step + (bend == 0 ? 0 : std::clamp((values[step - 1] - values[step + 1]) / (2 * bend), -0.5, 0.5));
+  const double curvature = values[step - 1] - 2 * values[step] + values[step + 1];
+  return step + (curvature == 0 ? 0 : std::clamp((values[step - 1] - values[step + 1]) / (2 * curvature), -0.5, 0.5));
 }
 
 /// The rows between which the small letters lie: a steep rise and a steep fall, with ink all the way between.
 std::optional<std::pair<double, double>> body_of(const Profile& profile) {
-  const Profile rise = rise_of(profile);
+  const Profile gradient = gradient_of(profile);
   double best = 0;
   std::optional<std::pair<double, double>> body;
   for (int bottom = steps_above - 22; bottom <= steps_above + 22; ++bottom) {
     for (int top = std::max(bottom - 66, 4); top <= bottom - 15; ++top) {
-      if (rise[top] <= 0 || rise[bottom] >= 0) continue;
+      if (gradient[top] <= 0 || gradient[bottom] >= 0) continue;
       const double thinnest = profile.segment(top + 3, bottom - top - 5).minCoeff();
       const double outside = std::max(profile[top - 4], profile[bottom + 4]);
-      const double merit = rise[top] - rise[bottom] + 1.5 * (thinnest - outside);
-      if (merit <= best) continue;
-      best = merit;
-      body = {refined_peak(rise, top), refined_peak(rise, bottom)};
+      const double score = gradient[top] - gradient[bottom] + 1.5 * (thinnest - outside);
+      if (score <= best) continue;
+      best = score;
+      body = {refined_peak(gradient, top), refined_peak(gradient, bottom)};
     }
   }
   return body;
@@ -69,15 +69,15 @@ std::optional<std::pair<double, double>> body_of(const Profile& profile) {
 
 /// How many steps lower the edges of `part` lie than those of `whole`.
 double shift_between(const Profile& part, const Profile& whole) {
-  constexpr int reach = 12;
+  constexpr int radius = 12;
   constexpr int first = steps_above - steps_in_x_height - 16;
   constexpr int count = steps_in_x_height + 32;
   Profile match = Profile::Zero();
-  for (int shift = -reach - 1; shift <= reach + 1; ++shift)
-    match[shift + reach + 1] = (part.segment<count>(first + shift) * whole.segment<count>(first)).sum();
+  for (int shift = -radius - 1; shift <= radius + 1; ++shift)
+    match[shift + radius + 1] = (part.segment<count>(first + shift) * whole.segment<count>(first)).sum();
   int best = 0;
-  match.segment<2 * reach + 1>(1).maxCoeff(&best);
-  return refined_peak(match, best + 1) - reach - 1;
+  match.segment<2 * radius + 1>(1).maxCoeff(&best);
+  return refined_peak(match, best + 1) - radius - 1;
 }
 
 /// A polynomial through the shifts that gives little weight to those far from it, at `knots` even places.
@@ -137,7 +137,7 @@ TextLine fitted_to_ink(const GreyImage& darkness, TextLine line) {
       Eigen::VectorXd inks(count);
       for (int part = 0; part < count; ++part) {
         const Profile& own = parts[static_cast<std::size_t>(part)];
-        shifts[part] = shift_between(rise_of(own), rise_of(whole));
+        shifts[part] = shift_between(gradient_of(own), gradient_of(whole));
         inks[part] = own.segment<steps_in_x_height>(steps_above - steps_in_x_height).sum();
       }
       line = lowered(line, smoothed(shifts, inks, knots));
@@ -155,8 +155,8 @@ double usual_x_height(std::span<const TextLine> lines) {
 void even_out_sizes(std::span<TextLine> lines) {
   const double usual = usual_x_height(lines);
   for (TextLine& line : lines) {
-    const double doubt = line.length() < 12 * usual ? 0.15 : 0.08;
-    if (std::abs(line.x_height / usual - 1) < doubt) line.x_height = usual;
+    const double tolerance = line.length() < 12 * usual ? 0.15 : 0.08;
+    if (std::abs(line.x_height / usual - 1) < tolerance) line.x_height = usual;
   }
 }
 

@@ -24,7 +24,7 @@ std::vector<std::uint32_t> flood(const Strip& strip, std::vector<std::uint32_t> 
 }
 
 /// Ink that touches the top or the bottom, and never comes as near as an accent does, is another line's.
-void obscure_intruders(Strip& strip) {
+void obscure_neighbouring_lines(Strip& strip) {
   const auto top = static_cast<unsigned>(baseline_row - 1.4 * x_height_rows);
   const std::uint32_t body = (1U << (static_cast<unsigned>(baseline_row) + 1)) - (1U << top);
   std::vector<std::uint32_t> at_edge;
@@ -153,7 +153,7 @@ Strip cut_strip(const GreyImage& darkness, const TextLine& line) {
         strip[x] = {strip[x].white & ~(1U << y), strip[x].black & ~(1U << y)};
     }
   }
-  obscure_intruders(strip);
+  obscure_neighbouring_lines(strip);
   return strip;
 }
 

@@ -21,7 +21,7 @@ struct AltoLines {
 
 /// What Urchin's files record of the CONTENT of their Strings, each followed by a space, to tell if it has
 /// been corrected.
-[[nodiscard]] std::string seal_of(std::string_view text);
+[[nodiscard]] std::string text_checksum(std::string_view text);
 
 /// ALTO 2 to 4, for an image of that size. Nothing if the XML is of another kind.
 [[nodiscard]] std::optional<AltoLines> parse_alto(std::string_view bytes, int width, int height,

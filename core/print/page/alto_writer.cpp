@@ -14,21 +14,21 @@ namespace {
 
 std::string length_text(double length) { return std::format("{}", std::round(100 * length) / 100); }
 
-void set_box(pugi::xml_node node, const Blot& box) {
+void set_box(pugi::xml_node node, const BoundingBox& box) {
   node.append_attribute("HPOS") = length_text(box.left).c_str();
   node.append_attribute("VPOS") = length_text(box.top).c_str();
   node.append_attribute("WIDTH") = length_text(box.width()).c_str();
   node.append_attribute("HEIGHT") = length_text(box.height()).c_str();
 }
 
-Blot within(const Blot& box, const GreyImage& image) {
+BoundingBox within(const BoundingBox& box, const GreyImage& image) {
   const auto across = [&](double x) { return std::clamp(x, 0.0, 1.0 * image.width); };
   const auto down = [&](double y) { return std::clamp(y, 0.0, 1.0 * image.height); };
   return {across(box.left), down(box.top), across(box.right), down(box.bottom)};
 }
 
 /// The reader takes the x-height from this box: 30 rows, and as much more as the baseline rises and falls.
-Blot line_box(const TextLine& line) {
+BoundingBox line_box(const TextLine& line) {
   const auto [highest, lowest] = std::ranges::minmax(line.baseline, {}, &Point::y);
   const double row = line.x_height / x_height_rows;
   return {line.baseline.front().x, highest.y - baseline_row * row, line.baseline.back().x,
@@ -36,20 +36,20 @@ Blot line_box(const TextLine& line) {
 }
 
 /// Around the ink in the glyph's columns.
-Blot glyph_box(const LineReading& reading, const PlacedGlyph& placed) {
+BoundingBox glyph_box(const LineReading& reading, const PlacedGlyph& placed) {
   std::uint32_t ink = 0;
   for (const Column& column : std::span(reading.strip).subspan(placed.column, placed.fit.width))
     ink |= column.black;
   if (ink == 0) ink = all_rows;
-  std::optional<Blot> box;
+  std::optional<BoundingBox> box;
   for (const double row : {1.0 * std::countr_zero(ink), 1.0 * std::bit_width(ink)}) {
     for (const std::size_t column : {placed.column, placed.end()}) {
       const Point corner = reading.line.at(static_cast<double>(column), row);
-      const Blot dot{corner.x, corner.y, corner.x, corner.y};
+      const BoundingBox dot{corner.x, corner.y, corner.x, corner.y};
       box = box.value_or(dot).with(dot);
     }
   }
-  return box.value_or(Blot{});
+  return box.value_or(BoundingBox{});
 }
 
 void add_words(pugi::xml_node line, const LineReading& reading, const Font& font, const GreyImage& image) {
@@ -59,7 +59,7 @@ void add_words(pugi::xml_node line, const LineReading& reading, const Font& font
     if (first->after_space) line.append_child("SP");
     pugi::xml_node word = line.append_child("String");
     std::string content;
-    Blot box = glyph_box(reading, *first);
+    BoundingBox box = glyph_box(reading, *first);
     for (; first != end; ++first) {
       const std::string& text = font.glyphs[first->glyph].text;
       content += text;
@@ -76,7 +76,7 @@ void add_words(pugi::xml_node line, const LineReading& reading, const Font& font
 
 }  // namespace
 
-std::string seal_of(std::string_view text) {
+std::string text_checksum(std::string_view text) {
   std::uint64_t hash = 0xCBF29CE484222325;  // FNV-1a
   for (const char byte : text) hash = (hash ^ static_cast<std::uint8_t>(byte)) * 0x100000001B3;
   return std::format("text checksum {:016x}", hash);
@@ -93,12 +93,12 @@ std::string alto_text(const Page& page, const Font& font, const PageReading& rea
   pugi::xml_node description = root.append_child("Description");
   description.append_child("MeasurementUnit").text() = "pixel";
   description.append_child("sourceImageInformation").append_child("fileName").text() =
-      mended_utf8(printable(page.path.filename().string())).c_str();
+      sanitised_utf8(printable(page.path.filename().string())).c_str();
   pugi::xml_node processing = description.append_child("Processing");
   processing.append_attribute("ID") = "reading";
   std::string words;
   for (const auto& line : reading) words += line->text + ' ';
-  processing.append_child("processingStepSettings").text() = seal_of(words).c_str();
+  processing.append_child("processingStepSettings").text() = text_checksum(words).c_str();
   processing.append_child("processingSoftware").append_child("softwareName").text() = "Urchin";
 
   pugi::xml_node sheet = root.append_child("Layout").append_child("Page");
@@ -111,7 +111,7 @@ std::string alto_text(const Page& page, const Font& font, const PageReading& rea
   if (!reading.empty()) {
     pugi::xml_node block = space.append_child("TextBlock");
     block.append_attribute("ID") = "block";
-    Blot all = line_box(reading.front()->line);
+    BoundingBox all = line_box(reading.front()->line);
     for (std::size_t index = 0; index < reading.size(); ++index) {
       const TextLine& place = reading[index]->line;
       pugi::xml_node line = block.append_child("TextLine");

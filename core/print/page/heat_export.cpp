@@ -17,8 +17,8 @@ constexpr int zoom = 2;
 constexpr int row_height = 12;
 constexpr int sheet_margin = 28;
 constexpr int bar_width = 240;
-constexpr std::uint32_t ground = 0x1B1F27;
-constexpr std::uint32_t lettering = 0xD9DEE7;
+constexpr std::uint32_t background_colour = 0x1B1F27;
+constexpr std::uint32_t text_colour = 0xD9DEE7;
 
 std::uint32_t mixed(std::uint32_t from, std::uint32_t to, double share) {
   std::uint32_t colour = 0;
@@ -31,23 +31,23 @@ std::uint32_t mixed(std::uint32_t from, std::uint32_t to, double share) {
 
 class HeatSheet {
  public:
-  HeatSheet(int width, int height) : picture_(width, height, ground) {}
+  HeatSheet(int width, int height) : picture_(width, height, background_colour) {}
 
   void fill(int left, int top, int width, int height, std::uint32_t colour) {
     for (int y = top; y < top + height; ++y) {
-      for (int x = left; x < left + width; ++x) tint(x, y, colour, 1);
+      for (int x = left; x < left + width; ++x) blend(x, y, colour, 1);
     }
   }
 
   /// False if the face lacks one of the characters.
   bool write(std::string_view text, int left, int baseline) {
     for (const std::string& character : characters_of(text)) {
-      const std::optional<Impression> letter = face_.draw(character, 6.5);
+      const std::optional<GlyphBitmap> letter = face_.draw(character, 6.5);
       if (!letter) return false;
       for (int y = 0; y < letter->coverage.height; ++y) {
         for (int x = 0; x < letter->coverage.width; ++x)
-          tint(left + static_cast<int>(letter->left) + x, baseline - static_cast<int>(letter->top) + y,
-               lettering, letter->coverage(x, y) / 255.0);
+          blend(left + static_cast<int>(letter->left) + x, baseline - static_cast<int>(letter->top) + y,
+               text_colour, letter->coverage(x, y) / 255.0);
       }
       left += static_cast<int>(std::lround(letter->advance));
     }
@@ -58,17 +58,17 @@ class HeatSheet {
   void label(const Glyph& glyph, int left, int top) {
     if (write(glyph.is_space() ? "sp" : glyph.text, left, top + row_height - 3)) return;
     const Image<float> shape =
-        ink_chances(glyph.forms.front(), widths_of(glyph.forms.front()).back().width, 0, 0);
+        ink_probabilities(glyph.forms.front(), widths_of(glyph.forms.front()).back().width, 0, 0);
     for (int y = 0; y < strip_rows / 2; ++y) {
       for (int x = 0; x < shape.width / 2; ++x)
-        tint(left + x, top - 2 + y, lettering, shape.sample({2.0 * x + 1, 2.0 * y + 1}));
+        blend(left + x, top - 2 + y, text_colour, shape.sample({2.0 * x + 1, 2.0 * y + 1}));
     }
   }
 
   void add_line(const GreyImage& scan, const Font& font, const LineReading& reading, float high, int top) {
     const GreyImage ink = straightened(scan, reading.line, zoom);
     for (int y = 0; y < ink.height; ++y) {
-      for (int x = 0; x < ink.width; ++x) tint(sheet_margin + x, top + y, ink(x, y) * 0x010101U, 1);
+      for (int x = 0; x < ink.width; ++x) blend(sheet_margin + x, top + y, ink(x, y) * 0x010101U, 1);
     }
     const auto place = [&](std::size_t glyph, std::size_t column) {
       return std::pair{sheet_margin + zoom * static_cast<int>(column),
@@ -92,7 +92,7 @@ class HeatSheet {
   [[nodiscard]] ColourImage finish() { return std::move(picture_); }
 
  private:
-  void tint(int x, int y, std::uint32_t colour, double share) {
+  void blend(int x, int y, std::uint32_t colour, double share) {
     if (picture_.holds(x, y)) picture_(x, y) = share == 1 ? colour : mixed(picture_(x, y), colour, share);
   }
 

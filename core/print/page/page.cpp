@@ -106,7 +106,7 @@ bool is_transcription(const std::filesystem::path& path) {
   return holds_transcription({bytes.data(), bytes.size()});
 }
 
-void require_spare(const std::filesystem::path& output, const std::filesystem::path& image) {
+void require_safe_output(const std::filesystem::path& output, const std::filesystem::path& image) {
   require_apart(output, image);
   std::error_code absent;
   if (is_transcription(output) ||

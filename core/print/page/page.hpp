@@ -46,7 +46,7 @@ struct Page {
 [[nodiscard]] bool is_transcription(const std::filesystem::path& path);
 
 /// Throws if writing `output` would destroy the image, or a transcription in XML.
-void require_spare(const std::filesystem::path& output, const std::filesystem::path& image);
+void require_safe_output(const std::filesystem::path& output, const std::filesystem::path& image);
 
 /// `alto` is in place of the first one beside the image.
 [[nodiscard]] Page read_page(const std::filesystem::path& path, LineSource source, const Progress& progress,

@@ -10,52 +10,52 @@ namespace urchin::print {
 namespace {
 
 /// From -1 to 1. The standard's distributions differ between libraries, and its generators do not.
-double wobble(std::minstd_rand& random) {
+double jitter(std::minstd_rand& random) {
   return 2.0 * static_cast<double>(random()) / std::minstd_rand::max() - 1;
 }
 
 Image<float> noise(int width, int height, std::minstd_rand& random) {
   Image<float> field(width, height, 0);
-  for (float& value : field.pixels) value = static_cast<float>(wobble(random));
+  for (float& value : field.pixels) value = static_cast<float>(jitter(random));
   return field;
 }
 
-GreyImage set_type(const Typeface& face, std::span<const std::string> lines, const Presswork& presswork,
+GreyImage set_type(const Typeface& face, std::span<const std::string> lines, const PageStyle& style,
                    std::minstd_rand& random) {
-  const double size = presswork.x_height;
+  const double size = style.x_height;
   const double margin = lines.size() > 1 ? 3 * size : size / 2;
-  struct Sort {
-    Impression impression;
+  struct PlacedBitmap {
+    GlyphBitmap bitmap;
     Point corner;
     double inking;
   };
-  std::vector<Sort> sorts;
+  std::vector<PlacedBitmap> letters;
   Point pen{0, margin + 2 * size};
   double widest = 0;
   for (const std::string& line : lines) {
     pen.x = margin;
     for (const std::string& character : characters_of(line)) {
-      const std::optional<Impression> impression = face.draw(character, size);
-      if (!impression) continue;
-      const double lift = impression->top + 0.04 * size * presswork.wear * wobble(random);
-      sorts.push_back({*impression, pen + Point{impression->left, -lift},
-                       1 - 0.14 * presswork.wear * (1 + wobble(random))});
-      pen.x += impression->advance +
-               size * (character == " " ? 0.15 : 0.05 + 0.03 * presswork.wear * wobble(random));
+      const std::optional<GlyphBitmap> bitmap = face.draw(character, size);
+      if (!bitmap) continue;
+      const double lift = bitmap->top + 0.04 * size * style.wear * jitter(random);
+      letters.push_back({*bitmap, pen + Point{bitmap->left, -lift},
+                       1 - 0.14 * style.wear * (1 + jitter(random))});
+      pen.x += bitmap->advance +
+               size * (character == " " ? 0.15 : 0.05 + 0.03 * style.wear * jitter(random));
     }
     widest = std::max(widest, pen.x);
     pen.y += 2.9 * size;
   }
   GreyImage ink(static_cast<int>(widest + margin), static_cast<int>(pen.y - 2 * size + margin), 0);
-  for (const Sort& sort : sorts) {
-    const GreyImage& coverage = sort.impression.coverage;
+  for (const PlacedBitmap& letter : letters) {
+    const GreyImage& coverage = letter.bitmap.coverage;
     for (int y = 0; y < coverage.height; ++y) {
       for (int x = 0; x < coverage.width; ++x) {
-        const auto across = static_cast<int>(std::lround(sort.corner.x)) + x;
-        const auto down = static_cast<int>(std::lround(sort.corner.y)) + y;
+        const auto across = static_cast<int>(std::lround(letter.corner.x)) + x;
+        const auto down = static_cast<int>(std::lround(letter.corner.y)) + y;
         if (ink.holds(across, down))
           ink(across, down) =
-              std::max(ink(across, down), static_cast<std::uint8_t>(coverage(x, y) * sort.inking));
+              std::max(ink(across, down), static_cast<std::uint8_t>(coverage(x, y) * letter.inking));
       }
     }
   }
@@ -64,14 +64,14 @@ GreyImage set_type(const Typeface& face, std::span<const std::string> lines, con
 
 }  // namespace
 
-GreyImage print_page(const Typeface& face, std::span<const std::string> lines, const Presswork& presswork) {
-  std::minstd_rand random(presswork.seed);
-  const GreyImage ink = set_type(face, lines, presswork, random);
-  const double sine = std::sin(presswork.skew);
-  const double cosine = std::cos(presswork.skew);
+GreyImage print_page(const Typeface& face, std::span<const std::string> lines, const PageStyle& style) {
+  std::minstd_rand random(style.seed);
+  const GreyImage ink = set_type(face, lines, style, random);
+  const double sine = std::sin(style.skew);
+  const double cosine = std::cos(style.skew);
   GreyImage page(static_cast<int>(ink.width * cosine + ink.height * std::abs(sine)),
                  static_cast<int>(ink.height * cosine + ink.width * std::abs(sine)), 0);
-  const double fibre = presswork.x_height / 9;
+  const double fibre = style.x_height / 9;
   const Image<float> fibres =
       noise(static_cast<int>(page.width / fibre) + 1, static_cast<int>(page.height / fibre) + 1, random);
   const Image<float> stains = noise(6, 8, random);
@@ -83,11 +83,11 @@ GreyImage print_page(const Typeface& face, std::span<const std::string> lines, c
       // Ink spreads into the paper, and unevenly.
       double spread = 0;
       for (const Point step : {Point{1, 0}, {-1, 0}, {0, 1}, {0, -1}})
-        spread += ink.sample(source + step * (0.04 * presswork.x_height * presswork.wear)) / (4 * 255);
-      const double grain = presswork.wear * fibres.sample({x / fibre, y / fibre});
-      const double cover = std::min(spread * (1 + 0.6 * presswork.wear + 0.4 * grain), 1.0);
+        spread += ink.sample(source + step * (0.04 * style.x_height * style.wear)) / (4 * 255);
+      const double grain = style.wear * fibres.sample({x / fibre, y / fibre});
+      const double cover = std::min(spread * (1 + 0.6 * style.wear + 0.4 * grain), 1.0);
       const double paper =
-          238 + presswork.wear * (10 * stains.sample({6.0 * x / page.width, 8.0 * y / page.height}) - 8) +
+          238 + style.wear * (10 * stains.sample({6.0 * x / page.width, 8.0 * y / page.height}) - 8) +
           4 * grain;
       page(x, y) = static_cast<std::uint8_t>(std::lerp(paper, 38.0, cover));
     }

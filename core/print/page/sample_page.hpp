@@ -10,7 +10,7 @@
 namespace urchin::print {
 
 /// How a generated page is set and worn.
-struct Presswork {
+struct PageStyle {
   double x_height = 26;  ///< In pixels.
   double skew = 0;       ///< In radians; lines descend to the right.
   double wear = 0;       ///< From 0 to 1: uneven letters and inking, grain and stains.
@@ -19,7 +19,7 @@ struct Presswork {
 
 /// Characters that the face lacks are left out.
 [[nodiscard]] GreyImage print_page(const Typeface& face, std::span<const std::string> lines,
-                                   const Presswork& presswork);
+                                   const PageStyle& style);
 
 [[nodiscard]] std::vector<std::string> sample_text();
 /// That text in the built-in old-style face, as if from a worn book.

@@ -8,10 +8,10 @@
 namespace urchin::hash {
 
 /// The rows of each query's true nearest neighbours.
-class Truth {
+class GroundTruth {
  public:
   /// The first `k` of each list. Throws unless there is a list for each query, of that many rows of the base.
-  Truth(const VectorSet& lists, const VectorSet& base, const VectorSet& queries, std::size_t k);
+  GroundTruth(const VectorSet& lists, const VectorSet& base, const VectorSet& queries, std::size_t k);
 
   /// The share of them that are among the matches.
   [[nodiscard]] double recall(const Matches& matches) const;

@@ -11,19 +11,19 @@
 namespace urchin::print {
 
 /// A line, and what it says.
-struct Lesson {
+struct TranscribedLine {
   std::string name;
   std::string text;
   std::vector<Strip> strips;  ///< The line as it is read, and then cut a little differently.
 };
 
-struct Lessons {
-  std::vector<Lesson> lines;
+struct TrainingSet {
+  std::vector<TranscribedLine> lines;
   std::vector<std::filesystem::path> files;  ///< All that were read.
 };
 
 /// From images with NAME.gt.txt or with ALTO beside them. Notes name what is left out; throws if that is all.
-[[nodiscard]] Lessons read_lessons(const std::filesystem::path& folder, const Progress& progress,
+[[nodiscard]] TrainingSet read_training_set(const std::filesystem::path& folder, const Progress& progress,
                                    Notes& notes);
 
 }  // namespace urchin::print

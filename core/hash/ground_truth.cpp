@@ -1,4 +1,4 @@
-#include "core/hash/truth.hpp"
+#include "core/hash/ground_truth.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,7 @@
 
 namespace urchin::hash {
 
-Truth::Truth(const VectorSet& lists, const VectorSet& base, const VectorSet& queries, std::size_t k)
+GroundTruth::GroundTruth(const VectorSet& lists, const VectorSet& base, const VectorSet& queries, std::size_t k)
     : k_(std::min(k, base.size())) {
   if (lists.size() != queries.size()) {
     throw FileError(lists.path(),
@@ -35,7 +35,7 @@ Truth::Truth(const VectorSet& lists, const VectorSet& base, const VectorSet& que
   }
 }
 
-double Truth::recall(const Matches& matches) const {
+double GroundTruth::recall(const Matches& matches) const {
   std::size_t recalled = 0;
   for (std::size_t query = 0; query < matches.queries(); ++query) {
     for (const Match& match : matches.of(query))

@@ -1,4 +1,4 @@
-#include "core/print/page/lessons.hpp"
+#include "core/print/page/transcribed_lines.hpp"
 
 #include <format>
 
@@ -12,7 +12,7 @@ namespace {
 
 /// A rare letter is seen but once or twice. Cutting its line again, a fraction of a pixel away, shows which
 /// of its pixels are accidents.
-std::vector<Strip> cuts_of(const GreyImage& darkness, const TextLine& line) {
+std::vector<Strip> jittered_strips(const GreyImage& darkness, const TextLine& line) {
   std::vector<Strip> strips{cut_strip(darkness, line)};
   for (const auto& [across, down, scale] : {std::array{0.5, 0.35, 1.02}, {0.25, -0.35, 0.98}}) {
     TextLine moved = line;
@@ -48,12 +48,12 @@ std::filesystem::path alto_to_learn(const std::filesystem::path& image, Notes& n
 }
 
 /// Says why not, if the image gives no lesson.
-std::string add_lessons(const std::filesystem::path& image, Lessons& lessons, const Progress& progress,
+std::string add_transcribed_lines(const std::filesystem::path& image, TrainingSet& training, const Progress& progress,
                         Notes& notes) {
   const std::filesystem::path transcription = transcription_beside(image);
   const std::filesystem::path companion = transcription.empty() ? alto_to_learn(image, notes) : transcription;
   if (companion.empty()) return "there is no .gt.txt or ALTO file of that name";
-  lessons.files.insert(lessons.files.end(), {image, companion});
+  training.files.insert(training.files.end(), {image, companion});
   const std::vector<std::string> text =
       transcription.empty() ? std::vector<std::string>() : read_text(transcription, progress);
   if (!transcription.empty() && text.empty()) return "its transcription is empty";
@@ -63,38 +63,38 @@ std::string add_lessons(const std::filesystem::path& image, Lessons& lessons, co
   if (!text.empty() && text.size() != page.lines.size())
     return std::format("it has {}, and its transcription has {}", counted(page.lines.size(), "line"),
                        text.size());
-  const std::size_t before = lessons.lines.size();
+  const std::size_t before = training.lines.size();
   for (std::size_t index = 0; index < page.lines.size(); ++index) {
-    const std::string& said = text.empty() ? page.lines[index].transcription : text[index];
-    if (characters_of(said).empty()) continue;
+    const std::string& line_text = text.empty() ? page.lines[index].transcription : text[index];
+    if (characters_of(line_text).empty()) continue;
     const std::string name = printable(image.filename().string()) +
                              (page.lines.size() > 1 ? std::format(", line {}", index + 1) : "");
-    lessons.lines.push_back({name, said, cuts_of(page.scan->darkness, page.lines[index])});
+    training.lines.push_back({name, line_text, jittered_strips(page.scan->darkness, page.lines[index])});
   }
-  return lessons.lines.size() == before ? "its ALTO file has no text" : "";
+  return training.lines.size() == before ? "its ALTO file has no text" : "";
 }
 
 }  // namespace
 
-Lessons read_lessons(const std::filesystem::path& folder, const Progress& progress, Notes& notes) {
+TrainingSet read_training_set(const std::filesystem::path& folder, const Progress& progress, Notes& notes) {
   std::vector<std::filesystem::path> images = files_in(folder);
   std::erase_if(images, [](const std::filesystem::path& path) { return !is_image_name(path); });
   if (images.empty()) throw FileError(folder, "has no PNG, JPEG or TIFF images to learn from");
-  Lessons lessons;
-  std::string first_obstacle;
+  TrainingSet training;
+  std::string first_reason;
   for (std::size_t index = 0; index < images.size(); ++index) {
     progress.advance(index, images.size());
     // Its own progress would run back and forth on the bar.
-    const std::string obstacle = add_lessons(images[index], lessons, Progress(), notes);
-    if (obstacle.empty()) continue;
+    const std::string reason = add_transcribed_lines(images[index], training, Progress(), notes);
+    if (reason.empty()) continue;
     const std::string remark =
-        std::format("{}, because {}", printable(images[index].filename().string()), obstacle);
+        std::format("{}, because {}", printable(images[index].filename().string()), reason);
     notes.push_back("left out " + remark);
-    if (first_obstacle.empty()) first_obstacle = remark;
+    if (first_reason.empty()) first_reason = remark;
   }
-  if (lessons.lines.empty())
-    throw FileError(folder, "no image here can be learned from; not " + first_obstacle);
-  return lessons;
+  if (training.lines.empty())
+    throw FileError(folder, "no image here can be learned from; not " + first_reason);
+  return training;
 }
 
 }  // namespace urchin::print
