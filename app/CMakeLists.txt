@@ -1,20 +1,25 @@
 add_executable(urchin-cli
+  cli/batch.cpp
   cli/cloud_options.cpp
   cli/convert_command.cpp
   cli/devices_command.cpp
+  cli/graph_outputs.cpp
   cli/hash_command.cpp
   cli/info_command.cpp
   cli/job_report.cpp
   cli/lts_command.cpp
   cli/main.cpp
-  cli/nearest_command.cpp
-  cli/normals_command.cpp
+  cli/match_list.cpp
+  cli/operation_commands.cpp
   cli/options.cpp
   cli/print_command.cpp
   cli/print_fonts.cpp
   cli/print_pages.cpp
+  cli/project_io.cpp
+  cli/run_command.cpp
   cli/summary.cpp
   cli/terminal_job.cpp)
+target_compile_options(urchin-cli PRIVATE -O1) # it only wires, and builds in half the time
 target_compile_definitions(urchin-cli PRIVATE URCHIN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(urchin-cli PRIVATE urchin::gpu CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 

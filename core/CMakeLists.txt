@@ -1,10 +1,11 @@
-foreach(package Eigen3 FastFloat Fontconfig Freetype nlohmann_json PDAL pugixml TBB TIFF)
+foreach(package Eigen3 FastFloat Fontconfig Freetype libdeflate nlohmann_json PDAL pugixml TBB TIFF)
   find_package(${package} REQUIRED GLOBAL)
 endforeach()
 find_library(LASZIP_LIBRARY laszip REQUIRED)
 find_library(LZF_LIBRARY lzf REQUIRED)
 find_library(LEPTONICA_LIBRARY leptonica REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+find_library(ZIP_LIBRARY zip REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
 # PDAL's E57 plugin exports the libE57Format inside it. The static copy beside it is bytecode that
@@ -91,7 +92,23 @@ add_library(urchin_core
   cloud/simulation/scanner.cpp
   cloud/simulation/surveys.cpp
   cloud/simulation/world.cpp
+  io/zip_writer.cpp
   nearest/point_set_reader.cpp
+  project/arrays.cpp
+  project/column.cpp
+  project/contents.cpp
+  project/distances.cpp
+  project/export.cpp
+  project/history.cpp
+  project/item.cpp
+  project/json_text.cpp
+  project/manifest_reader.cpp
+  project/manifest_writer.cpp
+  project/project.cpp
+  project/project_file.cpp
+  project/recovery_folder.cpp
+  project/row_set.cpp
+  project/transform.cpp
   print/characters.cpp
   print/decoding/decoder.cpp
   print/decoding/emissions.cpp
@@ -123,7 +140,7 @@ add_library(urchin::core ALIAS urchin_core)
 target_link_libraries(urchin_core PUBLIC urchin_base PRIVATE
   e57 Eigen3::Eigen "${LZF_LIBRARY}" nlohmann_json::nlohmann_json pdalcpp TBB::tbb
   Fontconfig::Fontconfig Freetype::Freetype "${LEPTONICA_LIBRARY}" pugixml::pugixml TIFF::TIFF "${UTF8PROC_LIBRARY}"
-  "${LASZIP_LIBRARY}" "${XXHASH_LIBRARY}")
+  "${LASZIP_LIBRARY}" "${XXHASH_LIBRARY}" libdeflate::libdeflate_shared "${ZIP_LIBRARY}")
 get_filename_component(typefaces ../resources/typefaces ABSOLUTE)
 target_compile_definitions(urchin_core PRIVATE URCHIN_TYPEFACES="${typefaces}")
 

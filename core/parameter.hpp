@@ -39,6 +39,10 @@ struct Parameter {
 
   /// The current value, as the command line spells it.
   [[nodiscard]] std::string text() const;
+  /// The values that it takes: "auto|3..128", "float|double".
+  [[nodiscard]] std::string spelling() const;
+  /// Sets the variable from such a text. Throws an Error that says what was expected.
+  void parse(std::string_view word) const;
 };
 
 /// Completes a declaration with access to `variable`, which must outlive the result.

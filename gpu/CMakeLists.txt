@@ -10,6 +10,7 @@ add_library(urchin_kernels
   cloud/inspection.cpp
   cloud/shape_similarity.cpp
   cloud/model.cpp
+  cloud/neighbourhood.cpp
   cloud/normals.cpp
   cloud/normals_output.cpp
   cloud/orientation/automatic.cpp
@@ -132,6 +133,15 @@ endif()
 add_library(urchin_gpu
   print/learning.cpp
   print/reader.cpp
-  print/scorer.cpp)
+  print/scorer.cpp
+  project/command_text.cpp
+  project/display.cpp
+  project/normals_fields.cpp
+  project/operation.cpp
+  project/perform.cpp
+  project/recipe_reader.cpp
+  project/recipe_runner.cpp
+  project/recipe_writer.cpp)
+add_subdirectory(operations)
 add_library(urchin::gpu ALIAS urchin_gpu)
-target_link_libraries(urchin_gpu PUBLIC urchin_kernels urchin::core PRIVATE TBB::tbb)
+target_link_libraries(urchin_gpu PUBLIC urchin_kernels urchin::core "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json>" PRIVATE TBB::tbb)

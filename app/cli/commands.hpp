@@ -14,8 +14,8 @@ void add_hash_command(CLI::App& program);
 void add_info_command(CLI::App& program);
 void add_devices_command(CLI::App& program);
 void add_lts_command(CLI::App& program);
-void add_nearest_command(CLI::App& program);
-void add_normals_command(CLI::App& program);
+void add_operation_commands(CLI::App& program);
 void add_print_command(CLI::App& program);
+void add_run_command(CLI::App& program);
 
 }  // namespace urchin::cli

@@ -1,42 +1,65 @@
 #include <memory>
 
 #include <CLI/CLI.hpp>
-#include <nlohmann/json.hpp>
 
 #include "app/cli/cloud_options.hpp"
 #include "app/cli/options.hpp"
+#include "app/cli/project_io.hpp"
 #include "app/cli/summary.hpp"
 #include "app/cli/terminal_job.hpp"
 #include "core/text.hpp"
+#include "gpu/project/perform.hpp"
 
 namespace urchin::cli {
 namespace {
 
 struct Conversion {
-  std::string input;
+  std::vector<std::string> inputs;
   std::string output;
+  std::string item;
   cloud::ReadOptions reading;
   Encoding encoding = Encoding::binary;
   bool json = false;
 };
 
+void keep_only(project::ItemId kept, project::Project& project, Progress& progress) {
+  project::Context context{progress, {}};
+  for (const auto& item : std::vector(project.items)) {
+    if (item->id != kept) project = perform(project, project::call_of("remove"), {item->id}, context).project;
+  }
+}
+
 void convert(const Conversion& request) {
+  if (request.inputs.size() > 1 && !project::is_project_file(request.output))
+    throw CLI::ValidationError("--output", "takes one input, unless it is a project");
   TerminalJob job;
   Progress& progress = job.progress();
   Notes notes;
-  cloud::CloudWriter writer(request.output, request.encoding);
-  const auto points = progress.stage(
-      "read", [&] { return cloud::read_cloud(request.input, progress, notes, request.reading); });
-  progress.stage("write", [&] { writer.write(points, progress, notes); });
+  Destination destination(request.output, request.encoding);
+  project::SavedProject saved =
+      progress.stage("read", [&] { return read_inputs(request.inputs, request.reading, progress, notes); });
+  project::Project& project = saved.project;
+  if (!destination.is_project() || !request.item.empty())
+    keep_only(about_file(request.inputs.front(), [&] { return project.choose(request.item).id; }), project, progress);
+  progress.stage("write", [&] {
+    const project::Item* const item = destination.is_project() ? nullptr : project.items.front().get();
+    commit_together({&destination.fill(saved, item, progress, notes)}, progress);
+  });
   job.erase_bar();
 
+  std::size_t points = 0;
+  for (const auto& item : project.items) points += item->kept_rows();
   if (request.json) {
-    print_json(
-        {{"input", request.input}, {"output", request.output}, {"points", points.size()}, {"notes", notes}});
+    print_json({{"input", request.inputs.front()},
+                {"inputs", request.inputs},
+                {"output", request.output},
+                {"points", points},
+                {"notes", notes}});
     return;
   }
   print_line("wrote", request.output);
-  print_line("points", grouped(points.size()));
+  if (project.items.size() != 1) print_line("clouds", grouped(project.items.size()));
+  print_line("points", grouped(points));
   print_notes(notes);
 }
 
@@ -46,8 +69,9 @@ void add_convert_command(CLI::App& program) {
   const auto request = std::make_shared<Conversion>();
   CLI::App& command =
       *program.add_subcommand("convert", "Write a cloud in another format, and say what that drops");
-  command.add_option("IN", request->input, input_help())->required()->type_name("");
+  command.add_option("IN", request->inputs, input_help() + ". Several can go into one project")->required()->type_name("");
   add_output_option(command, request->output)->required();
+  add_item_option(command, request->item);
   add_columns_option(command, request->reading);
   add_ascii_flag(command, request->encoding);
   add_json_flag(command, request->json);

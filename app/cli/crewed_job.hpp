@@ -11,9 +11,10 @@ namespace urchin::cli {
 /// A terminal job whose devices start while it reads its input.
 class CrewedJob {
  public:
-  explicit CrewedJob(const Placement& placement)
-      : placement_(placement),
-        opening_(std::async(std::launch::async, [placement] { return gpu::Crew(placement); })) {}
+  /// Without `uses_device`, none is started.
+  explicit CrewedJob(const Placement& placement, bool uses_device = true) : placement_(placement) {
+    if (uses_device) opening_ = std::async(std::launch::async, [placement] { return gpu::Crew(placement); });
+  }
 
   [[nodiscard]] Progress& progress() { return job_.progress(); }
 
@@ -25,7 +26,7 @@ class CrewedJob {
 
   /// Clears the terminal for the summary.
   [[nodiscard]] JobReport finish(Notes notes) {
-    const gpu::Crew& workers = crew();
+    const gpu::Crew* const workers = crew_ || opening_.valid() ? &crew() : nullptr;
     job_.erase_bar();
     return {placement_, workers, progress(), start_, std::move(notes)};
   }

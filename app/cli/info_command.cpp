@@ -9,6 +9,9 @@
 #include "app/cli/summary.hpp"
 #include "app/cli/terminal_job.hpp"
 #include "core/text.hpp"
+#include "core/cloud/subset.hpp"
+#include "core/project/contents.hpp"
+#include "core/project/project_file.hpp"
 
 namespace urchin::cli {
 namespace {
@@ -17,6 +20,7 @@ using Json = nlohmann::ordered_json;
 
 struct Inquiry {
   std::string input;
+  std::string item;
   cloud::ReadOptions reading;
   bool json = false;
 };
@@ -30,7 +34,7 @@ std::string place_text(const std::array<double, 3>& place) {
   return std::format("{:.12g} {:.12g} {:.12g}", place[0], place[1], place[2]);
 }
 
-Json description_of(const cloud::PointCloud& points, const Notes& notes) {
+Json description_of(const cloud::PointCloud& points) {
   const cloud::FiniteBounds bounds = cloud::finite_bounds(points);
   Json info{{"points", points.size()},
             {"finite_points", bounds.count},
@@ -49,7 +53,6 @@ Json description_of(const cloud::PointCloud& points, const Notes& notes) {
                              {"grid_width", scan.grid_width > 0 ? Json(scan.grid_width) : Json()}});
   }
   info["crs"] = points.crs.empty() ? Json() : Json(points.crs);
-  info["notes"] = notes;
   return info;
 }
 
@@ -74,19 +77,60 @@ void print_description(const cloud::PointCloud& points) {
   }
 }
 
+/// As an export would have it, even if no point is left.
+cloud::PointCloud contents_of(const project::Item& item) {
+  cloud::PointCloud points = project::placed_cloud(item, Progress());
+  if (item.deleted.empty()) return points;
+  Notes on_faces;
+  return cloud::subset_of(std::move(points), item.deleted.complement(item.rows()).rows(), on_faces);
+}
+
+Json listing_of(const project::Project& project) {
+  Json listing{{"items", Json::array()}, {"steps", Json::array()}};
+  for (const auto& item : project.items) {
+    Json entry{{"name", item->name}};
+    entry.update(description_of(contents_of(*item)));
+    entry["transform"] = item->transform.matrix;
+    entry["deleted_points"] = item->deleted.count();
+    entry["chosen_sides"] = (item->chosen - item->deleted).count();
+    listing["items"].push_back(std::move(entry));
+  }
+  for (const auto& step : project.steps)
+    listing["steps"].push_back({{"operation", step->operation}, {"item", step->item_name}, {"title", step->title}});
+  return listing;
+}
+
+void print_listing(const project::Project& project) {
+  for (const auto& item : project.items) {
+    print_line("item", printable(item->name) + ": " + counted(item->kept_rows(), "point") +
+                           (item->has_normals() ? ", with normals" : ""));
+  }
+  for (const auto& step : project.steps)
+    print_line(step == project.steps.front() ? "steps" : "", printable(step->title));
+}
+
 void describe(const Inquiry& request) {
   Notes notes;
-  const auto points = [&] {
+  const project::Project project = [&] {
     TerminalJob job;
-    return job.progress().stage(
-        "read", [&] { return cloud::read_cloud(request.input, job.progress(), notes, request.reading); });
+    return job.progress().stage("read", [&] {
+      return project::read_as_project(request.input, request.reading, job.progress(), notes).project;
+    });
   }();
+  const bool lists = project::is_project_file(request.input);
+  std::optional<cloud::PointCloud> points;
+  if (project.items.size() == 1 || !request.item.empty())
+    points = about_file(request.input, [&] { return contents_of(project.choose(request.item)); });
+
   if (request.json) {
     Json info{{"input", request.input}};
-    info.update(description_of(points, notes));
+    if (points) info.update(description_of(*points));
+    if (lists) info.update(listing_of(project));
+    info["notes"] = notes;
     print_json(info);
   } else {
-    print_description(points);
+    if (lists) print_listing(project);
+    if (points) print_description(*points);
     print_notes(notes);
   }
 }
@@ -95,8 +139,9 @@ void describe(const Inquiry& request) {
 
 void add_info_command(CLI::App& program) {
   const auto request = std::make_shared<Inquiry>();
-  CLI::App& command = *program.add_subcommand("info", "Describe a cloud: its size, bounds, fields and scans");
+  CLI::App& command = *program.add_subcommand("info", "Describe a cloud: its size, bounds, fields and scans; list a project's clouds");
   command.add_option("FILE", request->input, input_help())->required()->type_name("");
+  add_item_option(command, request->item);
   add_columns_option(command, request->reading);
   add_json_flag(command, request->json);
   command.callback([request] { describe(*request); });

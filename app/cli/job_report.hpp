@@ -15,7 +15,8 @@ namespace urchin::cli {
 class JobReport {
  public:
   JobReport() = default;
-  JobReport(const Placement& placement, const gpu::Crew& crew, const Progress& progress,
+  /// `crew` is null for a job that used no device.
+  JobReport(const Placement& placement, const gpu::Crew* crew, const Progress& progress,
             std::chrono::steady_clock::time_point start, Notes notes);
 
   void add_to(nlohmann::ordered_json& summary) const;

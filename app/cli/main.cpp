@@ -20,8 +20,8 @@ int run(int argc, char** argv) {
       "urchin-cli");
   program.set_version_flag("--version", "urchin-cli " URCHIN_VERSION);
   program.require_subcommand(0, 1);
-  urchin::cli::add_normals_command(program);
-  urchin::cli::add_nearest_command(program);
+  urchin::cli::add_operation_commands(program);
+  urchin::cli::add_run_command(program);
   urchin::cli::add_print_command(program);
   urchin::cli::add_hash_command(program);
   urchin::cli::add_lts_command(program);

@@ -1,56 +1,17 @@
 #include "app/cli/options.hpp"
 
-#include <algorithm>
-#include <format>
 #include <string>
 
 #include <CLI/CLI.hpp>
 
 #include "core/error.hpp"
-#include "core/io/numbers.hpp"
-#include "core/text.hpp"
 
 namespace urchin::cli {
-namespace {
-
-std::string spelling_of(const IntegerRange& range) {
-  return std::format("{}{}..{}", range.may_be_automatic ? "auto|" : "", range.minimum, range.maximum);
-}
-
-std::string spelling_of(const Choices& choices) {
-  std::string words;
-  for (const Choice& choice : choices) words += (words.empty() ? "" : "|") + std::string(choice.word);
-  return words;
-}
-
-/// Decimal only: CLI11's own parser would read 020 as sixteen.
-int value_of(const std::string& text, const IntegerRange& range, const std::string& flag) {
-  if (range.may_be_automatic && text == "auto") return IntegerRange::automatic;
-  const auto value = parse_count(text);
-  if (value && std::cmp_greater_equal(*value, range.minimum) && std::cmp_less_equal(*value, range.maximum))
-    return static_cast<int>(*value);
-  throw CLI::ValidationError(
-      flag, std::format("{} is not a whole number from {} to {}{}", excerpt(text), range.minimum,
-                        range.maximum, range.may_be_automatic ? ", nor auto" : ""));
-}
-
-int value_of(const std::string& text, const Choices& choices, const std::string& flag) {
-  const auto match = std::ranges::find(choices, text, &Choice::word);
-  if (match == choices.end())
-    throw CLI::ValidationError(flag, excerpt(text) + " is not one of " + spelling_of(choices));
-  return static_cast<int>(match - choices.begin());
-}
-
-}  // namespace
-
 void add_parameter(CLI::App& command, const Parameter& parameter) {
   const std::string flag = "--" + std::string(parameter.flag);
-  const auto assign = [parameter, flag](const std::string& text) {
-    parameter.set(
-        std::visit([&](const auto& domain) { return value_of(text, domain, flag); }, parameter.domain));
-  };
+  const auto assign = [parameter, flag](const std::string& text) { as_usage(flag, [&] { parameter.parse(text); }); };
   command.add_option_function<std::string>(flag, assign, std::string(parameter.help))
-      ->type_name(std::visit([](const auto& domain) { return spelling_of(domain); }, parameter.domain))
+      ->type_name(parameter.spelling())
       ->default_str(parameter.text());
 }
 

@@ -72,7 +72,7 @@ std::vector<Parameter> parameters_of(NormalsOptions& options) {
                              {"mst", "Spanning tree"},
                              {"viewpoint", "Face a viewpoint"},
                              {"up", "Face up"},
-                             {"existing", "As the file's normals"},
+                             {"existing", "As the present normals"},
                              {"none", "None"}})};
 }
 

@@ -68,6 +68,12 @@ Item item_of(cloud::PointCloud cloud, Source source) {
   return item;
 }
 
+std::shared_ptr<const Item> outside_project(Item item, const std::filesystem::path& path) {
+  item.id = no_item;
+  item.source.path = std::filesystem::absolute(path);
+  return std::make_shared<const Item>(std::move(item));
+}
+
 bool same_positions(const Item& a, const Item& b) {
   return a.transform == b.transform && share_columns(a, b, cloud::position_names);
 }

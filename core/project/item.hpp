@@ -14,6 +14,7 @@
 #include "core/project/column.hpp"
 #include "core/project/row_set.hpp"
 #include "core/project/transform.hpp"
+#include "core/cloud/graph_settings.hpp"
 
 namespace urchin::project {
 
@@ -28,20 +29,11 @@ struct Source {
   cloud::ReadOptions reading{};
 };
 
-/// How a job linked the points, so that the same neighbour graph can be made again.
-struct GraphSettings {
-  std::uint32_t k = 16;
-  bool merges_duplicates = false;  ///< Rows in one place share a point.
-  bool models_noise = true;        ///< Planes are fitted over as many points as the noise calls for.
-  bool automatic_k = true;         ///< The normals are those planes, and not fits to the k nearest.
-  bool one_sided = false;          ///< Points that lie one above the other do not vote on each other's sign.
-};
-
 /// What the `normals` operation found besides the normals. The columns are by row, and are absent if nothing
 /// could have shown or saved them.
 struct NormalsRecord {
   std::size_t step = 0;  ///< Its place among the project's steps.
-  GraphSettings graph{};
+  cloud::GraphSettings graph{};
   bool oriented = false;
   std::vector<cloud::Pin> pins{};
   RowSet left_out{};  ///< The rows that had been deleted by then.
@@ -104,6 +96,9 @@ struct Item {
 
 /// An item with no id yet, which is named after its source.
 [[nodiscard]] Item item_of(cloud::PointCloud cloud, Source source);
+
+/// An item from the file at `path`, with no id, to serve as a reference in another project.
+[[nodiscard]] std::shared_ptr<const Item> outside_project(Item item, const std::filesystem::path& path);
 
 /// Whether the two have the same points in the same places, deleted or not.
 [[nodiscard]] bool same_positions(const Item& a, const Item& b);

@@ -108,7 +108,7 @@ class ManifestWriter {
     Json pins = Json::array();
     for (const auto& [row, normal] : record.pins)
       pins.push_back({{"row", row}, {"normal", {normal.x, normal.y, normal.z}}});
-    const GraphSettings& graph = record.graph;
+    const cloud::GraphSettings& graph = record.graph;
     return {{"step", record.step},
             {"graph",
              {{"k", graph.k},

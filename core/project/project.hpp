@@ -62,7 +62,8 @@ struct Project {
   /// By its name, or by that without its extension. Null if there is none; throws if several fit.
   [[nodiscard]] std::shared_ptr<const Item> find(std::string_view name) const;
   /// The same, but throws an Error that lists the names if there is none. An empty name means the only item.
-  [[nodiscard]] const Item& choose(std::string_view name) const;
+  /// `flag` is how the user would give one.
+  [[nodiscard]] const Item& choose(std::string_view name, std::string_view flag = "--item") const;
   /// `wanted`, numbered if an item has that name.
   [[nodiscard]] std::string unused_name(const std::string& wanted) const;
 

@@ -1,5 +1,7 @@
 #include "core/project/row_set.hpp"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -150,6 +152,17 @@ std::vector<std::uint32_t> RowSet::rows() const {
   members.reserve(count_);
   for (std::size_t word = 0; word < words.size(); ++word) append_set_bits(members, word, words[word]);
   return members;
+}
+
+RowSet RowSet::those_where(const std::function<bool(std::size_t)>& test) const {
+  RowBits words = bits(end_);
+  tbb::parallel_for(std::size_t{0}, words.size(), [&](std::size_t word) {
+    for (std::uint64_t left = words[word]; left != 0; left &= left - 1) {
+      const auto bit = static_cast<std::size_t>(std::countr_zero(left));
+      if (!test(64 * word + bit)) words[word] ^= std::uint64_t{1} << bit;
+    }
+  });
+  return RowSet(words);
 }
 
 RowSet RowSet::complement(std::size_t rows) const {

@@ -8,19 +8,9 @@
 #include <vector>
 
 #include "core/project/column.hpp"
+#include "core/row_bits.hpp"
 
 namespace urchin::project {
-
-/// A bit for each row: row r is bit r % 64 of word r / 64.
-using RowBits = std::vector<std::uint64_t>;
-
-[[nodiscard]] constexpr std::size_t words_for(std::size_t rows) { return (rows + 63) / 64; }
-
-[[nodiscard]] constexpr bool has_row(const std::uint64_t* bits, std::size_t row) {
-  return ((bits[row / 64] >> (row % 64)) & 1U) != 0;
-}
-
-inline void add_row(RowBits& bits, std::size_t row) { bits[row / 64] |= std::uint64_t{1} << (row % 64); }
 
 /// An immutable set of a cloud's rows, counted from 0 in the file's order. It is kept as runs of rows, or as
 /// a bit for each row where that is smaller.
@@ -42,6 +32,8 @@ class RowSet {
   [[nodiscard]] RowBits bits(std::size_t rows) const;
   /// Ascending.
   [[nodiscard]] std::vector<std::uint32_t> rows() const;
+  /// The members for which `test` holds. It is called on all cores.
+  [[nodiscard]] RowSet those_where(const std::function<bool(std::size_t)>& test) const;
   /// The rows of a cloud of that size that are not in the set.
   [[nodiscard]] RowSet complement(std::size_t rows) const;
   [[nodiscard]] std::string text() const;

@@ -133,16 +133,21 @@ Transform turn_by(const Position& degrees) {
   return whole;
 }
 
-void move_points(cloud::PointCloud& cloud, const Transform& transform) {
+void move_sensors(std::vector<cloud::Scan>& scans, const Transform& transform) {
   if (transform.is_identity()) return;
-  map_rows(cloud.points, cloud.coordinates(), ScalarType::float64,
-           [&](const Position& position) { return transform.of(position); });
   const bool turns = rows_of(transform) != rows_of(Transform());
-  for (cloud::Scan& scan : cloud.scans) {
+  for (cloud::Scan& scan : scans) {
     if (!scan.sensor) continue;
     scan.sensor->position = transform.of(scan.sensor->position);
     if (turns) scan.sensor->rotation = turned_rotation(scan.sensor->rotation, transform);
   }
+}
+
+void move_points(cloud::PointCloud& cloud, const Transform& transform) {
+  if (transform.is_identity()) return;
+  map_rows(cloud.points, cloud.coordinates(), ScalarType::float64,
+           [&](const Position& position) { return transform.of(position); });
+  move_sensors(cloud.scans, transform);
   if (determinant_of(transform) < 0) std::ranges::for_each(cloud.attachments, reverse_corners);
 }
 

@@ -28,6 +28,8 @@ struct Transform {
 /// About the x axis, then y, then z, each anticlockwise as seen from its tip. Right angles are exact.
 [[nodiscard]] Transform turn_by(const Position& degrees);
 
+void move_sensors(std::vector<cloud::Scan>& scans, const Transform& transform);
+
 /// Moves the points and the sensors. The coordinates become doubles, so that nothing is lost far from the
 /// origin. A mirror also reverses the corners of faces, so that they keep their outside.
 void move_points(cloud::PointCloud& cloud, const Transform& transform);

@@ -8,9 +8,10 @@
 
 #include "core/sight.hpp"
 #include "gpu/cloud/model.hpp"
+#include "core/row_bits.hpp"
 
-// Selecting and editing, on the model's device. An edit changes no array: it makes a new byte of
-// marks for each point. So a draft is cheap to copy, and any thread may read one at any time.
+// A model with a byte of marks for each point: the selection, and the edits as the project has them. A draft
+// never changes, so it is cheap to copy, and any thread may read one at any time.
 
 namespace urchin::cloud {
 
@@ -39,15 +40,19 @@ struct Draft {
 
 [[nodiscard]] Draft fresh_draft(const std::shared_ptr<const Model>& model);
 
-/// A draft of a model with `earlier` normals, in which the rows that `marks` has as decided keep their sides.
-[[nodiscard]] Draft inherit_sides(const std::shared_ptr<const Model>& model,
-                                  std::span<const std::uint8_t> marks);
+/// The rows that the user has edited. Each is empty, or has a bit for every row.
+struct Edits {
+  RowBits flipped{};
+  RowBits chosen{};
+  RowBits deleted{};
+  SeenFrom seen_from = SeenFrom::unknown;  ///< For a model that `has_answers`.
+};
 
-/// Zero for a row that has no slot.
-[[nodiscard]] RawVector<std::uint8_t> marks_by_row(const Draft& draft);
+/// The draft with these edits in place of its own. Deleted points leave the selection.
+[[nodiscard]] Draft with_edits(const Draft& draft, const Edits& edits);
 
-/// As the edits and the answer have left it. Zero for a row without a normal.
-[[nodiscard]] gpu::Buffer<float> confidence_by_row(const Draft& draft);
+/// Whether the two differ in their selections at most.
+[[nodiscard]] bool have_same_edits(const Draft& a, const Draft& b);
 
 /// Numbers of rows. Those that are deleted count as nothing else.
 struct Tally {
@@ -55,11 +60,11 @@ struct Tally {
   std::size_t flipped = 0;
   std::size_t decided = 0;
   std::size_t deleted = 0;
-  SeenFrom seen_from = SeenFrom::unknown;
 };
 
 [[nodiscard]] Tally tally_of(const Draft& draft);
 [[nodiscard]] Box bounds_of_selection(const Draft& draft);
+[[nodiscard]] RowBits selected_rows(const Draft& draft);
 
 /// A part of a picture: a byte for each pixel of a rectangle, not zero inside.
 struct Stencil {
@@ -89,6 +94,9 @@ struct Regions {
   Level level;
   std::vector<std::uint32_t> numbers;
 };
+struct Rows {
+  RowBits bits;
+};
 struct Values {
   const gpu::Buffer<float>* values;  ///< By slot.
   float low;
@@ -104,33 +112,10 @@ struct Area {
 }  // namespace part
 
 using Part = std::variant<part::All, part::Unselected, part::Outliers, part::Point, part::Branch,
-                          part::Regions, part::Values, part::Area>;
+                          part::Regions, part::Rows, part::Values, part::Area>;
 
 enum class Selecting : std::uint8_t { replace, add, subtract };
 
 [[nodiscard]] Draft select(const Draft& draft, const Part& part, Selecting how = Selecting::replace);
-
-enum class Edit : std::uint8_t { flip, face_camera, remove };
-
-/// Edits the selection.
-[[nodiscard]] Draft edit(const Draft& draft, Edit kind, const Sight& sight = {});
-
-/// For a model that `has_answers`: gives each point the side that the job found for this answer, unless
-/// the user has chosen it.
-[[nodiscard]] Draft answer(const Draft& draft, SeenFrom word);
-
-/// From `first` to the next run, these bits differ.
-struct Run {
-  std::uint32_t first;
-  std::uint32_t bits;
-};
-
-/// What edits lie between two drafts of one model; the selection is no edit. Empty if there are none.
-using Difference = std::vector<Run>;
-
-[[nodiscard]] Difference difference(const Draft& before, const Draft& after);
-
-/// Turns either of the two drafts into the other.
-[[nodiscard]] Draft toggle(const Draft& draft, const Difference& runs);
 
 }  // namespace urchin::cloud

@@ -11,8 +11,8 @@ namespace {
 
 template <class T>
 Buffer<T> upload_rows(const Model& model, std::span<const T> by_row) {
-  if (by_row.size() != model.normals.rows) throw Error("there is not one value for each row");
-  return Buffer<T>::upload(model.device(), by_row);
+  if (by_row.size() != model.rows) throw Error("there is not one value for each row");
+  return Buffer<T>::to_read(model.device(), by_row);
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "core/cloud/graph_writer.hpp"
-#include "gpu/cloud/normals.hpp"
+#include "gpu/cloud/model.hpp"
 
 namespace urchin::cloud {
 
@@ -13,5 +13,7 @@ enum class Graph : std::uint8_t { neighbours, tree };
 /// repeats another's position and has no slot gets one link, to that row. Throws if there is no tree.
 [[nodiscard]] std::vector<RowLink> download_graph(const NormalsResult& result, Graph graph,
                                                   const Progress& progress);
+
+[[nodiscard]] std::vector<RowLink> download_graph(const Model& model, Graph graph, const Progress& progress);
 
 }  // namespace urchin::cloud

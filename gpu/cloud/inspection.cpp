@@ -6,6 +6,30 @@
 #include "gpu/cloud/editing/kernels.hpp"
 
 namespace urchin::cloud {
+namespace {
+
+/// By their distances, which needs no table of neighbours. Those that are deleted are left out.
+std::vector<Vec3> neighbours_of(const Draft& draft, std::uint32_t slot) {
+  const Model& model = *draft.model;
+  const RawVector<std::uint32_t> slots = URCHIN_DISPATCH(model.device(), slots_around, model, slot).download();
+  // Any number may tie for the last place, as on a grid.
+  const std::size_t looked_at = std::min<std::size_t>(slots.size(), std::size_t{4} * model.neighbour_count);
+  std::vector<std::pair<Point, bool>> around;
+  around.reserve(looked_at);
+  for (const std::uint32_t other : std::span(slots).first(looked_at))
+    around.emplace_back(model.points.download_at(other), mark::has(draft.marks->download_at(other), mark::deleted));
+  std::ranges::sort(around, {}, [centre = model.points.download_at(slot).position](const auto& entry) {
+    return std::pair(squared_distance(centre, entry.first.position), entry.first.row);
+  });
+  around.resize(std::min<std::size_t>(around.size(), model.neighbour_count));
+  std::vector<Vec3> positions;
+  for (const auto& [point, deleted] : around) {
+    if (!deleted) positions.push_back(point.position);
+  }
+  return positions;
+}
+
+}  // namespace
 
 std::optional<std::uint32_t> pick(const Draft& draft, const Sight& sight, float x, float y,
                                   float point_scale) {
@@ -15,25 +39,20 @@ std::optional<std::uint32_t> pick(const Draft& draft, const Sight& sight, float 
 
 Probe probe(const Draft& draft, std::uint32_t slot) {
   const Model& model = *draft.model;
-  const NormalsResult& result = model.normals;
   Probe found{.slot = slot,
-              .point = result.points.download_at(slot),
-              .plane = model.has_normals ? result.planes.download_at(slot) : Plane(),
+              .point = model.points.download_at(slot),
+              .plane = model.has_normals ? model.planes.download_at(slot) : Plane(),
               .marks = draft.marks->download_at(slot),
               .radius = model.radii.download_at(slot)};
   if (mark::has(found.marks, mark::flipped)) found.plane.normal = Vec3{0, 0, 0} - found.plane.normal;
-  const TiledLayout layout = result.neighbours.layout;
-  for (std::uint32_t rank = 0; rank < layout.k; ++rank) {
-    const std::uint32_t other = result.neighbours.table.download_at(layout.at(slot, rank));
-    if (!mark::has(draft.marks->download_at(other), mark::deleted))
-      found.neighbours.push_back(result.points.download_at(other).position);
-  }
-  if (!model.earlier.empty()) found.earlier = model.earlier.download_at(slot);
-  if (!result.forest || !found.plane.defined()) return found;
+  if (model.analysed()) found.neighbours = neighbours_of(draft, slot);
+  if (model.confidence.empty() || !found.plane.defined()) return found;
+
   float stored = 0;
   model.device().download(&stored, ConfidenceView(model).array_for(found.marks) + slot, sizeof(stored));
   found.confidence = mark::has(found.marks, mark::decided) ? 1 : std::abs(stored);
-  found.component = result.forest->components.download_at(slot);
+  if (!model.has_regions()) return found;
+  found.component = model.forest.components.download_at(slot);
   found.patch = model.patches.components.download_at(slot);
   found.path = URCHIN_DISPATCH(model.device(), trace_path, draft, slot);
   return found;
@@ -50,7 +69,7 @@ float Region::doubt() const {
 
 Review review(const Draft& draft) {
   constexpr float least_doubt = 0.25F;
-  if (!draft.model->oriented()) return {};
+  if (!draft.model->has_regions()) return {};
   Review found = URCHIN_DISPATCH(draft.model->device(), gather_review, draft);
   for (auto* const regions : {&found.components, &found.patches}) {
     std::erase_if(*regions, [](const Region& region) { return region.points == 0; });

@@ -34,7 +34,6 @@ struct Probe {
   std::uint8_t marks = 0;
   float radius = 0;
   std::vector<Vec3> neighbours{};
-  std::optional<Vec3> earlier{};
 
   // For a point with an oriented normal.
   std::optional<float> confidence{};
@@ -68,7 +67,7 @@ struct Review {
   std::vector<std::uint32_t> doubtful_patches;  ///< Their numbers, those that matter most first.
 };
 
-/// Empty unless the model is oriented.
+/// Empty unless the model has regions.
 [[nodiscard]] Review review(const Draft& draft);
 
 }  // namespace urchin::cloud

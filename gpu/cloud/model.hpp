@@ -2,10 +2,11 @@
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <vector>
 
-#include "gpu/cloud/normals.hpp"
+#include "gpu/cloud/neighbourhood.hpp"
 
 namespace urchin::cloud {
 
@@ -31,44 +32,80 @@ struct Fork {
   [[nodiscard]] constexpr std::uint32_t branch_size() const { return (last - first) / 2 + 1; }
 };
 
-/// A cloud on a device, with all that it takes to draw it, explain it and edit it. It never changes.
-/// The arrays are by slot.
-struct Model {
-  /// Before any job, this has only points and planes.
-  NormalsResult normals;
+/// A cloud on a device, with all that it takes to draw it and, once it has been analysed, to explain it. All
+/// of it can be made again from a project's fields. It never changes, and its arrays are by slot.
+class Model {
+ public:
+  std::shared_ptr<gpu::Device> owner;
+  std::size_t rows = 0;  ///< Rows without a usable position have no slot.
+  gpu::Buffer<Point> points;
+  gpu::Buffer<Duplicate> duplicates;
+  gpu::Buffer<Plane> planes;
+  /// From a job or from the file. Otherwise the planes are rough guesses, fit only to shade by.
+  bool has_normals = false;
   bool computed = false;
-  /// From a job or from the file. Otherwise the planes are rough guesses without a side, fit only to shade
-  /// by.
-  bool has_normals = true;
+  bool oriented = false;  ///< The normals have sides.
 
-  gpu::Buffer<float> radii{};   ///< Of a disc that covers a point's share of the surface.
+  gpu::Buffer<float> radii;     ///< Of a disc that covers a point's share of the surface.
   std::uint32_t tile_size = 1;  ///< A power of two.
-  std::vector<Tile> tiles{};
+  std::vector<Tile> tiles;
 
-  // These are empty unless the normals were oriented.
-  Grouping patches{};         ///< Pieces that agree firmly within, and are parted by seams and weak votes.
-  gpu::Buffer<Fork> forks{};  ///< Each anchor is the surest point of its tree's largest patch.
+  gpu::Buffer<float> confidence;              ///< In each sign; may be empty.
+  std::array<gpu::Buffer<float>, 2> answers;  ///< As `Evidence` has them; empty unless the side is doubtful.
+  Forest forest;  ///< Until the model is analysed it has no edges, and may have no components.
 
-  gpu::Buffer<Vec3> earlier{};  ///< The normals that this result replaced; may be empty.
+  // These are absent or empty until the model is analysed.
+  std::optional<GraphSettings> graph;
+  std::uint32_t neighbour_count = 0;
+  gpu::Buffer<float> squared_reach;  ///< The squared distance to the farthest neighbour.
+  Grouping patches;         ///< Pieces that agree firmly within, and are parted by seams and weak votes.
+  gpu::Buffer<Fork> forks;  ///< Each anchor is the surest point of its tree's largest patch.
 
-  [[nodiscard]] gpu::Device& device() const { return *normals.device; }
-  [[nodiscard]] std::size_t size() const { return normals.points.size(); }
-  [[nodiscard]] bool oriented() const { return normals.forest.has_value(); }
+  [[nodiscard]] gpu::Device& device() const { return *owner; }
+  [[nodiscard]] std::size_t size() const { return points.size(); }
+  [[nodiscard]] bool analysed() const { return graph.has_value(); }
+  /// Whether it has components, patches and branches.
+  [[nodiscard]] bool has_regions() const { return analysed() && oriented; }
+  void require_regions() const;
   /// Whether its side is doubtful, and the job has found the sides for inside and for outside.
-  [[nodiscard]] bool has_answers() const;
-  /// Throws unless it is oriented.
-  [[nodiscard]] const Forest& forest() const;
+  [[nodiscard]] bool has_answers() const { return !answers.front().empty(); }
+
+  /// From the cache, which this fills if need be. Throws unless the model is analysed.
+  [[nodiscard]] std::shared_ptr<const Neighbourhood> neighbourhood(const Progress& progress = Progress()) const;
+  /// Null empties the cache.
+  void cache(std::shared_ptr<const Neighbourhood> neighbourhood) const;
+
+ private:
+  mutable std::mutex cache_mutex_;
+  mutable std::shared_ptr<const Neighbourhood> cache_;
 };
 
-/// The most device memory that the model of a cloud as it was read takes.
+/// What a model is made from, by row. All but the positions may be empty.
+struct HostCloud {
+  std::span<const Vec3> positions;
+  std::span<const Vec3> normals{};
+  bool computed = false;
+  bool oriented = true;
+  std::span<const float> curvature{};
+  std::span<const float> confidence{};
+  std::array<std::span<const float>, 2> answers{};
+  std::span<const std::uint32_t> components{};
+};
+
+/// The most device memory that making a model takes, without an analysis and with one.
 [[nodiscard]] constexpr std::size_t model_memory(std::size_t points) { return 80 * points; }
+[[nodiscard]] std::size_t analysis_memory(std::size_t points, const GraphSettings& settings);
 
-/// A cloud as it was read. `normals` are by row, and may be empty.
-[[nodiscard]] std::unique_ptr<Model> model_of(gpu::Device& device, std::span<const Vec3> positions,
-                                              std::span<const Vec3> normals, const Progress& progress);
-
-/// A job's result. `earlier` normals are by row, and may be empty.
-[[nodiscard]] std::unique_ptr<Model> model_of(NormalsResult result, std::span<const Vec3> earlier,
+/// A model to look at and edit. It only sorts the points.
+[[nodiscard]] std::unique_ptr<Model> model_of(gpu::Device& device, const HostCloud& cloud,
                                               const Progress& progress);
+
+/// An analysed model: finds the neighbours, the forest and the patches for normals as they are.
+[[nodiscard]] std::unique_ptr<Model> analyse(gpu::Device& device, const HostCloud& cloud,
+                                             const GraphSettings& settings,
+                                             std::vector<std::uint32_t> pinned_rows, const Progress& progress);
+
+/// An analysed model from what a job has just left on its device, which saves most of that work.
+[[nodiscard]] std::unique_ptr<Model> model_of(NormalsResult result, const Progress& progress);
 
 }  // namespace urchin::cloud

@@ -102,7 +102,7 @@ std::vector<Place> distinct_places(RawVector<Place> peaks, const Place& picked, 
 }  // namespace
 
 bool Shapes::describe(const Draft& other) const {
-  return other.model == draft.model && (other.marks == draft.marks || difference(draft, other).empty());
+  return have_same_edits(draft, other);
 }
 
 ShapeRadii shape_radii(const Model& model) {
@@ -118,7 +118,7 @@ ShapeRadii shape_radii(const Model& model) {
 
 Shapes describe_shapes(const Draft& draft, float radius, Progress& progress) {
   const Model& model = *draft.model;
-  if (!model.has_normals || (model.computed && !model.oriented()))
+  if (!model.oriented)
     throw Error("shapes are measured from oriented normals, so compute those first");
   if (!std::isfinite(radius) || radius <= 0) throw Error("a shape's radius must be above zero, and finite");
   Device& device = model.device();

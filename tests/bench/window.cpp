@@ -196,7 +196,7 @@ Json run(std::size_t points) {
   Json report{{"renderer", ui::graphics().renderer.toStdString()}};
   report["load"] = window.time_job([&] { window.open(file); });
   report["compute"] = window.time_job([&] { window.trigger("computeNormals"); });
-  report["points"] = window.editor().model().normals.rows;
+  report["points"] = window.editor().model().rows;
   report["device"] = window.editor().model().device().info().name;
   report["resident_bytes"] = window.editor().model().device().bytes_in_use();
   report["interop"] = window.used_interop();

@@ -102,7 +102,7 @@ class EditingTest : public BackendSuite {
     Positions positions = sphere(2000, {0, 0, 0}, 1, 1).positions;
     positions.insert(positions.end(), {positions[5], positions[5], {NAN, 0, 0}});
     const cloud::Draft draft = draft_of(positions);
-    const auto points = draft.model->normals.points.download();
+    const auto points = draft.model->points.download();
     const auto slot =
         static_cast<std::uint32_t>(std::ranges::find(points, 5U, &cloud::Point::row) - points.begin());
     const cloud::Draft flipped = edit(select(draft, part::Point{slot}), Edit::flip);

@@ -43,7 +43,7 @@ class InspectionTest : public BackendSuite {
     }
     const auto tree = download_graph(draft.model->normals, cloud::Graph::tree, Progress());
     QCOMPARE(edges.size(), tree.size());
-    const auto points = draft.model->normals.points.download();
+    const auto points = draft.model->points.download();
     for (const auto& [a, b] : edges) {
       QVERIFY(std::ranges::binary_search(tree, cloud::RowLink{points[a].row, points[b].row}) ||
               std::ranges::binary_search(tree, cloud::RowLink{points[b].row, points[a].row}));
@@ -58,7 +58,7 @@ class InspectionTest : public BackendSuite {
   void a_path_leads_to_the_anchor_and_names_its_weakest_link() {
     const cloud::Draft draft = draft_of(sphere(4000, {0, 0, 0}, 1, 1).positions, classic);
     const auto forks = draft.model->forks.download();
-    const auto planes = draft.model->normals.planes.download();
+    const auto planes = draft.model->planes.download();
     for (std::uint32_t slot = 0; slot < 4000; slot += 333) {
       std::size_t links = 0;
       float weakest = 1;

@@ -22,7 +22,7 @@ cloud::Shapes shapes_of(const cloud::Draft& draft, float radius) {
 }
 
 std::uint32_t slot_near(const cloud::Draft& draft, Vec3 place) {
-  const RawVector<cloud::Point> points = draft.model->normals.points.download();
+  const RawVector<cloud::Point> points = draft.model->points.download();
   return static_cast<std::uint32_t>(std::ranges::min_element(points, {},
                                                              [place](const cloud::Point& point) {
                                                                return squared_distance(point.position, place);

@@ -61,7 +61,7 @@ void append_extras(std::string_view descriptor, std::vector<LasExtra>& extras) {
 
 LasHeader parse_las_header(std::string_view contents) {
   if (!contents.starts_with("LASF")) throw Error("this is not a LAS file: it does not start with LASF");
-  LasHeader header{.identity = std::string(bytes_at(contents, 0, 94)),
+  LasHeader header{.identity = std::string(bytes_at(contents, 0, las_identity_bytes)),
                    .minor_version = value_in<std::uint8_t>(contents, 25)};
   if (contents[24] != 1 || header.minor_version > 4) throw Error("only LAS 1.0 to 1.4 can be read");
   const auto format_byte = value_in<std::uint8_t>(contents, 104);

@@ -31,6 +31,8 @@ struct LasRecord {
   [[nodiscard]] bool is_users_own() const { return !is_coordinate_system() && !is_storage(); }
 };
 
+inline constexpr std::size_t las_identity_bytes = 94;
+
 struct LasHeader {
   std::string identity{};  ///< The header's bytes up to its size: ids, flags, versions and the date.
   int minor_version = 4;

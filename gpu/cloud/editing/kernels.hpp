@@ -18,8 +18,8 @@ struct DraftView {
   const std::uint8_t* marks;
 
   explicit DraftView(const Draft& draft)
-      : points(draft.model->normals.points.data()),
-        planes(draft.model->normals.planes.data()),
+      : points(draft.model->points.data()),
+        planes(draft.model->planes.data()),
         radii(draft.model->radii.data()),
         marks(draft.marks->data()) {}
 
@@ -48,12 +48,9 @@ struct ConfidenceView {
   const float* if_outside;
 
   explicit ConfidenceView(const Model& model)
-      : computed(model.normals.confidence.data()),
-        if_inside(model.has_answers() ? model.normals.evidence->answers[answer_index(SeenFrom::inside)].data()
-                                      : nullptr),
-        if_outside(model.has_answers()
-                       ? model.normals.evidence->answers[answer_index(SeenFrom::outside)].data()
-                       : nullptr) {}
+      : computed(model.confidence.data()),
+        if_inside(model.answers[answer_index(SeenFrom::inside)].data()),
+        if_outside(model.answers[answer_index(SeenFrom::outside)].data()) {}
 
   /// For a point whose side the user has not chosen.
   [[nodiscard]] constexpr const float* array_for(std::uint8_t marks) const {
@@ -72,19 +69,14 @@ struct ConfidenceView {
 template <Backend B>
 Marks blank_marks(const Model& model);
 template <Backend B>
-Marks inherited_marks(const Model& model, const Marks& by_row);
+Marks edited_marks(const Draft& draft, const Edits& edits);
+/// The points whose marks differ in more than the selection.
 template <Backend B>
-Marks row_marks(const Draft& draft);
+std::size_t count_edited(const Marks& before, const Marks& after);
 template <Backend B>
 Tally count_marks(const Draft& draft);
 template <Backend B>
-Marks edited_marks(const Draft& draft, Edit kind, const Sight& sight);
-template <Backend B>
-Marks answered_marks(const Draft& draft, SeenFrom word);
-template <Backend B>
-Buffer<Run> runs_between(const Marks& before, const Marks& after);
-template <Backend B>
-Marks toggled_marks(const Marks& marks, const Buffer<Run>& runs);
+Buffer<std::uint64_t> selection_bits(const Draft& draft);
 
 // selection.cpp
 
@@ -92,6 +84,9 @@ template <Backend B>
 Marks selected_marks(const Draft& draft, const Part& part, Selecting how);
 template <Backend B>
 Box selection_box(const Draft& draft);
+/// The slots of the points that lie apart from this one, and no farther than its farthest neighbour does.
+template <Backend B>
+Buffer<std::uint32_t> slots_around(const Model& model, std::uint32_t slot);
 
 // sighting.cpp
 
@@ -128,8 +123,9 @@ template <Backend B>
 Buffer<float> guess_reaches(const Buffer<Point>& points);
 template <Backend B>
 Buffer<Plane> guess_planes(const Buffer<Point>& points);
+/// `curvatures` may be empty.
 template <Backend B>
-Buffer<Plane> planes_with(const Buffer<Vec3>& normals);
+Buffer<Plane> planes_with(const Buffer<Vec3>& normals, const Buffer<float>& curvatures);
 template <Backend B>
 Buffer<float> splat_radii(const Model& model, const Buffer<float>& squared_reach, std::uint32_t k);
 template <Backend B>
@@ -152,7 +148,9 @@ Buffer<Stroke> edge_strokes(const Draft& draft, const Buffer<Edge>& edges, const
 template <Backend B>
 Buffer<float> quantity_values(const Draft& draft, Quantity quantity);
 template <Backend B>
-Buffer<float> row_confidence(const Draft& draft);
+Buffer<float> copy_values(const Buffer<float>& values);
+template <Backend B>
+Buffer<std::uint32_t> gather_numbers(const Model& model, const Buffer<std::uint32_t>& by_row);
 template <Backend B>
 Buffer<float> gather_values(const Model& model, const Buffer<float>& by_row);
 template <Backend B>

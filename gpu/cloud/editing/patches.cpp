@@ -161,9 +161,9 @@ struct BorderVotes {
 std::vector<Region> regions_of(const Model& model, const Grouping& groups, RegionTerms terms, Ballot ballot) {
   Buffer<PieceSums> sum_buffer = sum_by_piece(model.device(), groups, terms);
   PieceSums* sums = sum_buffer.data();
-  const Duplicate* duplicates = model.normals.twins.data();
+  const Duplicate* duplicates = model.duplicates.data();
   const uint32_t* region_of = groups.components.data();
-  gpu::for_each_index(model.device(), model.normals.twins.size(), [=] URCHIN_PORTABLE(uint32_t index) {
+  gpu::for_each_index(model.device(), model.duplicates.size(), [=] URCHIN_PORTABLE(uint32_t index) {
     const uint32_t slot = duplicates[index].slot;
     if (region_of[slot] == no_component) return;
     const PieceSums term = terms(slot);
@@ -190,9 +190,10 @@ std::vector<Region> regions_of(const Model& model, const Grouping& groups, Regio
 template <>
 Grouping find_patches<gpu::this_backend>(const Model& model, const Progress& progress) {
   constexpr int growth_rounds = 8;
-  const Evidence& evidence = *model.normals.evidence;
+  const auto neighbourhood = model.neighbourhood();
+  const Evidence& evidence = *neighbourhood->evidence;
   const Surface& surface = evidence.surface;
-  const Signs signs = signs_of<gpu::this_backend>(surface, model.normals.planes);
+  const Signs signs = signs_of<gpu::this_backend>(surface, model.planes);
   const Ballot ballot{surface.view(), evidence.votes.data(), signs.data()};
   Buffer<uint32_t> label_buffer = find_cores(surface, ballot, progress);
   for (int round = 0; round < growth_rounds; ++round) {
@@ -202,7 +203,7 @@ Grouping find_patches<gpu::this_backend>(const Model& model, const Progress& pro
 
   // What no core has reached, such as foliage, falls into patches by any vote in favour.
   uint32_t* labels = label_buffer.data();
-  const Plane* planes = model.normals.planes.data();
+  const Plane* planes = model.planes.data();
   const Buffer<uint32_t> rest_buffer = join_members(
       surface, ballot,
       [=] URCHIN_PORTABLE(uint32_t slot) { return labels[slot] == no_component && planes[slot].defined(); },
@@ -217,13 +218,13 @@ Grouping find_patches<gpu::this_backend>(const Model& model, const Progress& pro
 template <>
 Buffer<uint32_t> find_anchors<gpu::this_backend>(const Model& model) {
   Device& device = model.device();
-  const Forest& forest = model.forest();
+  const Forest& forest = model.forest;
   const Buffer<PieceSums> size_buffer = sizes_of(model.patches);
   Buffer<std::uint64_t> bid_buffer = gpu::filled(device, forest.component_count, std::uint64_t{0});
   const PieceSums* sizes = size_buffer.data();
   const uint32_t* patch_of = model.patches.components.data();
   const uint32_t* tree_of = forest.components.data();
-  const float* confidence = model.normals.confidence.data();
+  const float* confidence = model.confidence.data();
   std::uint64_t* bids = bid_buffer.data();
   gpu::for_each_index(device, model.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
     if (tree_of[slot] == no_component) return;
@@ -241,8 +242,9 @@ template <>
 Review gather_review<gpu::this_backend>(const Draft& draft) {
   const Model& model = *draft.model;
   Device& device = model.device();
-  const Evidence& evidence = *model.normals.evidence;
-  const Forest& forest = model.forest();
+  const auto neighbourhood = model.neighbourhood();
+  const Evidence& evidence = *neighbourhood->evidence;
+  const Forest& forest = model.forest;
   const DraftView view(draft);
   const auto edited = gpu::tabulate<Plane>(
       device, model.size(), [=] URCHIN_PORTABLE(uint32_t slot) { return Plane{view.normal(slot), 0}; });

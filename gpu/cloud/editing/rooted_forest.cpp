@@ -132,7 +132,7 @@ Path trace_path<gpu::this_backend>(const Draft& draft, uint32_t slot) {
   Device& device = model.device();
   const DraftView view(draft);
   const Fork* forks = model.forks.data();
-  const uint32_t* tree_of = model.forest().components.data();
+  const uint32_t* tree_of = model.forest.components.data();
   const Buffer<uint32_t> step_buffer =
       gpu::indices_where(device, model.size(), [=] URCHIN_PORTABLE(uint32_t other) {
         return forks[other].bears(forks[slot]) && forks[other].parent != other &&

@@ -36,7 +36,7 @@ struct IsOutlier {
   TiledLayout layout;
   const float* squared_reach;
 
-  /// It reaches three times as far as most of its neighbours do.
+  /// Its neighbourhood has three times the radius that most of its neighbours' have.
   constexpr bool operator()(uint32_t slot) const {
     if (sheets != nullptr && sheets[slot].area == 0) return true;
     uint32_t denser = 0;
@@ -47,11 +47,18 @@ struct IsOutlier {
 };
 
 Marks choose(const Draft& draft, const part::Outliers& /*outliers*/, Selecting how) {
-  const NormalsResult& result = draft.model->normals;
+  const auto neighbourhood = draft.model->neighbourhood();
+  const auto& [neighbours, evidence] = *neighbourhood;
   return marks_where(draft, how,
-                     IsOutlier{result.evidence ? result.evidence->surface.sheets.data() : nullptr,
-                               result.neighbours.table.data(), result.neighbours.layout,
-                               result.neighbours.squared_reach.data()});
+                     IsOutlier{evidence ? evidence->surface.sheets.data() : nullptr, neighbours.table.data(),
+                               neighbours.layout, neighbours.squared_reach.data()});
+}
+
+Marks choose(const Draft& draft, const part::Rows& rows, Selecting how) {
+  const auto bit_buffer = Buffer<std::uint64_t>::to_read(draft.model->device(), rows.bits);
+  const std::uint64_t* bits = rows.bits.empty() ? nullptr : bit_buffer.data();
+  const Point* points = draft.model->points.data();
+  return marks_where(draft, how, [=] URCHIN_PORTABLE(uint32_t slot) { return has_row(bits, points[slot].row); });
 }
 
 Marks choose(const Draft& draft, const part::Point& point, Selecting how) {
@@ -59,7 +66,8 @@ Marks choose(const Draft& draft, const part::Point& point, Selecting how) {
 }
 
 Marks choose(const Draft& draft, const part::Branch& branch, Selecting how) {
-  const uint32_t* trees = draft.model->forest().components.data();
+  draft.model->require_regions();
+  const uint32_t* trees = draft.model->forest.components.data();
   const Fork* forks = draft.model->forks.data();
   return marks_where(draft, how, [=] URCHIN_PORTABLE(uint32_t slot) {
     if (trees[slot] == no_component) return slot == branch.slot;
@@ -68,8 +76,8 @@ Marks choose(const Draft& draft, const part::Branch& branch, Selecting how) {
 }
 
 Marks choose(const Draft& draft, const part::Regions& regions, Selecting how) {
-  const Grouping& components = draft.model->forest();
-  const Grouping& grouping = regions.level == Level::patch ? draft.model->patches : components;
+  draft.model->require_regions();
+  const Grouping& grouping = regions.level == Level::patch ? draft.model->patches : draft.model->forest;
   std::vector<uint8_t> flags(grouping.component_count);
   for (const uint32_t number : regions.numbers) flags.at(number) = 1;
   const auto flag_buffer = Buffer<uint8_t>::upload(draft.model->device(), flags);
@@ -105,6 +113,16 @@ struct SelectedBox {
 template <>
 Marks selected_marks<gpu::this_backend>(const Draft& draft, const Part& part, Selecting how) {
   return std::visit([&](const auto& chosen) { return choose(draft, chosen, how); }, part);
+}
+
+template <>
+Buffer<uint32_t> slots_around<gpu::this_backend>(const Model& model, uint32_t slot) {
+  const Point* points = model.points.data();
+  const float* squared_reach = model.squared_reach.data();
+  return gpu::indices_where(model.device(), model.size(), [=] URCHIN_PORTABLE(uint32_t other) {
+    const float squared = squared_distance(points[slot].position, points[other].position);
+    return squared > 0 && squared <= squared_reach[slot];
+  });
 }
 
 template <>

@@ -100,10 +100,11 @@ Buffer<Plane> guess_planes<gpu::this_backend>(const Buffer<Point>& points) {
 }
 
 template <>
-Buffer<Plane> planes_with<gpu::this_backend>(const Buffer<Vec3>& normals) {
+Buffer<Plane> planes_with<gpu::this_backend>(const Buffer<Vec3>& normals, const Buffer<float>& curvatures) {
   const Vec3* normal = normals.data();
+  const float* curvature = curvatures.data();
   return gpu::tabulate<Plane>(*normals.device(), normals.size(),
-                              [=] URCHIN_PORTABLE(uint32_t slot) { return Plane{normal[slot], 0}; });
+                              [=] URCHIN_PORTABLE(uint32_t slot) { return Plane{normal[slot], curvature == nullptr ? 0 : curvature[slot]}; });
 }
 
 template <>
@@ -119,7 +120,7 @@ Buffer<float> splat_radii<gpu::this_backend>(const Model& model, const Buffer<fl
   const float* local = local_buffer.data();
   const float widest = 20 * geometric_mean<gpu::this_backend>(device, squared_reach);
   const float share = points_per_splat / static_cast<float>(std::max(k, 1U));
-  const Plane* planes = model.normals.planes.data();
+  const Plane* planes = model.planes.data();
   const bool computed = model.computed;
   return gpu::tabulate<float>(device, count, [=] URCHIN_PORTABLE(uint32_t slot) {
     // An outlier's share of space would hide the cloud, and so would whole discs in foliage.
@@ -132,7 +133,7 @@ Buffer<float> splat_radii<gpu::this_backend>(const Model& model, const Buffer<fl
 template <>
 Buffer<Tile> cut_tiles<gpu::this_backend>(const Model& model) {
   return gpu::tabulate<Tile>(model.device(), (model.size() + model.tile_size - 1) / model.tile_size,
-                             CutTile{model.normals.points.data(), model.radii.data(),
+                             CutTile{model.points.data(), model.radii.data(),
                                      static_cast<uint32_t>(model.size()), model.tile_size});
 }
 

@@ -56,7 +56,7 @@ Buffer<Stroke> thinned_strokes<gpu::this_backend>(const Draft& draft, Lines line
   const Model& model = *draft.model;
   Device& device = model.device();
   const DraftView view(draft);
-  const TiledLayout layout = model.normals.neighbours.layout;
+  const TiledLayout layout{model.neighbour_count};
   const uint32_t each = lines == Lines::links ? layout.k : 1;
   const Fork* forks = model.forks.data();
   if (each == 0 || (lines == Lines::tree && model.forks.empty())) return {};
@@ -64,7 +64,8 @@ Buffer<Stroke> thinned_strokes<gpu::this_backend>(const Draft& draft, Lines line
   const Buffer<uint32_t> slot_buffer =
       slots_that_earn(model, {view, sight, lines == Lines::tree ? forks : nullptr, gap}, most / each);
   const uint32_t* chosen = slot_buffer.data();
-  const uint32_t* table = model.normals.neighbours.table.data();
+  const auto neighbourhood = lines == Lines::links ? model.neighbourhood() : nullptr;
+  const uint32_t* table = neighbourhood ? neighbourhood->neighbours.table.data() : nullptr;
   return gpu::tabulate<Stroke>(device, slot_buffer.size() * each, [=] URCHIN_PORTABLE(uint32_t index) {
     const uint32_t slot = chosen[index / each];
     if (lines == Lines::normals) {

@@ -16,7 +16,7 @@ constexpr float no_value = std::numeric_limits<float>::quiet_NaN();
 
 template <class T>
 Buffer<T> gathered(const Model& model, const Buffer<T>& by_row) {
-  const Point* points = model.normals.points.data();
+  const Point* points = model.points.data();
   const T* values = by_row.data();
   return gpu::tabulate<T>(model.device(), model.size(),
                           [=] URCHIN_PORTABLE(uint32_t slot) { return values[points[slot].row]; });
@@ -30,28 +30,27 @@ Buffer<float> quantity_values<gpu::this_backend>(const Draft& draft, Quantity qu
   const DraftView view(draft);
   const ConfidenceView confidence(model);
   const Grouping& groups =
-      quantity == Quantity::component && model.normals.forest ? *model.normals.forest : model.patches;
+      quantity == Quantity::component ? model.forest : model.patches;
   const uint32_t* regions = groups.components.data();
   return gpu::tabulate<float>(model.device(), model.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
     if (!view.planes[slot].defined()) return +no_value;
     if (quantity == Quantity::curvature) return view.planes[slot].curvature;
+    if (quantity == Quantity::confidence)
+      return confidence.computed == nullptr ? +no_value : confidence.at(slot, view.marks[slot]);
     if (regions == nullptr) return +no_value;
-    if (quantity == Quantity::confidence) return confidence.at(slot, view.marks[slot]);
     // Beyond 2^24 a float would give neighbouring numbers one colour.
     return regions[slot] == no_component ? +no_value : static_cast<float>(regions[slot] % (1U << 24U));
   });
 }
 
 template <>
-Buffer<float> row_confidence<gpu::this_backend>(const Draft& draft) {
-  const NormalsResult& result = draft.model->normals;
-  const ConfidenceView confidence(*draft.model);
-  const std::uint8_t* marks = draft.marks->data();
-  const auto by_slot =
-      gpu::tabulate<float>(*result.device, result.points.size(),
-                           [=] URCHIN_PORTABLE(uint32_t slot) { return confidence.at(slot, marks[slot]); });
-  return values_by_row<gpu::this_backend>(*result.device, {&result.points, &result.twins, result.rows},
-                                          by_slot);
+Buffer<float> copy_values<gpu::this_backend>(const Buffer<float>& values) {
+  return gpu::copy_of(*values.device(), values);
+}
+
+template <>
+Buffer<uint32_t> gather_numbers<gpu::this_backend>(const Model& model, const Buffer<uint32_t>& by_row) {
+  return gathered(model, by_row);
 }
 
 template <>

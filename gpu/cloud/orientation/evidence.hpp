@@ -18,10 +18,10 @@ struct Evidence {
     surface.neighbours = nullptr;
   }
 
-  /// The surface is of no use until it is told where its result has come to rest.
-  void attach(const NormalsResult& result) {
-    surface.points = &result.points;
-    surface.neighbours = more_voters ? &*more_voters : &result.neighbours;
+  /// The surface refers to these two. They move with their result, so call this once they are in place.
+  void attach(const Buffer<Point>& points, const Neighbours& neighbours) {
+    surface.points = &points;
+    surface.neighbours = more_voters ? &*more_voters : &neighbours;
   }
 
   Surface surface;

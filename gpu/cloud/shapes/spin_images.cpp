@@ -154,7 +154,7 @@ Buffer<std::uint8_t> spin_images<gpu::this_backend>(const Draft& draft, float ra
       device,
       gpu::tabulate<Point>(device, kept_buffer.size(),
                            [=] URCHIN_PORTABLE(uint32_t index) { return view.points[kept[index]]; }),
-      draft.model->normals.rows);
+      draft.model->rows);
   const auto facets = gpu::tabulate<Facet>(device, kept_buffer.size(), [=] URCHIN_PORTABLE(uint32_t index) {
     return Facet{view.normal(kept[index]), clamped(area_of(kept[index]), 1 / points_in_a_disc, 0.05F)};
   });

@@ -42,8 +42,8 @@ std::shared_ptr<const gpu::Buffer<T>> held_by(const cloud::Draft& draft, const g
 std::vector<GlBuffer*> SplatLayer::show(Splats splats) {
   splats_ = std::move(splats);
   const cloud::Draft& draft = splats_.draft;
-  points_.mirror(draft.model ? held_by(draft, draft.model->normals.points) : nullptr);
-  planes_.mirror(draft.model ? held_by(draft, draft.model->normals.planes) : nullptr);
+  points_.mirror(draft.model ? held_by(draft, draft.model->points) : nullptr);
+  planes_.mirror(draft.model ? held_by(draft, draft.model->planes) : nullptr);
   radii_.mirror(draft.model ? held_by(draft, draft.model->radii) : nullptr);
   marks_.mirror(draft.marks);
   values_.mirror(splats_.values);

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "app/cli/commands.hpp"
+#include "app/cli/job_report.hpp"
+#include "core/project/json_text.hpp"
+#include "core/project/project.hpp"
+
+// What the commands that take steps on clouds have in common: one output, or a folder with one for each input.
+
+namespace urchin::cli {
+
+struct Batch {
+  std::vector<std::string> inputs;
+  std::string output;
+  std::string folder;
+  std::string format = "ply";
+  std::string item;
+  cloud::ReadOptions reading;
+  Placement placement;
+  Encoding encoding = Encoding::binary;
+  bool json = false;
+};
+
+/// Adds `--output`, `--out-dir` and `--format`.
+void add_destination_options(CLI::App& command, Batch& batch);
+/// Adds the options for the rest but its inputs.
+void add_reading_and_writing_options(CLI::App& command, Batch& batch, bool uses_device);
+
+/// The work for one output.
+struct Task {
+  std::vector<std::string> inputs;
+  std::string output;
+};
+
+/// What is printed of a task.
+struct Summary {
+  project::Json json;
+  std::vector<project::Finding> lines;
+  JobReport report;
+
+  void print(bool as_json) const;
+};
+
+/// Runs one task on all the inputs, or with a folder one for each, and prints the summaries. In a folder, one
+/// that fails does not stop the others.
+void run_batch(const Batch& batch, const std::function<Summary(const Task&)>& run);
+
+}  // namespace urchin::cli

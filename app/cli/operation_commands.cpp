@@ -1,0 +1,165 @@
+// A command for each operation, made from its declaration.
+
+#include <CLI/CLI.hpp>
+
+#include "app/cli/cloud_options.hpp"
+#include "app/cli/crewed_job.hpp"
+#include "app/cli/graph_outputs.hpp"
+#include "app/cli/match_list.hpp"
+#include "app/cli/options.hpp"
+#include "app/cli/project_io.hpp"
+#include "gpu/project/perform.hpp"
+
+namespace urchin::cli {
+namespace {
+
+struct Inputs {
+  project::SavedProject saved;
+  project::Operands operands;
+};
+
+/// Whether the reference is another cloud of the very project that is worked on.
+bool shares_project(const OperationRequest& request, const Task& task) {
+  return project::is_project_file(request.reference) && same_file(request.reference, task.inputs.front());
+}
+
+Inputs read_operands(const OperationRequest& request, const project::Declaration& declaration, const Task& task,
+                     const Progress& progress, Notes& notes) {
+  const std::string& path = task.inputs.front();
+  Notes own;
+  Inputs inputs{declaration.takes_reference
+                    ? read_cloud_or_table(path, request.reading, "query", task.output, progress, own)
+                    : project::read_as_project(path, request.reading, progress, own),
+                {.rows = request.rows}};
+  const project::Project& project = inputs.saved.project;
+  inputs.operands.item = about_file(path, [&] { return project.choose(request.item).id; });
+  if (declaration.takes_reference) {
+    const bool is_own = shares_project(request, task);
+    const project::Project other = is_own ? project
+                                          : read_cloud_or_table(request.reference, request.reading_of_reference(),
+                                                                "reference", task.output, progress, notes)
+                                                .project;
+    const project::ItemId id =
+        about_file(request.reference, [&] { return other.choose(request.reference_item, "--reference-item").id; });
+    inputs.operands.reference = is_own ? other.find(id) : project::outside_project(*other.find(id), request.reference);
+  }
+  std::ranges::move(own, std::back_inserter(notes));
+  return inputs;
+}
+
+void require_spare_outputs(const OperationRequest& request, const project::Call& call, const Task& task) {
+  if (same_file(task.output, request.reference) && !shares_project(request, task))
+    throw FileError(task.output, "the output would replace the reference");
+  for (const std::filesystem::path& file : call.files()) {
+    require_apart(task.output, file);
+    for (const auto& [graph, path] : request.graphs) require_apart(path, file);
+  }
+}
+
+Summary take_step(const OperationRequest& request, const project::Call& call, const Task& task) {
+  const project::Declaration& declaration = *call.declaration;
+  const std::string& input = task.inputs.front();
+  CrewedJob job(request.placement, declaration.uses_device);
+  Progress& progress = job.progress();
+  require_spare_outputs(request, call, task);
+  Destination destination(task.output, request.encoding);
+  project::Context context{progress, [&job]() -> const gpu::Crew& { return job.crew(); }, destination.is_project()};
+  GraphOutputs graphs(request, context);
+
+  Notes notes;
+  Inputs inputs = progress.stage("read", [&] { return read_operands(request, declaration, task, progress, notes); });
+  const auto perform = [&] { return project::perform(inputs.saved.project, call, inputs.operands, context); };
+  project::Outcome outcome = declaration.takes_reference ? perform() : about_file(input, perform);
+  const project::Step& step = outcome.step();
+  std::ranges::copy(step.notes, std::back_inserter(notes));
+
+  inputs.saved.project = outcome.project;
+  const project::Item* item = outcome.project.find(inputs.operands.item).get();
+  if (!destination.is_project()) {
+    if (item == nullptr) item = &outcome.project.choose("");
+    progress.stage("download", [&] { item->bring_to_host(progress); });
+  }
+  std::vector files{progress.stage("write", [&] { return &destination.fill(inputs.saved, item, progress, notes); })};
+  graphs.fill(item, files, notes);
+  progress.stage("write", [&] { commit_together(files, progress); });
+
+  Summary summary{declaration.takes_reference ? project::Json{{"reference", request.reference}, {"query", input}}
+                                              : project::Json{{"input", input}},
+                  {{"wrote", task.output}},
+                  job.finish(std::move(notes))};
+  summary.json["output"] = task.output;
+  summary.json.update(outcome.summary);
+  for (const auto& [graph, path] : request.graphs) summary.lines.push_back({"wrote", path});
+  std::ranges::copy(step.findings, std::back_inserter(summary.lines));
+  return summary;
+}
+
+void run_operation(const OperationRequest& request, const project::Declaration& declaration) {
+  project::Call call{};
+  as_usage("", [&] {
+    call = project::call_of(declaration.name, request.arguments);
+    validate_graphs(request, call);
+  });
+  if (!request.output.empty() && request.inputs.size() > 1)
+    throw CLI::ValidationError("--output", "takes one input; use --out-dir for several");
+  Progress progress;
+  call.operation->prepare(progress);
+  if (declaration.name == "nearest" && lists_matches(request)) {
+    list_matches(request, call).print(request.json);
+  } else {
+    run_batch(request, [&](const Task& task) { return take_step(request, call, task); });
+  }
+}
+
+/// `option` belongs to `unset`, an operation that serves only to check each value as it comes.
+void add_operation_option(CLI::App& command, const project::Option& option,
+                          const std::shared_ptr<project::Operation>& unset, project::Arguments& arguments) {
+  const auto take = [option, unset, &arguments](std::string_view text) {
+    option.take(text);
+    arguments.push_back({std::string(option.name), std::string(text)});
+  };
+  CLI::Option* const added =
+      add_parsed_option(command, "--" + std::string(option.name),
+                        option.parameter ? option.parameter->spelling() : std::string(option.form),
+                        std::string(option.help), take);
+  if (option.parameter && !option.required) added->default_str(option.parameter->text());
+  if (option.repeats) added->take_all();
+  added->required(option.required);
+}
+
+void add_operation_command(CLI::App& program, const project::Declaration& declaration) {
+  const auto request = std::make_shared<OperationRequest>();
+  CLI::App& command = *program.add_subcommand(std::string(declaration.name), std::string(declaration.help));
+  if (declaration.takes_reference)
+    command.add_option("REFERENCE", request->reference, input_help())->required()->type_name("");
+  command.add_option(declaration.takes_reference ? "QUERY" : "IN", request->inputs, input_help())->required()->type_name("");
+  add_destination_options(command, *request);
+  if (declaration.takes_rows) {
+    add_parsed_option(command, "--rows", "LIST", "Rows and ranges of rows, counted from 0, as in 0-99,150",
+                      [request](std::string_view text) { request->rows = project::RowSet::parse(text); })
+        ->required();
+  }
+  const std::shared_ptr<project::Operation> unset = declaration.make();
+  for (const project::Option& option : unset->options()) add_operation_option(command, option, unset, request->arguments);
+  if (declaration.name == "normals") add_graph_options(command, *request);
+  add_reading_and_writing_options(command, *request, declaration.uses_device);
+  if (declaration.takes_reference) {
+    command.add_option("--reference-item", request->reference_item, "As --item, for the reference")->type_name("NAME");
+    add_parsed_option(command, "--reference-columns", "LIST", "As --columns, for the reference alone",
+                      [request](std::string_view list) { request->reference_reading.set_columns(list); });
+  }
+  if (declaration.name == "nearest") {
+    command.footer(
+        "Either input may be a .npy table of 1 to 16 columns. An OUT of .csv lists query,rank,index,distance; any "
+        "other is the query with a distance field.");
+  }
+  command.callback([request, &declaration] { run_operation(*request, declaration); });
+}
+
+}  // namespace
+
+void add_operation_commands(CLI::App& program) {
+  for (const project::Declaration& declaration : project::catalogue()) add_operation_command(program, declaration);
+}
+
+}  // namespace urchin::cli

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/nearest/matches.hpp"
+#include "core/project/json_text.hpp"
+#include "core/project/project.hpp"
+
+// What is read from a comparison of two clouds.
+
+namespace urchin::project {
+
+/// The summary of a search for nearest points.
+struct NearestReport {
+  std::size_t reference_points;
+  std::size_t query_points;
+  std::size_t dimensions;
+  nearest::Options options;
+  std::size_t parts;
+  bool is_signed;
+  nearest::Statistics statistics;
+
+  [[nodiscard]] Json summary() const;
+  [[nodiscard]] std::vector<Finding> findings() const;
+};
+
+/// The field of an item's nearest distances. Throws if it has not been compared.
+[[nodiscard]] const Field& distances_of(const Item& item);
+
+/// Of the points that are not deleted.
+[[nodiscard]] nearest::Statistics distance_statistics(const Item& item);
+
+/// A line for each point that is not deleted, with the rows of both clouds counted as their exports have them.
+/// `reference` may be null if it was not in the project.
+[[nodiscard]] nearest::Matches exported_matches(const Item& item, const Item* reference);
+
+/// A warning if both name a coordinate system, and not the same; else empty.
+[[nodiscard]] std::string note_on_coordinate_systems(const Item& a, const Item& b);
+
+}  // namespace urchin::project

@@ -1,0 +1,83 @@
+#include "gpu/nearest/nearest.hpp"
+
+#include <algorithm>
+
+#include "core/project/distances.hpp"
+#include "gpu/project/work.hpp"
+
+namespace urchin::project {
+namespace {
+
+/// Counted among all the reference's rows, so that they hold when more of those are deleted.
+Column nearest_rows_of(const nearest::Matches& matches, const Item& reference) {
+  const std::vector<std::uint32_t> kept =
+      reference.deleted.empty() ? std::vector<std::uint32_t>() : reference.deleted.complement(reference.rows()).rows();
+  Field field = Field::unwritten("nearest_row", ScalarType::uint32, matches.queries());
+  for (std::size_t row = 0; row < matches.queries(); ++row) {
+    const std::uint32_t match = matches.rows[row * matches.k()];
+    field.set(row, kept.empty() || match == nearest::no_match ? match : kept[match]);
+  }
+  return Column(std::move(field));
+}
+
+/// Measuring against the same cloud again replaces the distances; those to another cloud stay.
+void drop_distances_to(const Item& reference, Item& item) {
+  if (!item.distances || reference.id == no_item || item.distances->reference != reference.id) return;
+  std::erase_if(item.columns, [&](const Column& column) {
+    return std::ranges::count(item.distances->fields, column.name()) > 0;
+  });
+}
+
+class Nearest : public Operation {
+  std::vector<Option> options() override {
+    std::vector<Option> all;
+    for (const Parameter& parameter : parameters_of(options_)) all.push_back(option_of(parameter));
+    return all;
+  }
+
+  void apply(Work& work) const override {
+    Item& item = work.item;
+    const Item& reference = *work.reference;
+    Progress& progress = work.context.progress;
+    if (reference.kept_rows() == 0) throw Error("every point of the reference has been deleted");
+    if (const std::string note = note_on_coordinate_systems(item, reference); !note.empty()) work.notes.push_back(note);
+
+    Notes on_faces;  // which are of no use here
+    const cloud::PointCloud surface = without_deleted(placed_surface(reference, progress), reference, on_faces);
+    const cloud::PointCloud query = placed_points(item);
+    const nearest::Matches matches = nearest::find_nearest(work.context.crew(), nearest::set_of(surface),
+                                                           nearest::set_of(query), options_, progress, work.notes);
+    DistancesRecord record{.step = work.step(),
+                           .reference = reference.id,
+                           .reference_name = reference.name,
+                           .is_signed = surface.has_normals(),
+                           .transform = item.transform};
+    progress.stage("distances", [&] {
+      drop_distances_to(reference, item);
+      for (Field& field : distance_fields(matches, surface, query, work.notes))
+        record.fields.push_back(item.add(Column(std::move(field)), work.notes));
+      if (work.context.keeps_records) record.nearest_row = nearest_rows_of(matches, reference);
+      item.distances = std::make_shared<const DistancesRecord>(record);
+      const NearestReport report{surface.size(), item.kept_rows(), 3, options_, matches.parts, record.is_signed,
+                                 distance_statistics(item)};
+      work.summary = report.summary();
+      work.findings = report.findings();
+    });
+    work.title = "Compare with " + reference.name;
+  }
+
+  nearest::Options options_;
+};
+
+}  // namespace
+
+Declaration declare_nearest() {
+  return {.name = "nearest",
+          .title = "Measure Distances",
+          .help = "Find each point's nearest in another cloud or table, and the distances",
+          .make = make<Nearest>,
+          .takes_reference = true,
+          .uses_device = true};
+}
+
+}  // namespace urchin::project

@@ -1,0 +1,145 @@
+#include <algorithm>
+
+#include "gpu/project/display.hpp"
+#include "gpu/project/normals_fields.hpp"
+
+namespace urchin::project {
+namespace {
+
+enum class HandSides : std::uint8_t { keep, forget };
+
+Relevance shown_if(bool shown, bool folded = false) {
+  if (shown) return Relevance::shown;
+  return folded ? Relevance::folded : Relevance::hidden;
+}
+
+/// The pins that the item's last normals were not computed with.
+std::vector<cloud::Pin> new_pins(const Item& item, std::vector<cloud::Pin> pins) {
+  if (item.normals) std::erase_if(pins, [&](const cloud::Pin& pin) { return std::ranges::count(item.normals->pins, pin) > 0; });
+  return pins;
+}
+
+/// Gives each row whose side the user chose `before` that side again. A new pin outranks such a choice.
+void keep_chosen_sides(const Item& before, const std::vector<cloud::Pin>& pins, Item& item, const Progress& progress) {
+  if (before.chosen.empty() || !before.has_normals()) return;
+  const Table earlier = placed_normals(before, Flips::apply, progress).points;
+  const Table computed = placed_normals(item, Flips::ignore, progress).points;
+  const auto agreement = [&](std::size_t row) {
+    double sum = 0;
+    for (std::size_t axis = 0; axis < 3; ++axis) sum += earlier.fields[axis]->at(row) * computed.fields[axis]->at(row);
+    return sum;
+  };
+  const std::vector<cloud::Pin> outranking = new_pins(before, pins);
+  item.chosen = (before.chosen - before.deleted).those_where([&](std::size_t row) {
+    return std::abs(agreement(row)) > 0 && std::ranges::count(outranking, row, &cloud::Pin::row) == 0;
+  });
+  item.flipped = item.chosen.those_where([&](std::size_t row) { return agreement(row) < 0; });
+}
+
+class Normals : public Operation {
+  std::vector<Option> options() override {
+    using enum cloud::Orientation;
+    const cloud::Orientation mode = options_.orientation;
+    const std::vector<Parameter> method = parameters_of(options_);
+    return {
+        option_of(method.at(0)),
+        option_of(method.at(1)),
+        option_of(cloud::seen_from_parameter(options_.seen_from), shown_if(false, mode == automatic)),
+        {.name = "viewpoint",
+         .label = "Viewpoint",
+         .help = "A place where the scanner stood, in the cloud's coordinates; with the orientation viewpoint, "
+                 "every normal faces it",
+         .form = "X,Y,Z",
+         .take = [this](std::string_view text) { options_.viewpoint = cloud::parse_viewpoint(text); },
+         .relevance = shown_if(mode == viewpoint, mode == automatic)},
+        {.name = "viewpoints",
+         .label = "Viewpoints",
+         .help = "The scanner's stations or trajectory, in any cloud format",
+         .form = "FILE",
+         .take = [this](std::string_view path) { options_.viewpoints = {.file = std::string(path)}; },
+         .is_file = true,
+         .relevance = shown_if(false, mode == automatic)},
+        {.name = "up",
+         .label = "Up",
+         .help = "The vertical, for the orientations auto and up",
+         .form = "X,Y,Z",
+         .take = [this](std::string_view text) { options_.up = cloud::parse_up(text); },
+         .relevance = shown_if(mode == up, mode == automatic)},
+        {.name = "pin",
+         .label = "Pins",
+         .help = "Fix the normal of a row, counted from 0, as in 12:0,0,1; all that is connected to it follows",
+         .form = "INDEX:X,Y,Z",
+         .take = [this](std::string_view text) { options_.pins.push_back(cloud::parse_pin(text)); },
+         .repeats = true,
+         .names_rows = true,
+         .relevance = shown_if(mode != none)},
+        {.name = "extra",
+         .label = "Extra fields",
+         .help = "More fields to write: any of component,confidence,curvature",
+         .form = "LIST",
+         .take = [this](std::string_view text) { std::ranges::copy(cloud::parse_extras(text), std::back_inserter(extras_)); },
+         .repeats = true,
+         .relevance = Relevance::hidden},
+        option_of(bind_parameter(sides_, "sides", "Chosen sides", "What becomes of a project's sides that were chosen by hand",
+                                 Choices{{"keep", "Keep"}, {"forget", "Forget"}}),
+                  Relevance::hidden)};
+  }
+
+  void validate() const override { cloud::validate(options_, extras_); }
+
+  void prepare(Progress& progress) override {
+    if (options_.viewpoints) options_.viewpoints = cloud::read_viewpoints(options_.viewpoints->file, progress, notes_);
+  }
+
+  void apply(Work& work) const override {
+    const Item before = work.item;
+    Context& context = work.context;
+    Progress& progress = context.progress;
+    if (before.kept_rows() == 0) throw Error("every point has been deleted");
+    cloud::NormalsOptions options = options_;
+    const RowBits deleted = options.pins.empty() ? RowBits() : before.deleted.bits(before.rows());
+    std::erase_if(options.pins, [&](const cloud::Pin& pin) {  // a pin goes with its point
+      return pin.row < before.rows() && has_row(deleted.data(), pin.row);
+    });
+
+    std::shared_ptr<const cloud::LocalPositions> local;
+    cloud::Guides guides;
+    progress.stage("prepare", [&] {
+      local = local_positions_of(before, context.geometry, before.deleted, progress);
+      cloud::PointCloud known = options.orientation == cloud::Orientation::existing
+                                    ? placed_normals(before, Flips::apply, progress)
+                                    : before.header;
+      move_sensors(known.scans, before.transform);
+      guides = cloud::guides_for(known, *local, options);
+    });
+    const cloud::Tables tables = context.keeps_records ? cloud::Tables::keep : context.keeps_job.value_or(cloud::Tables::drop);
+    cloud::NormalsResult result = cloud::compute_normals(context.crew(), local->points, options, tables, progress, guides);
+
+    work.notes = notes_;
+    std::ranges::move(cloud::notes_on(result, local->rounding, before.deleted.count()), std::back_inserter(work.notes));
+    progress.stage("download", [&] {
+      store_normals(result, extras_, work);
+      if (sides_ == HandSides::keep) keep_chosen_sides(before, options.pins, work.item, progress);
+    });
+    report_normals(result, *local, work);
+    work.title = new_pins(before, options.pins).empty() ? "Compute normals" : "Pin and propagate";
+    if (context.keeps_job) context.last_job = {work.item.normals, std::move(result)};
+  }
+
+  cloud::NormalsOptions options_;
+  std::vector<cloud::Extra> extras_;
+  HandSides sides_ = HandSides::keep;
+  Notes notes_;  ///< On the file of viewpoints.
+};
+
+}  // namespace
+
+Declaration declare_normals() {
+  return {.name = "normals",
+          .title = "Compute Normals",
+          .help = "Estimate and orient the normals of clouds",
+          .make = make<Normals>,
+          .uses_device = true};
+}
+
+}  // namespace urchin::project

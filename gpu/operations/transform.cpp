@@ -1,0 +1,102 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/io/numbers.hpp"
+#include "gpu/project/work.hpp"
+
+namespace urchin::project {
+namespace {
+
+/// Finite numbers, parted by commas or blanks. Empty if there is anything else.
+std::vector<double> finite_numbers_in(std::string_view text) {
+  std::string spaced(text);
+  std::ranges::replace_if(spaced, [](char letter) { return letter == ',' || letter == '\n' || letter == '\r'; }, ' ');
+  std::vector<double> numbers;
+  for (const std::string_view word : words(spaced)) {
+    const auto number = parse_number(word);
+    if (!number || !std::isfinite(*number)) return {};
+    numbers.push_back(*number);
+  }
+  return numbers;
+}
+
+Position parse_triple(std::string_view text, const std::string& example) {
+  const std::vector<double> numbers = finite_numbers_in(text);
+  if (numbers.size() != 3) throw Error(excerpt(text) + " is not three finite numbers, as in " + example);
+  return {numbers[0], numbers[1], numbers[2]};
+}
+
+double parse_scale(std::string_view text) {
+  const std::vector<double> numbers = finite_numbers_in(text);
+  if (numbers.size() != 1 || numbers[0] <= 0) throw Error(excerpt(text) + " is not a number above zero, as in 0.001");
+  return numbers[0];
+}
+
+Transform parse_matrix(std::string_view text) {
+  const std::vector<double> numbers = finite_numbers_in(text);
+  if (numbers.size() != 12 && numbers.size() != 16)
+    throw Error(excerpt(text) + " is not a matrix: give 12 or 16 finite numbers, row by row");
+  if (numbers.size() == 16 && !std::ranges::equal(std::span(numbers).last(4), std::array{0.0, 0.0, 0.0, 1.0}))
+    throw Error("the matrix's last row is not 0,0,0,1; give it row by row, with the shift in its last column");
+  Transform transform;
+  std::copy_n(numbers.begin(), transform.matrix.size(), transform.matrix.begin());
+  return transform;
+}
+
+class Move : public Operation {
+  std::vector<Option> options() override {
+    return {{.name = "scale",
+             .label = "Scale",
+             .help = "First, a factor about the origin",
+             .form = "FACTOR",
+             .take = [this](std::string_view text) { scale_ = scale_by(parse_scale(text)); }},
+            {.name = "turn",
+             .label = "Turn",
+             .help = "Then, degrees about the x, y and z axes in that order, anticlockwise from their tips",
+             .form = "X,Y,Z",
+             .take = [this](std::string_view text) { turn_ = turn_by(parse_triple(text, "0,0,90")); }},
+            {.name = "shift",
+             .label = "Shift",
+             .help = "Then, an offset",
+             .form = "X,Y,Z",
+             .take = [this](std::string_view text) { shift_ = shift_by(parse_triple(text, "10,0,-2.5")); }},
+            {.name = "matrix",
+             .label = "Matrix",
+             .help = "Last, a 4 by 4 matrix or its first three rows, row by row",
+             .form = "NUMBERS",
+             .take = [this](std::string_view text) { matrix_ = parse_matrix(text); }}};
+  }
+
+  [[nodiscard]] Transform whole() const { return matrix_ * shift_ * turn_ * scale_; }
+
+  void validate() const override {
+    if (!whole().is_invertible()) throw Error("that transform would flatten the cloud, or overflow");
+  }
+
+  void apply(Work& work) const override {
+    Item& item = work.item;
+    item.transform = whole() * item.transform;
+    item.normals_transform = whole() * item.normals_transform;
+    if (!item.transform.is_invertible() || !item.normals_transform.is_invertible())
+      throw Error("with the cloud's earlier transform, that would flatten it or overflow");
+    if (!item.header.crs.empty() && !whole().is_identity())
+      work.notes.emplace_back("The cloud has moved, and still names the coordinate system that it had.");
+    work.summary["transform"] = item.transform.matrix;
+  }
+
+  Transform scale_;
+  Transform turn_;
+  Transform shift_;
+  Transform matrix_;
+};
+
+}  // namespace
+
+Declaration declare_transform() {
+  return {.name = "transform",
+          .title = "Transform",
+          .help = "Scale, turn and shift a cloud; its normals and sensors follow",
+          .make = make<Move>};
+}
+
+}  // namespace urchin::project

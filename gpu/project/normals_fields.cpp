@@ -1,0 +1,141 @@
+#include "gpu/project/normals_fields.hpp"
+
+#include <algorithm>
+#include <format>
+
+#include "gpu/cloud/neighbourhood.hpp"
+#include "gpu/cloud/orientation/evidence.hpp"
+
+namespace urchin::project {
+namespace {
+
+using cloud::Extra;
+
+template <class T>
+Column device_column(std::string_view name, ScalarType type, gpu::Buffer<T> values) {
+  const auto held = std::make_shared<const gpu::Buffer<T>>(std::move(values));
+  return {std::string(name), held->bytes(), [name, type, held](const Progress& progress) {
+            Field field = Field::unwritten(std::string(name), type, held->size());
+            held->download_to(field.bytes.data(), progress);
+            return field;
+          }};
+}
+
+std::string_view field_name_of(Extra extra) { return cloud::extra_names.at(static_cast<std::size_t>(extra)); }
+
+template <gpu::Backend B>
+void record_extras(const cloud::NormalsResult& result, const std::function<bool(Extra)>& wanted, bool with_answers,
+                   NormalsRecord& record) {
+  gpu::Device& device = *result.device;
+  const cloud::Rows rows{&result.points, &result.twins, result.rows};
+  const auto real_column = [&](std::string_view name, const gpu::Buffer<float>& by_slot) {
+    return device_column(name, ScalarType::float32, cloud::values_by_row<B>(device, rows, by_slot));
+  };
+  if (wanted(Extra::curvature)) {
+    record.curvature = device_column(field_name_of(Extra::curvature), ScalarType::float32,
+                                     cloud::curvatures_by_row<B>(device, rows, result.planes));
+  }
+  if (!result.forest) return;
+  if (wanted(Extra::component)) {
+    record.component = device_column(field_name_of(Extra::component), ScalarType::int32,
+                                     cloud::components_by_row<B>(device, rows, *result.forest));
+  }
+  if (wanted(Extra::confidence)) record.confidence = real_column(field_name_of(Extra::confidence), result.confidence);
+  if (with_answers && result.evidence && !result.evidence->answers[0].empty()) {
+    record.answers = {real_column("if_inside", result.evidence->answers[0]),
+                      real_column("if_outside", result.evidence->answers[1])};
+  }
+}
+
+/// The normals, and the extra fields that an earlier step made with them.
+void drop_earlier_normals(Item& item) {
+  std::erase_if(item.columns, [&record = item.normals](const Column& column) {
+    const auto is = [&](const std::optional<Column>& extra) { return extra && extra->serial() == column.serial(); };
+    return std::ranges::count(cloud::normal_names, lower_case(column.name())) > 0 ||
+           (record && (is(record->component) || is(record->confidence) || is(record->curvature)));
+  });
+}
+
+Json json_of_sampling(const cloud::Sampling& sampling, const cloud::LocalFrame& frame) {
+  return {{"spacing", sampling.spacing * frame.unit},
+          {"noise", sampling.noise * frame.unit},
+          {"thin_wall_points", sampling.wall_points},
+          {"outliers", sampling.strays},
+          {"strays", sampling.strays}};
+}
+
+Json json_of_reasoning(const cloud::Reasoning& reasoning, const cloud::LocalFrame& frame) {
+  return {{"basis", name_of(reasoning.basis)},
+          {"solid_points", reasoning.solid_points},
+          {"sensor_points", reasoning.sensor_points},
+          {"scanner", reasoning.scanner ? Json(frame.to_world(*reasoning.scanner)) : Json()},
+          {"doubtful", reasoning.doubtful}};
+}
+
+}  // namespace
+
+void store_normals(const cloud::NormalsResult& result, const std::vector<Extra>& extras, Work& work) {
+  Item& item = work.item;
+  if (!item.normals && item.has_normals()) work.notes.emplace_back("The computed normals replace the input's own.");
+  drop_earlier_normals(item);
+
+  gpu::Device& device = *result.device;
+  auto axes = URCHIN_DISPATCH(device, cloud::normals_by_row, device, {&result.points, &result.twins, result.rows},
+                              result.planes);
+  for (std::size_t axis = 0; axis < axes.size(); ++axis)
+    item.columns.push_back(device_column(cloud::normal_names.at(axis), ScalarType::float32, std::move(axes[axis])));
+
+  NormalsRecord record{.step = work.step(),
+                       .graph = graph_settings_of(result),
+                       .oriented = result.forest.has_value(),
+                       .pins = result.options.pins,
+                       .left_out = item.deleted};
+  const bool keeps_all = work.context.keeps_records;
+  const auto wanted = [&](Extra extra) { return keeps_all || std::ranges::count(extras, extra) > 0; };
+  URCHIN_DISPATCH(device, record_extras, result, wanted, keeps_all, record);
+  std::array unlisted{record.component, record.confidence, record.curvature};  // in the order of Extra
+  for (const Extra extra : extras) {
+    if (const auto column = std::exchange(unlisted.at(static_cast<std::size_t>(extra)), {})) item.add(*column, work.notes);
+  }
+
+  item.normals = std::make_shared<const NormalsRecord>(std::move(record));
+  item.normals_transform = {};
+  item.flipped = item.chosen = {};
+  item.seen_from = cloud::SeenFrom::unknown;
+}
+
+void report_normals(const cloud::NormalsResult& result, const cloud::LocalFrame& frame, Work& work) {
+  const std::size_t points = work.item.kept_rows();
+  const std::size_t invalid = result.invalid_normals - work.item.deleted.count();
+  Json& summary = work.summary;
+  summary = {{"points", points},
+             {"finite_points", result.placed_rows()},
+             {"components", result.forest ? Json(result.forest->component_count) : Json()},
+             {"invalid_normals", invalid}};
+  cloud::NormalsOptions options = result.options;
+  for (const Parameter& parameter : parameters_of(options)) summary[parameter.flag] = parameter.text();
+  summary["k"] = result.typical_k();
+  summary["doubtful_links"] = result.forest ? Json(result.doubtful_links.size()) : Json();
+  summary["sampling"] = result.sampling ? json_of_sampling(*result.sampling, frame) : Json();
+  summary["signs"] = result.reasoning ? json_of_reasoning(*result.reasoning, frame) : Json();
+  summary["parts"] = result.split ? result.split->parts : 1;
+  summary["halo_points"] = result.split ? result.split->halo_points : 0;
+  summary["peak_host_bytes"] = result.split ? Json(result.device->peak_bytes()) : Json();
+
+  std::vector<Finding>& lines = work.findings;
+  lines.push_back({"points", grouped(points)});
+  if (result.sampling) lines.push_back({"sampling", describe(*result.sampling, frame)});
+  if (options.k == cloud::automatic_k) lines.push_back({"k", "about " + grouped(result.typical_k())});
+  if (result.reasoning) lines.push_back({"normals face", describe(*result.reasoning, frame)});
+  if (result.forest) {
+    lines.push_back({"components", grouped(result.forest->component_count)});
+    lines.push_back({"doubtful links", grouped(result.doubtful_links.size())});
+  }
+  lines.push_back({"invalid normals", grouped(invalid)});
+  if (result.split) {
+    lines.push_back({"parts", std::format("{}, with {} in their halos", grouped(result.split->parts),
+                                          counted(result.split->halo_points, "point"))});
+  }
+}
+
+}  // namespace urchin::project

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/error.hpp"
+#include "core/parameter.hpp"
+#include "core/project/project.hpp"
+
+// How an operation is declared. Its command, its form, its JSON and its place in a recipe follow from that.
+// Each is one file in gpu/operations, and one line in the CMakeLists.txt there.
+
+namespace urchin::project {
+
+/// Whether a form shows an option, given the choices made in it so far.
+enum class Relevance : std::uint8_t { shown, folded, hidden };
+
+/// An option of an operation. Every front end hands it over as text.
+struct Option {
+  std::string_view name;  ///< Its flag without the dashes, and its key in a recipe.
+  std::string_view label;
+  std::string_view help;
+  std::string_view form{};  ///< How a value is written: "X,Y,Z".
+  /// Called for each value. Throws an Error that says what was expected.
+  std::function<void(std::string_view)> take{};
+  std::optional<Parameter> parameter{};  ///< For a number in a range, or a choice of words.
+  bool repeats = false;
+  bool required = false;
+  bool is_file = false;
+  bool names_rows = false;  ///< So its value fits only the cloud that it was made for.
+  Relevance relevance = Relevance::shown;
+};
+
+[[nodiscard]] Option option_of(const Parameter& parameter, Relevance relevance = Relevance::shown);
+
+struct Work;
+
+/// One use of an operation, which holds the values of its options.
+class Operation {
+ public:
+  Operation() = default;
+  Operation(const Operation&) = delete;
+  Operation& operator=(const Operation&) = delete;
+  virtual ~Operation() = default;
+
+  /// They write to this object.
+  [[nodiscard]] virtual std::vector<Option> options() { return {}; }
+  /// Throws an Error if the options contradict each other.
+  virtual void validate() const {}
+  /// Reads the files that the options name, once for any number of clouds.
+  virtual void prepare(Progress& /*progress*/) {}
+  virtual void apply(Work& work) const = 0;
+};
+
+struct Declaration {
+  std::string_view name;   ///< Of its command, and of its step in a recipe.
+  std::string_view title;  ///< In the window's menu.
+  std::string_view help;
+  std::unique_ptr<Operation> (*make)();
+  bool takes_reference = false;  ///< A second cloud, which it only reads.
+  bool takes_rows = false;       ///< A selection.
+  bool uses_device = false;
+  /// It reads what an earlier step records only on demand; see `Context::keeps_records`.
+  bool needs_records = false;
+};
+
+template <class Kind>
+[[nodiscard]] std::unique_ptr<Operation> make() {
+  return std::make_unique<Kind>();
+}
+
+/// Every operation, in the order of menus.
+[[nodiscard]] std::span<const Declaration> catalogue();
+
+/// Throws an Error that lists the operations if there is none of that name.
+[[nodiscard]] const Declaration& declaration_of(std::string_view name);
+
+/// A bad value of one option. The message does not name the option.
+class OptionError : public Error {
+ public:
+  OptionError(std::string_view option_name, const std::string& cause) : Error(cause), option(option_name) {}
+
+  std::string_view option;
+};
+
+/// An operation with its options set and checked.
+struct Call {
+  const Declaration* declaration;
+  Arguments arguments;
+  std::shared_ptr<Operation> operation;
+
+  /// Those that its options name.
+  [[nodiscard]] std::vector<std::filesystem::path> files() const;
+};
+
+/// Throws an Error for an unknown, missing, repeated or bad option. It reads no file.
+[[nodiscard]] Call call_of(std::string_view operation, Arguments arguments = {});
+
+}  // namespace urchin::project

@@ -1,0 +1,83 @@
+#include "gpu/project/perform.hpp"
+
+#include <algorithm>
+
+#include "gpu/project/work.hpp"
+
+namespace urchin::project {
+namespace {
+
+bool same_surface(const Item& a, const Item& b) {
+  return same_normals(a, b) && a.flipped == b.flipped && a.deleted == b.deleted;
+}
+
+bool same_item(const Item& a, const Item& b) {
+  return same_surface(a, b) && a.name == b.name && a.columns == b.columns && a.chosen == b.chosen &&
+         a.seen_from == b.seen_from && a.distances == b.distances && a.header.crs == b.header.crs;
+}
+
+void require_operands(const Declaration& declaration, const Item* item, const Operands& operands) {
+  const std::string name(declaration.name);
+  if (item == nullptr) throw Error("the cloud for " + name + " is no longer in the project");
+  if (declaration.takes_reference && !operands.reference) throw Error(name + " needs a reference");
+  if (declaration.takes_rows && operands.rows.empty()) throw Error(name + " needs at least one row");
+  if (operands.rows.end() > item->rows()) {
+    throw Error("there is no row " + std::to_string(operands.rows.end() - 1) + ": the cloud has " +
+                counted(item->rows(), "row") + ", counted from 0");
+  }
+}
+
+/// All of the step that is known before it is taken.
+Step step_for(const Call& call, const Item& item, const Operands& operands) {
+  Step step{.operation = std::string(call.declaration->name),
+            .item = item.id,
+            .item_name = item.name,
+            .arguments = call.arguments,
+            .rows = operands.rows};
+  if (operands.reference) step.reference = operands.reference->id;
+  if (operands.reference && step.reference == no_item) step.file = operands.reference->source.path;
+  bool names_rows = call.declaration->takes_rows;
+  for (const Option& option : call.operation->options()) {
+    for (Argument& argument : step.arguments) {
+      if (argument.name != option.name) continue;
+      if (option.is_file) argument.text = std::filesystem::absolute(argument.text).string();
+      names_rows = names_rows || option.names_rows;
+    }
+  }
+  if (names_rows) step.fingerprint = fingerprint_of(item);
+  return step;
+}
+
+}  // namespace
+
+Outcome perform(const Project& project, const Call& call, const Operands& operands, Context& context) {
+  const std::shared_ptr<const Item> before = project.find(operands.item);
+  require_operands(*call.declaration, before.get(), operands);
+  Step step = step_for(call, *before, operands);
+  if (call.declaration->uses_device) context.last_job.reset();
+
+  const RowSet rows = operands.rows - before->deleted;
+  Work work{context, project, operands.reference.get(), rows, *before};
+  work.title = call.declaration->title;
+  const auto earlier_stages = std::ssize(context.progress.times());
+  call.operation->apply(work);
+  step.title = std::move(work.title);
+  step.findings = std::move(work.findings);
+  step.notes = std::move(work.notes);
+  step.times.assign(context.progress.times().begin() + earlier_stages, context.progress.times().end());
+
+  const bool item_changed = !same_item(*before, work.item);
+  Outcome outcome{project, std::move(work.summary), item_changed || work.added || work.removes_item};
+  auto& items = outcome.project.items;
+  if (work.removes_item) {
+    std::erase(items, before);
+  } else if (item_changed) {
+    if (!same_surface(*before, work.item)) work.item.revision = work.step() + 1;
+    *std::ranges::find(items, before) = std::make_shared<const Item>(std::move(work.item));
+  }
+  if (work.added) step.added = outcome.project.add(std::move(*work.added));
+  outcome.project.steps.push_back(std::make_shared<const Step>(std::move(step)));
+  return outcome;
+}
+
+}  // namespace urchin::project
