@@ -26,34 +26,41 @@ add_library(urchin_ui STATIC
   view/scene_view.cpp
   view/overlays.cpp
   view/stroke_layer.cpp
-  cloud/cloud_actions.cpp
-  cloud/cloud_commands.cpp
-  cloud/cloud_comparing.cpp
-  cloud/cloud_editor.cpp
-  cloud/cloud_export.cpp
-  cloud/cloud_jobs.cpp
-  cloud/view/cloud_scene.cpp
-  cloud/view/cloud_view.cpp
   cloud/cloud_workspace.cpp
+  cloud/commands/cloud_actions.cpp
+  cloud/commands/cloud_exporter.cpp
+  cloud/commands/operation_commands.cpp
+  cloud/commands/view_commands.cpp
+  cloud/document/cloud_looks.cpp
+  cloud/document/distance_gauge.cpp
+  cloud/document/project_session.cpp
+  cloud/document/reviewer.cpp
+  cloud/document/selector.cpp
+  cloud/document/shape_finder.cpp
   cloud/files/column_chooser.cpp
-  cloud/command_text.cpp
-  cloud/comparison.cpp
-  cloud/view/detail.cpp
+  cloud/files/project_keeper.cpp
+  cloud/files/project_opener.cpp
+  cloud/files/recovery.cpp
+  cloud/files/saved_view.cpp
+  cloud/files/vtp_writer.cpp
+  cloud/forms/operation_dialog.cpp
+  cloud/forms/option_form.cpp
+  cloud/panels/cloud_list.cpp
   cloud/panels/display_panel.cpp
   cloud/panels/distance_panel.cpp
-  cloud/edit_history.cpp
-  cloud/normals_form.cpp
+  cloud/panels/history_panel.cpp
   cloud/panels/normals_panel.cpp
   cloud/panels/point_panel.cpp
   cloud/panels/region_panel.cpp
   cloud/panels/region_table.cpp
-  cloud/view/sample_picture.cpp
-  cloud/shape_finder.cpp
   cloud/panels/side_question.cpp
   cloud/panels/similar_panel.cpp
-  cloud/view/splat_layer.cpp
+  cloud/view/cloud_scene.cpp
+  cloud/view/cloud_view.cpp
   cloud/view/colour_map.cpp
-  cloud/files/vtp_writer.cpp
+  cloud/view/detail.cpp
+  cloud/view/sample_picture.cpp
+  cloud/view/splat_layer.cpp
   hash/balance_chart.cpp
   hash/code_panel.cpp
   hash/dot_layer.cpp

@@ -63,6 +63,16 @@ void ask_which_to_open(QWidget& parent, const QString& title, const std::filesys
                QFileDialog::ExistingFile, open);
 }
 
+void ask_for_files(QWidget& parent, const QString& title, const std::filesystem::path& folder, QStringList filters,
+                   const std::function<void(const std::vector<std::filesystem::path>&)>& open) {
+  filters << QFileDialog::tr("All files (*)");
+  auto* dialog = new QFileDialog(parent.window(), title, to_qt(folder.string()), filters.join(";;"));
+  dialog->setFileMode(QFileDialog::ExistingFiles);
+  QObject::connect(dialog, &QFileDialog::filesSelected, &parent,
+                   [open](const QStringList& files) { open(to_paths(files)); });
+  show_file_dialog(*dialog);
+}
+
 void ask_for_folder(QWidget& parent, const QString& title, const std::filesystem::path& folder,
                     const std::function<void(const std::filesystem::path&)>& open) {
   ask_for_path(parent, new QFileDialog(parent.window(), title, to_qt(folder.string())),
@@ -91,15 +101,15 @@ void ask_where_to_save(QWidget& parent, const QString& title, const std::filesys
   show_file_dialog(*dialog);
 }
 
-void ask_about_unsaved_work(QWidget& parent, const QString& warning, const std::function<void()>& save,
+void ask_about_unsaved_work(QWidget& parent, const QString& warning, const QString& save_label, const std::function<void()>& save,
                             const std::function<void()>& discard) {
   auto* box = new QMessageBox(parent.window());
   box->setAttribute(Qt::WA_DeleteOnClose);
-  box->setWindowTitle(QMessageBox::tr("Unsaved edits"));
+  box->setWindowTitle(QMessageBox::tr("Unsaved work"));
   box->setTextFormat(Qt::PlainText);
   box->setText(warning);
-  QPushButton* const keep = box->addButton(QMessageBox::tr("Export…"), QMessageBox::AcceptRole);
-  QPushButton* const drop = box->addButton(QMessageBox::tr("Discard them"), QMessageBox::DestructiveRole);
+  QPushButton* const keep = box->addButton(save_label, QMessageBox::AcceptRole);
+  QPushButton* const drop = box->addButton(QMessageBox::tr("Discard"), QMessageBox::DestructiveRole);
   QPushButton* const back = box->addButton(QMessageBox::tr("Cancel"), QMessageBox::RejectRole);
   keep->setObjectName("keepEdits");
   drop->setObjectName("discardEdits");

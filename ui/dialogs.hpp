@@ -22,6 +22,10 @@ struct ExportFormat {
 void ask_which_to_open(QWidget& parent, const QString& title, const std::filesystem::path& folder,
                        QStringList filters, const std::function<void(const std::filesystem::path&)>& open);
 
+/// The same for any number of files.
+void ask_for_files(QWidget& parent, const QString& title, const std::filesystem::path& folder, QStringList filters,
+                   const std::function<void(const std::vector<std::filesystem::path>&)>& open);
+
 void ask_for_folder(QWidget& parent, const QString& title, const std::filesystem::path& folder,
                     const std::function<void(const std::filesystem::path&)>& open);
 
@@ -30,8 +34,8 @@ void ask_where_to_save(QWidget& parent, const QString& title, const std::filesys
                        const std::vector<ExportFormat>& formats,
                        const std::function<void(const std::filesystem::path&, std::size_t)>& save);
 
-/// Offers to export what `warning` names before it is lost.
-void ask_about_unsaved_work(QWidget& parent, const QString& warning, const std::function<void()>& save,
+/// Offers to save what `warning` names before it is lost.
+void ask_about_unsaved_work(QWidget& parent, const QString& warning, const QString& save_label, const std::function<void()>& save,
                             const std::function<void()>& discard);
 
 /// What the mouse does, and to what effect.

@@ -23,9 +23,11 @@
 namespace urchin::ui {
 namespace {
 
-QString dropped_file(const QMimeData& data) {
-  const QList<QUrl> urls = data.urls();
-  return urls.size() == 1 ? urls.front().toLocalFile() : QString();
+/// None unless all are files.
+QStringList dropped_files(const QMimeData& data) {
+  QStringList files;
+  for (const QUrl& url : data.urls()) files << url.toLocalFile();
+  return files.contains(QString()) ? QStringList() : files;
 }
 
 QList<QMenu*> menus_of(const Workspace& workspace) {
@@ -181,6 +183,10 @@ void MainWindow::add_workspace(Workspace* workspace) {
             list_recent_files();
           });
   connect(workspace, &Workspace::unsaved_work_changed, this, &MainWindow::show_title);
+  connect(workspace, &Workspace::retitled, this, [this, workspace](const QString& title) {
+    titles_[workspace] = title;
+    show_title();
+  });
   connect(workspace, &Workspace::said, job_status_, &JobStatus::say);
   connect(workspace, &Workspace::failed, this, &MainWindow::failed);
   connect(workspace, &Workspace::asked, this, &MainWindow::asked);
@@ -208,6 +214,16 @@ Workspace& MainWindow::workspace_for(const std::filesystem::path& path) const {
 
 void MainWindow::open(const std::filesystem::path& path) const { workspace_for(path).open(path); }
 
+void MainWindow::open_all(const std::vector<std::filesystem::path>& paths) {
+  if (paths.empty()) return;
+  Workspace& opener = workspace_for(paths.front());
+  if (std::ranges::all_of(paths, [&](const auto& path) { return &workspace_for(path) == &opener; })) {
+    opener.open_all(paths);
+  } else {
+    Q_EMIT failed(tr("These files are of different kinds. Open one kind at a time."));
+  }
+}
+
 bool MainWindow::settled() const {
   return !jobs_.busy() && !device_label_->text().isEmpty() &&
          (current() != nullptr ? current()->drawn() : start_page_->drawn());
@@ -217,6 +233,7 @@ Workspace* MainWindow::current() const { return qobject_cast<Workspace*>(pages_-
 
 void MainWindow::show_page(QWidget* page, const QString& title) {
   if (const Workspace* const before = current(); before != nullptr) {
+    for (QAction* const action : before->file_actions()) file_menu_->removeAction(action);
     file_menu_->removeAction(before->export_menu()->menuAction());
     for (const QMenu* const menu : menus_of(*before)) menuBar()->removeAction(menu->menuAction());
   }
@@ -226,6 +243,7 @@ void MainWindow::show_page(QWidget* page, const QString& title) {
     // Not sooner, or a dock that was left floating would appear with nothing to show.
     if (visited_.insert(now).second)
       now->restoreState(QSettings().value(now->objectName() + "/docks").toByteArray());
+    file_menu_->insertActions(file_menu_end_, now->file_actions());
     file_menu_->insertMenu(file_menu_end_, now->export_menu());
     for (QMenu* const menu : menus_of(*now)) menuBar()->insertMenu(documents_menu_->menuAction(), menu);
   }
@@ -251,8 +269,8 @@ void MainWindow::ask_to_open() {
   }
   extensions.removeDuplicates();
   filters.prepend(name_filter(tr("All that Urchin reads"), extensions));
-  ask_which_to_open(*this, tr("Open"), to_path(recent_files().value(0)).parent_path(), filters,
-                    [this](const std::filesystem::path& path) { open(path); });
+  ask_for_files(*this, tr("Open"), to_path(recent_files().value(0)).parent_path(), filters,
+                [this](const std::vector<std::filesystem::path>& paths) { open_all(paths); });
 }
 
 void MainWindow::resume_closing() {
@@ -287,9 +305,9 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-  if (!dropped_file(*event->mimeData()).isEmpty()) event->acceptProposedAction();
+  if (!dropped_files(*event->mimeData()).isEmpty()) event->acceptProposedAction();
 }
 
-void MainWindow::dropEvent(QDropEvent* event) { open(to_path(dropped_file(*event->mimeData()))); }
+void MainWindow::dropEvent(QDropEvent* event) { open_all(to_paths(dropped_files(*event->mimeData()))); }
 
 }  // namespace urchin::ui

@@ -29,6 +29,8 @@ class MainWindow : public QMainWindow {
 
   [[nodiscard]] Workspace& workspace_for(const std::filesystem::path& path) const;
   void open(const std::filesystem::path& path) const;
+  /// They must all be for one workspace.
+  void open_all(const std::vector<std::filesystem::path>& paths);
 
   /// No job is running, and the screen shows the outcome of the last.
   [[nodiscard]] bool settled() const;

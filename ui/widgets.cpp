@@ -67,6 +67,10 @@ void add_named_button(QToolBar& bar, QAction& action) {
   qobject_cast<QToolButton*>(bar.widgetForAction(&action))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
 }
 
+void enable(bool on, std::initializer_list<QAction*> actions) {
+  for (QAction* const action : actions) action->setEnabled(on);
+}
+
 void add_menu_button(QToolBar& bar, const QMenu& menu) {
   bar.addAction(menu.menuAction());
   qobject_cast<QToolButton*>(bar.widgetForAction(menu.menuAction()))->setPopupMode(QToolButton::InstantPopup);

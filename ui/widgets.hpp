@@ -22,6 +22,12 @@ namespace urchin::ui {
 [[nodiscard]] inline QString to_qt(std::string_view text) { return QString::fromUtf8(text); }
 [[nodiscard]] inline std::filesystem::path to_path(const QString& text) { return text.toStdString(); }
 
+[[nodiscard]] inline std::vector<std::filesystem::path> to_paths(const QStringList& texts) {
+  std::vector<std::filesystem::path> paths;
+  for (const QString& text : texts) paths.push_back(to_path(text));
+  return paths;
+}
+
 /// A label that never takes its text for markup, so it is safe for names from files.
 /// The style sheet and the tests know it by `name`.
 [[nodiscard]] QLabel* plain_label(const QString& text, const char* name = "");
@@ -41,6 +47,8 @@ void name_file(QLabel& title, const std::filesystem::path& path, int width);
 /// Adds an action to a menu. `id` names it to the tests and in the settings.
 QAction* command(QMenu& menu, const char* id, const char* name, const char* keys, const char* tip,
                  const char* icon = nullptr);
+
+void enable(bool on, std::initializer_list<QAction*> actions);
 
 /// With its text beside its icon.
 void add_named_button(QToolBar& bar, QAction& action);

@@ -34,6 +34,14 @@ Workspace::Workspace(const char* name, JobRunner& jobs, Settings settings)
   export_menu_->setIcon(line_icon("export"));
 }
 
+void Workspace::open_all(const std::vector<std::filesystem::path>& paths) {
+  if (paths.size() == 1) {
+    open(paths.front());
+  } else {
+    Q_EMIT failed(tr("%1 open one file at a time.").arg(subject()));
+  }
+}
+
 void Workspace::dismantle(const QObject& document) {
   document.disconnect();
   qDeleteAll(findChildren<QDockWidget*>());
@@ -92,6 +100,9 @@ QToolBar& Workspace::add_toolbar(const std::function<void(QToolBar&)>& fill) {
   bar.setMovable(false);
   bar.setIconSize({20, 20});
   bar.addAction(line_icon("open"), tr("Open (Ctrl+O)"), this, &Workspace::open_requested);
+  for (QAction* const action : file_actions()) {
+    if (!action->icon().isNull()) bar.addAction(action);
+  }
   add_menu_button(bar, *export_menu_);
   bar.addSeparator();
   fill(bar);

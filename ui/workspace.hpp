@@ -17,11 +17,13 @@ namespace urchin::ui {
 /// How the user wants every workspace to run.
 struct Settings {
   bool compute_on_open = false;
-  std::string columns{};  ///< For the first text file opened: what its columns hold, as "_,x,y,z".
+  std::string columns{};  ///< For the first text files opened: what their columns hold, as "_,x,y,z".
   bool interop = true;    ///< False sends results through the host even where they need not go.
   Placement placement{};  ///< Its back end is the form's to choose.
   std::filesystem::path reference{};  ///< What to compare the first cloud with; may be empty.
   std::filesystem::path font{};       ///< What to read the first page with; may be empty.
+
+  std::filesystem::path recovery_folder{};  ///< Where unsaved work is kept against a crash; may be empty.
 
   /// The placement, on the back end that a form has chosen.
   [[nodiscard]] Placement placement_on(BackendChoice backend) const;
@@ -52,14 +54,18 @@ class Workspace : public QMainWindow {
 
   /// What is on show stays until the new file has loaded.
   virtual void open(const std::filesystem::path& path) = 0;
+  /// Most workspaces hold one file, and refuse several.
+  virtual void open_all(const std::vector<std::filesystem::path>& paths);
 
   [[nodiscard]] virtual bool has_unsaved_work() const { return false; }
-  /// Calls `proceed` once any unsaved work has been exported or given up, which may be never.
+  /// Calls `proceed` once any unsaved work has been saved or given up, which may be never.
   virtual void secure_work(const std::function<void()>& proceed) { proceed(); }
 
   /// Every workspace has these two, and fills them. The first goes into the File menu.
   [[nodiscard]] QMenu* export_menu() const { return export_menu_; }
   [[nodiscard]] QMenu* view_menu() const { return view_menu_; }
+  /// For the File menu, before Export.
+  [[nodiscard]] virtual QList<QAction*> file_actions() const { return {}; }
   /// For the menu bar, before View.
   [[nodiscard]] virtual QList<QMenu*> own_menus() const { return {}; }
   [[nodiscard]] virtual MouseHelp mouse_help() const = 0;
@@ -70,6 +76,7 @@ class Workspace : public QMainWindow {
  Q_SIGNALS:
   /// `path` is empty for a sample.
   void opened(const QString& title, const std::filesystem::path& path);
+  void retitled(const QString& title);
   void open_requested();
   void unsaved_work_changed();
   void said(const QString& message);

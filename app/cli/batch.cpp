@@ -10,6 +10,7 @@
 #include "app/cli/summary.hpp"
 #include "core/project/project_file.hpp"
 #include "core/text.hpp"
+#include "core/error.hpp"
 
 namespace urchin::cli {
 namespace {

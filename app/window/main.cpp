@@ -1,4 +1,5 @@
 #include <QCommandLineParser>
+#include <QStandardPaths>
 #include <QTimer>
 #include <exception>
 #include <iostream>
@@ -22,8 +23,8 @@ using namespace urchin;
 constexpr int exit_failure = 1;
 constexpr int exit_usage = 2;
 
-constexpr const char* usage = R"(Usage: urchin [FILE] [OPTIONS]
-Opens a point cloud, a printed page, descriptors, a transition system, or the start page.
+constexpr const char* usage = R"(Usage: urchin [FILE...] [OPTIONS]
+Opens point clouds, a project, a printed page, descriptors, a transition system, or the start page.
 
   --compute             compute as soon as a file has loaded
   --compare REFERENCE   or measure its distances to a second cloud
@@ -88,7 +89,6 @@ int run(int argc, char** argv) {
     return 0;
   }
   const QStringList files = parser.positionalArguments();
-  if (files.size() > 1) return complain("one file at a time, please", exit_usage);
   if (files.empty() && (parser.isSet("compute") || parser.isSet("columns")))
     return complain("--compute and --columns need a file", exit_usage);
   if (parser.isSet("compare") && (files.empty() || parser.isSet("compute")))
@@ -118,9 +118,11 @@ int run(int argc, char** argv) {
                               .interop = !parser.isSet("no-interop"),
                               .placement = placement,
                               .reference = ui::to_path(parser.value("compare")),
-                              .font = ui::to_path(parser.value("font"))};
+                              .font = ui::to_path(parser.value("font")),
+ .recovery_folder = parser.isSet("screenshot") ? std::filesystem::path() : ui::to_path(QStandardPaths::writableLocation(QStandardPaths::GenericStateLocation)) / "urchin/recovery"};
   ui::MainWindow window;
-  window.add_workspace(new ui::CloudWorkspace(window.jobs(), settings));
+  auto* const clouds = new ui::CloudWorkspace(window.jobs(), settings);
+  window.add_workspace(clouds);
   window.add_workspace(new ui::PrintWorkspace(window.jobs(), settings));
   window.add_workspace(new ui::HashWorkspace(window.jobs(), settings));
   window.add_workspace(new ui::LtsWorkspace(window.jobs(), settings));
@@ -129,7 +131,11 @@ int run(int argc, char** argv) {
       !misfit.isEmpty())
     return complain(misfit, exit_usage);
   window.show();
-  if (!files.empty()) window.open(ui::to_path(files.front()));
+  // From the event loop, so that a refusal is heard.
+  QTimer::singleShot(0, &window, [&] {
+    window.open_all(ui::to_paths(files));
+    clouds->opener().offer_recovery();
+  });
   return parser.isSet("screenshot") ? run_for_screenshot(window, ui::to_path(parser.value("screenshot")))
                                     : QApplication::exec();
 }

@@ -53,6 +53,21 @@ cloud::PointCloud placed_normals(const Item& item, Flips flips, const Progress& 
   return cloud;
 }
 
+Vec3 normal_at(const Item& item, std::size_t row) {
+  cloud::PointCloud one{.points = {.name = {}, .rows = 1}};
+  for (const std::string_view name : cloud::normal_names) {
+    const Column* const column = item.find(name);
+    if (column == nullptr || column->values().list) return {0, 0, 0};
+    Field field{.name = std::string(name), .type = ScalarType::float64};
+    field.push_back(column->values().at(row));
+    one.points.add(std::move(field));
+  }
+  turn_normals(one, item.normals_transform);
+  const auto& axes = one.points.fields;
+  const bool is_flipped = has_row(item.flipped.bits(item.rows()).data(), row);
+  return unit_vector({axes[0]->at(0), axes[1]->at(0), axes[2]->at(0)}) * (is_flipped ? -1.0F : 1.0F);
+}
+
 cloud::PointCloud placed_surface(const Item& item, const Progress& progress) {
   cloud::PointCloud cloud = placed_points(item);
   std::ranges::copy(placed_normals(item, Flips::apply, progress).points.fields,

@@ -21,7 +21,10 @@ enum class Flips : std::uint8_t { ignore, apply };
 /// The normals alone, in the project's space. Deleted rows are still there.
 [[nodiscard]] cloud::PointCloud placed_normals(const Item& item, Flips flips, const Progress& progress);
 
-/// The two together, with the flips.
+/// One row of those, with its flip, and of unit length or zero.
+[[nodiscard]] Vec3 normal_at(const Item& item, std::size_t row);
+
+/// The coordinates and the normals together, with the flips.
 [[nodiscard]] cloud::PointCloud placed_surface(const Item& item, const Progress& progress);
 
 /// Every field as it is exported. Deleted rows are still there.

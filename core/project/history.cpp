@@ -61,4 +61,21 @@ std::size_t History::stored_bytes() const {
   return bytes;
 }
 
+std::shared_ptr<const Item> with_previous_normals(const History& history, const Item& item) {
+  for (std::size_t place = history.place(); place-- > 0;) {
+    auto earlier = history.versions()[place].find(item.id);
+    if (!earlier || !same_positions(*earlier, item)) break;
+    if (earlier->normals != item.normals) return earlier->normals || !earlier->chosen.empty() ? earlier : nullptr;
+  }
+  return nullptr;
+}
+
+std::shared_ptr<const Item> with_file_normals(const History& history, const Item& item) {
+  for (std::size_t place = 0; place <= history.place(); ++place) {
+    auto first = history.versions()[place].find(item.id);
+    if (first && same_positions(*first, item)) return !first->normals && first->has_normals() ? first : nullptr;
+  }
+  return nullptr;
+}
+
 }  // namespace urchin::project

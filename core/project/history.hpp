@@ -34,4 +34,11 @@ class History {
   std::size_t most_bytes_;
 };
 
+// Earlier versions of an item, in the same place, whose normals it can be compared with. Null if none is kept.
+
+/// With the normals that its last computation replaced, if those had been computed or mended.
+[[nodiscard]] std::shared_ptr<const Item> with_previous_normals(const History& history, const Item& item);
+/// With the normals that its file had.
+[[nodiscard]] std::shared_ptr<const Item> with_file_normals(const History& history, const Item& item);
+
 }  // namespace urchin::project

@@ -68,6 +68,28 @@ Item item_of(cloud::PointCloud cloud, Source source) {
   return item;
 }
 
+Item item_of(const cloud::Sample& sample) {
+  Item item = item_of(cloud::cloud_from_positions(sample.generate(sample.points).positions), {sample.id, true});
+  item.name = sample.title;
+  return item;
+}
+
+std::filesystem::path suggested_path(const Item& item) {
+  if (item.source.is_sample) return item.source.path;
+  std::string name = item.name;
+  std::ranges::replace(name, '/', '-');
+  // "scan.ply (2)" gives "scan (2)".
+  const std::string extension = item.source.path.extension().string();
+  if (const std::size_t place = name.rfind(extension); place != std::string::npos) name.erase(place, extension.size());
+  return item.source.path.parent_path() / name;
+}
+
+std::string crs_name(const Item& item) {
+  std::string_view name = item.header.crs;
+  if (const std::size_t quote = name.find('"'); quote != std::string_view::npos) name.remove_prefix(quote + 1);
+  return printable(name.substr(0, std::min<std::size_t>(name.find('"'), 80)));
+}
+
 std::shared_ptr<const Item> outside_project(Item item, const std::filesystem::path& path) {
   item.id = no_item;
   item.source.path = std::filesystem::absolute(path);

@@ -15,6 +15,7 @@
 #include "core/project/row_set.hpp"
 #include "core/project/transform.hpp"
 #include "core/cloud/graph_settings.hpp"
+#include "core/cloud/samples.hpp"
 
 namespace urchin::project {
 
@@ -96,6 +97,14 @@ struct Item {
 
 /// An item with no id yet, which is named after its source.
 [[nodiscard]] Item item_of(cloud::PointCloud cloud, Source source);
+
+[[nodiscard]] Item item_of(const cloud::Sample& sample);
+
+/// Beside its source and named after it, without an extension.
+[[nodiscard]] std::filesystem::path suggested_path(const Item& item);
+
+/// The name within the WKT of its coordinate system, fit to print.
+[[nodiscard]] std::string crs_name(const Item& item);
 
 /// An item from the file at `path`, with no id, to serve as a reference in another project.
 [[nodiscard]] std::shared_ptr<const Item> outside_project(Item item, const std::filesystem::path& path);

@@ -72,6 +72,8 @@ void Project::merge(const Project& other) {
   for (const auto& theirs : other.steps) {
     auto step = std::make_shared<Step>(*theirs);
     for (ItemId* const id : {&step->item, &step->reference, &step->added}) *id = renumbered(*id);
+    const std::string name = step->operation == opening ? unused_name(step->item_name) : step->item_name;
+    if (name != step->item_name) step->title = "Open " + (step->item_name = name);
     steps.push_back(std::move(step));
   }
   for (const auto& theirs : other.items) {

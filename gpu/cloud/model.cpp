@@ -140,6 +140,7 @@ std::unique_ptr<Model> model_of(NormalsResult result, const Progress& progress) 
   model->planes = std::move(result.planes);
   model->confidence = std::move(result.confidence);
   model->computed = model->has_normals = true;
+  model->faces_scanner = result.reasoning && (result.reasoning->inward || result.reasoning->sensor_points > 0);
   const auto neighbourhood = std::make_shared<Neighbourhood>(std::move(result.neighbours), result.evidence);
   if (result.forest) {
     model->oriented = true;

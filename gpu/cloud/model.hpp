@@ -45,6 +45,7 @@ class Model {
   bool has_normals = false;
   bool computed = false;
   bool oriented = false;  ///< The normals have sides.
+  bool faces_scanner = false;  ///< The job that has just run turned them inward, or towards sensors.
 
   gpu::Buffer<float> radii;     ///< Of a disc that covers a point's share of the surface.
   std::uint32_t tile_size = 1;  ///< A power of two.

@@ -19,7 +19,7 @@ Declaration declare_delete() {
           .title = "Delete",
           .help = "Leave some rows of a cloud out of every later step and export",
           .make = make<Delete>,
-          .takes_rows = true};
+          .takes_rows = true, .instant = true};
 }
 
 }  // namespace urchin::project

@@ -53,7 +53,7 @@ class Drop : public Operation {
 }  // namespace
 
 Declaration declare_drop() {
-  return {.name = "drop", .title = "Drop Fields", .help = "Remove fields from a cloud", .make = make<Drop>};
+  return {.name = "drop", .title = "Drop Fields", .help = "Remove fields from a cloud", .make = make<Drop>, .instant = true};
 }
 
 }  // namespace urchin::project

@@ -56,7 +56,7 @@ Declaration declare_face() {
           .title = "Face a Viewpoint",
           .help = "Turn over those normals of some rows that face away from a viewpoint",
           .make = make<Face>,
-          .takes_rows = true};
+          .takes_rows = true, .instant = true};
 }
 
 }  // namespace urchin::project

@@ -22,7 +22,7 @@ Declaration declare_flip() {
           .title = "Flip",
           .help = "Turn over the normals of some rows",
           .make = make<Flip>,
-          .takes_rows = true};
+          .takes_rows = true, .instant = true};
 }
 
 }  // namespace urchin::project

@@ -44,7 +44,7 @@ Declaration declare_side() {
   return {.name = "side",
           .title = "Settle a Doubtful Side",
           .help = "Say where a project's cloud was scanned from, if its normals left that in doubt",
-          .make = make<Side>,
+          .make = make<Side>, .instant = true,
           .needs_records = true};
 }
 

@@ -96,7 +96,7 @@ Declaration declare_transform() {
   return {.name = "transform",
           .title = "Transform",
           .help = "Scale, turn and shift a cloud; its normals and sensors follow",
-          .make = make<Move>};
+          .make = make<Move>, .instant = true};
 }
 
 }  // namespace urchin::project

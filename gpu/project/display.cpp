@@ -4,6 +4,7 @@
 
 #include "core/project/contents.hpp"
 #include "core/text.hpp"
+#include "gpu/cloud/drawing.hpp"
 
 namespace urchin::project {
 namespace {
@@ -177,12 +178,22 @@ Display Displayer::analysed(const Display& display, Progress& progress) const {
   return next;
 }
 
-void release_cache(const Display& display, const Progress& progress) {
+void release_cache(const Display& display) {
   const cloud::Model& model = *display.draft.model;
-  display.item->bring_to_host(progress);
   if (model.device().backend() == gpu::Backend::cpu) return;  // where it would take seconds to make again
   model.cache(nullptr);
   model.device().trim();
+}
+
+gpu::Buffer<Vec3> nearest_points_by_slot(const Display& display, const Item& reference, const Progress& progress) {
+  constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+  const RawVector<Vec3> positions = cloud::localise(placed_points(reference), display.geometry->local, progress).points;
+  RawVector<Vec3> nearest(display.item->rows(), Vec3{nan, nan, nan});
+  const auto matches = numbers_of<std::uint32_t>(display.item->distances->nearest_row, progress);
+  for (std::size_t row = 0; row < matches.size(); ++row) {
+    if (matches[row] < positions.size()) nearest[row] = positions[matches[row]];
+  }
+  return cloud::vectors_by_slot(*display.draft.model, nearest);
 }
 
 }  // namespace urchin::project

@@ -55,8 +55,11 @@ class Displayer {
   Disposer dispose_;
 };
 
-/// Frees what a card holds for the display beyond the model's own arrays: the item's new columns, which go to
-/// the host, and the table of neighbours, which is made again when it is next needed.
-void release_cache(const Display& display, const Progress& progress);
+/// On a card, frees the table of neighbours, which is made again when it is next needed.
+void release_cache(const Display& display);
+
+/// By slot and in the display's frame, each point's nearest in the `reference` of its last comparison; NaN where
+/// there is none.
+[[nodiscard]] gpu::Buffer<Vec3> nearest_points_by_slot(const Display& display, const Item& reference, const Progress& progress);
 
 }  // namespace urchin::project

@@ -64,6 +64,7 @@ struct Declaration {
   bool takes_reference = false;  ///< A second cloud, which it only reads.
   bool takes_rows = false;       ///< A selection.
   bool uses_device = false;
+  bool instant = false;  ///< Quick enough for the window to take without a job.
   /// It reads what an earlier step records only on demand; see `Context::keeps_records`.
   bool needs_records = false;
 };

@@ -48,6 +48,10 @@
     <comment>Aldebaran transition system</comment>
     <glob pattern="*.aut"/>
   </mime-type>
+  <mime-type type="application/x-urchin-project">
+    <comment>Urchin project</comment>
+    <glob pattern="*.urchin"/>
+  </mime-type>
   <mime-type type="application/x-urchin-font">
     <comment>Urchin font</comment>
     <glob pattern="*.urchinfont"/>

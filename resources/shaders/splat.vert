@@ -5,6 +5,7 @@ in float marks;
 in float value;
 uniform int paint;  // as SplatLayer's Paint
 uniform int sided;  // whether the normals have sides yet
+uniform int selection_bit;  // 0 hides the selection
 uniform vec3 ramp[6];
 uniform vec2 range;  // of the value, or of the height
 uniform vec3 front_colour;
@@ -62,7 +63,7 @@ void main() {
   vec3 shaded = lit(base, facing < (sided != 0 ? -0.13 : 0.0) ? -direction : direction);
   // A photograph's colours have their own light.
   shaded = !defined ? base : paint == by_colour ? mix(base, shaded, 0.35) : shaded;
-  colour = vec4(mix(shaded, backdrop_colour, 0.68 * backdrop), float(bits & 1));
+  colour = vec4(mix(shaded, backdrop_colour, 0.68 * backdrop), float(bits & selection_bit));
 
   float scale = pixels_per_unit(centre.z);
   float diameter = clamp(2.0 * radius * point_scale * scale, max(1.6 * pixel_ratio, 1.5), 240.0);

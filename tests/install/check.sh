@@ -42,7 +42,7 @@ cmp by-command.xyz by-library.xyz
 [[ ! -e $prefix/include/urchin/gpu/runtime ]] || fail "internal headers are installed"
 
 entry=$prefix/share/applications/urchin.desktop
-grep -qxF "Exec=\"$prefix/bin/urchin\" %f" "$entry" || fail "the desktop entry does not start this program"
+grep -qxF "Exec=\"$prefix/bin/urchin\" %F" "$entry" || fail "the desktop entry does not start this program"
 [[ -f $(sed -n 's/^Icon=//p' "$entry") ]] || fail "the desktop entry's icon is missing"
 sed -n 's/.*<mime-type type="\(.*\)">/\1/p' "$prefix/share/mime/packages/urchin.xml" | while read -r type; do
   grep -q "^MimeType=.*$type;" "$entry" || fail "the desktop entry does not open $type"

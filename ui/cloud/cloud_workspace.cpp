@@ -1,17 +1,16 @@
-// The workspace's jobs: opening, computing, undoing and exporting.
-
 #include "ui/cloud/cloud_workspace.hpp"
 
-#include <utility>
+#include <QDockWidget>
+#include <QVBoxLayout>
 
-#include "core/error.hpp"
-#include "core/text.hpp"
-#include "ui/cloud/command_text.hpp"
-#include "ui/cloud/files/column_chooser.hpp"
+#include "core/project/project_file.hpp"
+#include "ui/cloud/panels/cloud_list.hpp"
+#include "ui/cloud/panels/distance_panel.hpp"
+#include "ui/cloud/panels/history_panel.hpp"
 #include "ui/cloud/panels/normals_panel.hpp"
-#include "ui/cloud/panels/region_panel.hpp"
+#include "ui/cloud/panels/point_panel.hpp"
 #include "ui/cloud/panels/side_question.hpp"
-#include "ui/cloud/view/cloud_view.hpp"
+#include "ui/cloud/panels/similar_panel.hpp"
 #include "ui/cloud/view/sample_picture.hpp"
 #include "ui/widgets.hpp"
 
@@ -19,25 +18,125 @@ namespace urchin::ui {
 
 CloudWorkspace::CloudWorkspace(JobRunner& runner, const Settings& given)
     : Workspace("cloud", runner, given),
-      finder_(editor_, runner),
+      document_(runner),
+      finder_(document_, runner),
       actions_(*this),
-      view_(new CloudView(editor_, given.interop)),
-      panel_(new NormalsPanel(editor_, actions_)),
-      regions_(new RegionPanel(editor_, *view_)),
-      question_(new SideQuestion(editor_)) {
+      view_(new CloudView(document_, given.interop)),
+      list_(new CloudList(document_.session, actions_)),
+      history_(new HistoryPanel(document_.session)),
+      panel_(new NormalsPanel(document_, actions_)),
+      display_(new DisplayPanel(document_, *view_, actions_)),
+      regions_(new RegionPanel(document_, *view_, actions_)),
+      question_(new SideQuestion(document_.session)),
+      saved_view_(document_, actions_, *view_, *display_),
+      keeper_(*this, document_.session, actions_, runner, saved_view_, given.recovery_folder),
+      opener_(*this, document_.session, runner, keeper_, saved_view_),
+      exporter_(document_, actions_, runner, *panel_),
+      operations_(document_, actions_, *view_, *panel_),
+      view_commands_(document_, actions_, *view_, finder_, *regions_) {
+  document_.session.placement = [this] { return settings().placement_on(panel_->backend()); };
   lay_out();
-  connect_file_commands();
-  connect_edit_commands();
-  connect_select_commands();
-  connect_view_commands();
-  connect_compare_commands();
+  connect_files();
+  connect_document();
   ensurePolished();  // now, and not in the middle of the first load
 }
 
-CloudWorkspace::~CloudWorkspace() { dismantle(editor_); }
+CloudWorkspace::~CloudWorkspace() { dismantle(document_.session); }
+
+void CloudWorkspace::lay_out() {
+  setCentralWidget(new QWidget);
+  auto* middle = new QVBoxLayout(centralWidget());
+  middle->setContentsMargins(0, 0, 0, 0);
+  middle->setSpacing(0);
+  middle->addWidget(question_);
+  middle->addWidget(view_, 1);
+  const QToolBar& bar = add_toolbar([this](QToolBar& empty) { actions_.fill(empty); });
+
+  const QList left{dock_for(list_, tr("Clouds"), "cloudsDock"), dock_for(panel_, tr("Normals"), "cloudDock"),
+                   dock_for(regions_, tr("Regions"), "regionsDock")};
+  const QList right{dock_for(display_, tr("Display"), "displayDock"),
+                    dock_for(new PointPanel(document_, *view_), tr("Point"), "pointDock"),
+                    dock_for(history_, tr("History"), "historyDock")};
+  for (QDockWidget* const dock : left) addDockWidget(Qt::LeftDockWidgetArea, dock);
+  for (QDockWidget* const dock : right) addDockWidget(Qt::RightDockWidgetArea, dock);
+  QDockWidget* const distances = dock_for(new DistancePanel(document_, actions_), tr("Distances"), "distancesDock");
+  QDockWidget* const similar = dock_for(new SimilarPanel(document_, finder_, *view_), tr("Similar"), "similarDock");
+  for (QDockWidget* const dock : {distances, similar}) {
+    addDockWidget(Qt::LeftDockWidgetArea, dock);
+    tabifyDockWidget(left.back(), dock);
+    dock->hide();
+  }
+  resizeDocks(left + right, QList<int>(6, panel_->minimumWidth()), Qt::Horizontal);
+  resizeDocks(left + right, {108, 400, 242, 330, 260, 160}, Qt::Vertical);
+  list_panels(left + right + QList{distances, similar}, bar);
+
+  const auto bring_up = [](QDockWidget* dock) {
+    dock->show();
+    dock->raise();
+  };
+  connect(actions_.tools.at(static_cast<std::size_t>(Tool::similar)), &QAction::triggered, this, [=] { bring_up(similar); });
+  connect(&document_.session, &ProjectSession::project_changed, this,
+          [=, this, seen = std::weak_ptr<const project::DistancesRecord>()]() mutable {
+            const auto& record = document_.session.item().distances;
+            if (std::exchange(seen, record).lock() != record && record) bring_up(distances);
+          });
+  connect(this, &QMainWindow::tabifiedDockWidgetActivated, this, [this, similar](const QDockWidget* dock) {
+    if (dock == similar && document_.looks.similarity()) document_.looks.show_similarity(document_.looks.similarity());
+  });
+}
+
+void CloudWorkspace::connect_files() {
+  using Role = ProjectOpener::Request::Role;
+  const auto folder = [this] { return document_.session.item().source.path.parent_path(); };
+  connect(actions_.new_project, &QAction::triggered, this, [this, folder] {
+    ask_for_files(*this, plain_name(*actions_.new_project), folder(), {name_filter(subject(), extensions())},
+                  [this](const std::vector<std::filesystem::path>& paths) {
+                    std::vector<ProjectOpener::Request> requests;
+                    for (const auto& path : paths) requests.push_back({path, {}, requests.empty() ? Role::first : Role::added});
+                    opener_.open(requests);
+                  });
+  });
+  connect(actions_.compare, &QAction::triggered, this, [this, folder] {
+    ask_which_to_open(*this, plain_name(*actions_.compare), folder(), {name_filter(subject(), extensions())},
+                      [this](const std::filesystem::path& path) { opener_.open({{path, {}, Role::reference}}); });
+  });
+  connect(actions_.export_picture, &QAction::triggered, this, [this] {
+    ask_where_to_save(*this, plain_name(*actions_.export_picture), project::suggested_path(document_.session.item()),
+                      {{"PNG", "png"}}, [this](const std::filesystem::path& path, std::size_t /*format*/) {
+                        export_picture(path, [this] { return view_->image(); });
+                      });
+  });
+  connect(panel_, &NormalsPanel::columns_requested, &opener_, &ProjectOpener::review_columns);
+  connect(&opener_, &ProjectOpener::opened, this, [this](const std::filesystem::path& path) {
+    Q_EMIT opened(keeper_.title(), path);
+    layout()->activate();  // the view must have its size before the cloud is fitted to it
+  });
+  connect(&opener_, &ProjectOpener::cloud_added, this, &CloudWorkspace::follow_opening);
+  connect(&opener_, &ProjectOpener::asked, this, &Workspace::asked);
+  connect(&keeper_, &ProjectKeeper::saved, this, [this](const std::filesystem::path& path) { Q_EMIT opened(keeper_.title(), path); });
+  connect(&keeper_, &ProjectKeeper::changed, this, [this] { Q_EMIT retitled(keeper_.title()); });
+  connect(&exporter_, &CloudExporter::cloud_exported, this, [this](const project::Project& version) {
+    if (version.items.size() == 1) keeper_.count_as_safe(version);
+  });
+}
+
+void CloudWorkspace::connect_document() {
+  const ProjectSession& session = document_.session;
+  connect(&session, &ProjectSession::marks_changed, this, &CloudWorkspace::offer_commands);
+  connect(&document_.selector, &Selector::probe_changed, this, &CloudWorkspace::offer_commands);
+  connect(&session, &ProjectSession::model_changed, this, [this] { Q_EMIT path_changed({}, {}); });
+  connect(&session, &ProjectSession::said, this, &Workspace::said);
+  connect(&session, &ProjectSession::failed, this, &Workspace::failed);
+  connect(view_, &SceneView::completed, this, &CloudWorkspace::report_path);
+  connect(view_, &SceneView::failed, this, &Workspace::failed);
+  connect(list_, &CloudList::fit_requested, view_, &CloudView::fit_current);
+  connect(&jobs(), &JobRunner::idle, list_, &CloudList::list_clouds);
+  connect(&jobs(), &JobRunner::idle, history_, &HistoryPanel::list_steps);
+  follow_jobs([this] { offer_commands(); });
+}
 
 QStringList CloudWorkspace::extensions() const {
-  QStringList all;
+  QStringList all{to_qt(project::project_extension)};
   for (const std::string_view extension : cloud::readable_extensions()) all << to_qt(extension);
   return all;
 }
@@ -48,199 +147,64 @@ std::vector<SampleCard> CloudWorkspace::samples() {
     cards.push_back({.title = to_qt(sample.title),
                      .description = to_qt(sample.description),
                      .picture = [&sample](QSize size) { return sample_picture(sample, size); },
-                     .open = [this, &sample] { open_sample(sample); }});
+                     .open = [this, &sample] { opener_.open_sample(sample); }});
   }
   return cards;
 }
 
-void CloudWorkspace::secure_work(const std::function<void()>& proceed) {
-  if (!has_unsaved_work()) {
-    proceed();
+void CloudWorkspace::open_all(const std::vector<std::filesystem::path>& paths) {
+  if (std::ranges::count_if(paths, project::is_project_file) > 1) {
+    Q_EMIT failed(tr("One project can be open at a time."));
     return;
   }
-  jobs().cancel_replaceable();  // or the work might be replaced while the question stands
-  ask_about_unsaved_work(
-      *this, tr("Your edits to %1 have not been exported.").arg(to_qt(editor_.document()->title)),
-      [this, proceed] { ask_to_export(Exported::cloud, proceed); }, proceed);
-}
-
-void CloudWorkspace::open(const std::filesystem::path& path) {
-  secure_work([this, path] {
-    cloud::ReadOptions options;
-    options.set_columns(std::exchange(settings().columns, {}));
-    due_reference_ = std::exchange(settings().reference, {});
-    open_with(path, options);
-  });
-}
-
-Placement CloudWorkspace::placement() const { return settings().placement_on(panel_->form().backend()); }
-
-/// Runs on the worker.
-JobRunner::Completion CloudWorkspace::arrange(const Document& document, const Placement& where,
-                                              Progress& progress) {
-  const CloudState state =
-      follow_recipe(*document, std::make_shared<const Recipe>(Recipe{.placement = where}), progress);
-  return [this, document, state] {
-    actions_.clip->setChecked(false);
-    editor_.open(document, state);
-    Q_EMIT opened(to_qt(document->title), document->is_sample ? std::filesystem::path() : document->path);
-    layout()->activate();  // the view must have its size before the cloud is fitted to it
-    view_->show_from_best_corner();
-    view_->setFocus();
-    Q_EMIT said(document->has_normals ? tr("Press Compute to replace the file's normals with new ones")
-                                      : tr("Press Compute to give this cloud oriented normals"));
-  };
+  std::vector<ProjectOpener::Request> requests;
+  for (const std::filesystem::path& path : paths) requests.emplace_back(path).reading.set_columns(settings().columns);
+  std::ranges::stable_partition(requests, project::is_project_file, &ProjectOpener::Request::path);
+  if (!settings().reference.empty()) requests.push_back({settings().reference, {}, ProjectOpener::Request::Role::reference});
+  settings().columns.clear();
+  settings().reference.clear();
+  opener_.open(requests);
 }
 
 void CloudWorkspace::follow_opening() {
-  if (!due_reference_.empty() && !editor_.document()->is_sample) {
-    compare(std::exchange(due_reference_, {}));
-  } else if (editor_.document()->is_sample || settings().compute_on_open) {
-    compute(HandSides::keep);
-  }
-}
-
-void CloudWorkspace::open_with(const std::filesystem::path& path, const cloud::ReadOptions& options) {
-  const auto work = [this, path, options, where = placement()](Progress& progress) -> JobRunner::Completion {
-    Document document;
-    try {
-      document = load_document(path, options, progress);
-    } catch (const FileError& error) {
-      if (!cloud::is_delimited_text(path)) throw;
-      // If there is no table to show, this throws the reason for that instead.
-      return [this, path, options, preview = cloud::preview_text(path, progress),
-              problem = to_qt(error.what())] {
-        Q_EMIT said({});
-        Q_EMIT asked(problem);
-        show_chooser(path, preview, options, problem);
-      };
-    }
-    return [this, open = arrange(document, where, progress)] {
-      open();
-      follow_opening();
-    };
-  };
-  jobs().start(tr("Opening %1").arg(to_qt(path.filename().string())), JobRunner::Kind::replaceable, work);
-}
-
-void CloudWorkspace::open_sample(const cloud::Sample& sample) {
-  secure_work([this, &sample] {
-    jobs().start(tr("Opening %1").arg(to_qt(sample.title)), JobRunner::Kind::replaceable,
-                 [this, &sample, where = placement()](Progress& progress) {
-                   return [this, open = arrange(generate_document(sample, progress), where, progress)] {
-                     open();
-                     follow_opening();
-                   };
-                 });
+  const ProjectSession& session = document_.session;
+  if (!session.item().source.is_sample && !settings().compute_on_open) return;
+  operations_.compute({}, [this, &session, was_safe = !has_unsaved_work()] {
+    if (was_safe) keeper_.count_as_safe(session.project());
   });
 }
 
-void CloudWorkspace::review_columns() {
-  jobs().start(tr("Reading the first rows"), JobRunner::Kind::replaceable,
-               [this, document = editor_.document()](const Progress& progress) {
-                 return [this, document, preview = cloud::preview_text(document->path, progress)] {
-                   Q_EMIT said({});
-                   show_chooser(document->path, preview, document->options, {});
-                 };
-               });
+void CloudWorkspace::offer_commands() {
+  if (!document_.session.is_open()) return;
+  enable(!busy(), {actions_.save, actions_.save_as, actions_.compare});
+  question_->setEnabled(!busy());
+  operations_.offer();
+  view_commands_.offer();
+  exporter_.offer();
 }
 
-void CloudWorkspace::show_chooser(const std::filesystem::path& path, const cloud::TextPreview& preview,
-                                  const cloud::ReadOptions& options, const QString& problem) {
-  auto* chooser = new ColumnChooser(window(), path, preview, options, problem);
-  connect(chooser, &QDialog::accepted, this, [this, chooser, path, problem] {
-    const auto reopen = [this, path, chosen = chooser->options()] { open_with(path, chosen); };
-    // A file that failed has been asked about already.
-    problem.isEmpty() ? secure_work(reopen) : reopen();
-  });
-  chooser->open();
+void CloudWorkspace::report_path() {
+  const TransferRoute& route = view_->route();
+  if (route.direct_bytes + route.uploaded_bytes == 0) return;
+  const auto [summary, detail] = view_->describe_route(document_.session.model().device(), tr("The cloud"));
+  Q_EMIT path_changed(summary, detail);
 }
 
-void CloudWorkspace::compute(HandSides sides, const std::optional<cloud::Pin>& new_pin) {
-  cloud::NormalsOptions options;
-  if (!editor_.attempt([&] { options = panel_->form().options(); })) return;
-  if (new_pin) {
-    std::erase_if(options.pins, [&new_pin](const cloud::Pin& pin) { return pin.row == new_pin->row; });
-    options.pins.push_back(*new_pin);
-  }
-  const auto& before = editor_.state().result->recipe->options;
-  const bool new_pins = !options.pins.empty() && (!before || before->pins != options.pins);
-  const auto finish = [this, new_pins](const CloudState& computed) {
-    editor_.add_computation(new_pins ? tr("Pin and propagate") : tr("Compute"), computed, new_pins);
-    if (editor_.state().result != computed.result) return;
-    const cloud::NormalsResult& normals = editor_.model().normals;
-    QString report = (normals.forest ? tr("Oriented %1") : tr("Estimated %1, not oriented"))
-                         .arg(to_qt(counted(normals.rows - normals.invalid_normals, "normal")));
-    if (editor_.tally().decided > 0)
-      report += tr(", keeping the %1 that you chose; Shift+F5 would not")
-                    .arg(to_qt(counted(editor_.tally().decided, "side")));
-    const bool face_a_scanner =
-        normals.reasoning && (normals.reasoning->inward || normals.reasoning->sensor_points > 0);
-    if (face_a_scanner && editor_.tally().decided == 0)
-      report += tr(". They face the scanner, so a room is orange from outside; S cuts it open");
-    Q_EMIT said(report);
-  };
-  jobs().start(
-      new_pins ? tr("Propagating from the pins") : tr("Computing normals"), JobRunner::Kind::replaceable,
-      [document = editor_.document(), state = editor_.state(), options, where = placement(), sides,
-       finish](Progress& progress) {
-        return [finish, computed = compute_after(*document, state, options, where, sides, progress)] {
-          finish(computed);
-        };
-      });
+QList<QMenu*> CloudWorkspace::own_menus() const {
+  return {actions_.edit_menu, actions_.select_menu, actions_.operations_menu, actions_.compare_menu};
 }
 
-void CloudWorkspace::pin(bool facing_camera) {
-  const cloud::Probe& probe = *editor_.probe();
-  const Vec3 normal = probe.plane.normal;
-  const bool turns =
-      facing_camera && dot(normal, view_->camera().sight().towards_eye(probe.point.position)) < 0;
-  // As text has it, so that the form and the command line give this very pin.
-  compute(HandSides::keep,
-          cloud::parse_pin(text_of(cloud::Pin{probe.point.row, turns ? Vec3{0, 0, 0} - normal : normal})));
+MouseHelp CloudWorkspace::mouse_help() const {
+  return {{tr("Drag"), tr("Turn, or draw a rectangle or lasso")},
+          {tr("Right drag"), tr("Turn")},
+          {tr("Shift-drag"), tr("Move; so does the middle button")},
+          {tr("Wheel"), tr("Zoom towards the pointer")},
+          {tr("Click"), tr("Inspect and select")},
+          {tr("Double-click"), tr("Set the pivot")},
+          {tr("With Ctrl"), tr("Add to the selection")},
+          {tr("With Ctrl+Shift"), tr("Take from the selection")}};
 }
 
-void CloudWorkspace::step(EditHistory::Direction direction) {
-  const std::shared_ptr<const Recipe> recipe = editor_.history().needed_for(direction);
-  if (!recipe) {
-    editor_.step(direction);
-    return;
-  }
-  jobs().start(
-      tr("Restoring a result"), JobRunner::Kind::replaceable,
-      [this, document = editor_.document(), state = editor_.state(), recipe, direction](Progress& progress) {
-        const CloudState rebuilt = direction == EditHistory::Direction::redo
-                                       ? recompute_after(*document, state, recipe, progress)
-                                       : follow_recipe(*document, recipe, progress);
-        return [this, direction, result = rebuilt.result] { editor_.step(direction, result); };
-      });
-}
-
-void CloudWorkspace::ask_to_export(Exported what, const std::function<void()>& afterwards) {
-  ask_where_to_save(*this, plain_name(*actions_.exports.at(static_cast<std::size_t>(what))),
-                    suggested_name(*editor_.document(), editor_.state(), what), formats_for(what),
-                    [this, what, afterwards](const std::filesystem::path& path, std::size_t format) {
-                      export_to(path, what, format, afterwards);
-                    });
-}
-
-void CloudWorkspace::export_to(const std::filesystem::path& path, Exported what, std::size_t format,
-                               const std::function<void()>& afterwards) {
-  const ExportRequest request{what, path, format, panel_->exports_extras(), editor_.comparison()};
-  const auto finish = [this, request, afterwards, result = editor_.state().result](const Notes& notes) {
-    // A computation that was under way may have ended in between.
-    if (request.what == Exported::cloud && editor_.state().result == result) editor_.mark_saved();
-    panel_->add_notes(notes);
-    Q_EMIT said(tr("Exported %1").arg(to_qt(request.path.string())));
-    if (afterwards) afterwards();
-  };
-  jobs().start(tr("Exporting %1").arg(to_qt(path.filename().string())), JobRunner::Kind::must_finish,
-               [document = editor_.document(), state = editor_.state(), request, finish](Progress& progress) {
-                 return
-                     [finish, notes = export_state(*document, state, request, progress)] { finish(notes); };
-               });
-}
-
-bool CloudWorkspace::drawn() const { return view_->complete() && !editor_.catching_up() && !finder_.busy(); }
+bool CloudWorkspace::drawn() const { return view_->complete() && !document_.catching_up() && !finder_.busy(); }
 
 }  // namespace urchin::ui

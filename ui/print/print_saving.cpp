@@ -37,7 +37,7 @@ void PrintWorkspace::secure_lines(const std::function<void()>& proceed) {
   }
   jobs().cancel_replaceable();
   ask_about_unsaved_work(
-      *this, tr("Your corrections to the lines of %1 have not been exported.").arg(document_.state().title),
+      *this, tr("Your corrections to the lines of %1 have not been exported.").arg(document_.state().title), tr("Export…"),
       [this, proceed] { ask_to_export(PrintExport::alto, proceed); }, proceed);
 }
 
@@ -48,7 +48,7 @@ void PrintWorkspace::secure_font(const std::function<void()>& proceed) {
   }
   ask_about_unsaved_work(
       *this,
-      tr("The templates that were learned from %1 have not been saved.").arg(to_qt(document_.font().name)),
+      tr("The templates that were learned from %1 have not been saved.").arg(to_qt(document_.font().name)), tr("Save…"),
       [this, proceed] { ask_to_save_font(proceed); }, proceed);
 }
 

@@ -55,6 +55,25 @@ void Camera::place(Vec3 pivot, double distance) {
                        pivot.z - distance * forward[2]);
 }
 
+CameraPose Camera::pose() const {
+  CameraPose now{.pivot = {}, .distance = camera_->GetDistance(), .forward = {}, .up = {}};
+  camera_->GetFocalPoint(now.pivot.data());
+  camera_->GetDirectionOfProjection(now.forward.data());
+  camera_->GetViewUp(now.up.data());
+  return now;
+}
+
+void Camera::set_pose(const CameraPose& pose) {
+  const Vec3 pivot = narrowed(pose.pivot.data());
+  if (!(pose.distance > 0) || !(length(pivot) < farthest_pivot) ||
+      length(cross(unit_vector(pose.forward), unit_vector(pose.up))) < 0.5F)
+    return;
+  camera_->SetFocalPoint(0, 0, 0);
+  camera_->SetPosition(-pose.forward[0], -pose.forward[1], -pose.forward[2]);
+  camera_->SetViewUp(pose.up.data());
+  place(pivot, pose.distance);
+}
+
 void Camera::shift(Vec3 step) { place(narrowed(camera_->GetFocalPoint()) + step, camera_->GetDistance()); }
 
 void Camera::turn(QPointF drag) {

@@ -14,6 +14,13 @@ namespace urchin::ui {
 /// From the scene towards the camera, when a scene is first shown.
 inline constexpr Vec3 home_direction{0.45F, -1, 0.55F};
 
+struct CameraPose {
+  std::array<double, 3> pivot;
+  double distance;
+  std::array<double, 3> forward;
+  std::array<double, 3> up;
+};
+
 /// A trackball around a pivot. Places and distances on the screen are in the window's pixels.
 class Camera {
  public:
@@ -36,6 +43,10 @@ class Camera {
   void look_from(Vec3 direction);
   /// Keeps the direction of view. The points take up `share` of the picture's width or height.
   void fit(std::span<const Vec3> points, float share);
+
+  [[nodiscard]] CameraPose pose() const;
+  /// Passes over one that is no pose, as with no direction.
+  void set_pose(const CameraPose& pose);
 
   [[nodiscard]] Sight sight() const;
   [[nodiscard]] float pivot_depth() const { return static_cast<float>(camera_->GetDistance()); }

@@ -20,7 +20,11 @@ struct MarkEdits {
   constexpr uint8_t operator()(uint32_t slot) const {
     const uint32_t row = view.points[slot].row;
     uint8_t marks = answer;
-    marks |= has_row(deleted, row) ? +mark::deleted : view.marks[slot] & mark::selected;
+    if (has_row(deleted, row)) {
+      marks |= mark::deleted;
+    } else if (view.has(slot, mark::selected)) {
+      marks |= mark::selected;
+    }
     if (!view.planes[slot].defined()) return marks;
     if (has_row(flipped, row)) marks |= mark::flipped;
     if (has_row(chosen, row)) marks |= mark::decided;

@@ -25,8 +25,8 @@ QSlider* slider_between(int lowest, int highest, int value) {
 
 }  // namespace
 
-DisplayPanel::DisplayPanel(CloudEditor& editor, CloudView& view, const CloudActions& actions)
-    : editor_(editor),
+DisplayPanel::DisplayPanel(CloudDocument& document, CloudView& view, const CloudActions& actions)
+    : document_(document),
       view_(view),
       actions_(actions),
       colourings_(new QComboBox),
@@ -52,7 +52,7 @@ void DisplayPanel::add_colour_rows() {
   add_form_row(*form_, "colouring", tr("Colour by"), tr("What the points' colours show"), colourings_);
   colourings_->setMaxVisibleItems(24);
   const auto colour_by = [this](const Colouring& colouring) {
-    editor_.restyle([&colouring](CloudStyle& style) { style.colouring = colouring; });
+    document_.looks.restyle([&colouring](CloudStyle& style) { style.colouring = colouring; });
     QSettings().setValue("cloud/colouring", static_cast<int>(colouring.kind));
     QSettings().setValue("cloud/colouringField", to_qt(colouring.field));
   };
@@ -65,8 +65,8 @@ void DisplayPanel::add_colour_rows() {
                                      {actions_.patch_colours, Colouring::Kind::patch}}) {
     connect(action, &QAction::triggered, this,
             [colour_by, own = kind](bool on) { colour_by({on ? own : Colouring::Kind::side}); });
-    connect(&editor_, &CloudEditor::looks_changed, action, [this, shown = action, own = kind] {
-      shown->setChecked(editor_.colour_map().colouring.kind == own);
+    connect(&document_.looks, &CloudLooks::changed, action, [this, shown = action, own = kind] {
+      shown->setChecked(document_.looks.colour_map().colouring.kind == own);
     });
   }
 
@@ -75,8 +75,8 @@ void DisplayPanel::add_colour_rows() {
   select->setProperty("small", true);
   select->setToolTip(tr("Select the points whose value is within the range"));
   connect(select, &QPushButton::clicked, this, [this] {
-    editor_.select(
-        cloud::part::Values{editor_.colour_map().values.get(), editor_.range().low, editor_.range().high});
+    document_.selector.select(
+        cloud::part::Values{document_.looks.colour_map().values.get(), document_.looks.range().low, document_.looks.range().high});
   });
   auto* row = new QHBoxLayout(range_row_);
   row->setContentsMargins(0, 0, 0, 0);
@@ -92,14 +92,13 @@ void DisplayPanel::add_colour_rows() {
   add_form_row(*form_, "range", tr("Range"),
                tr("The values at the two ends of the colours. Empty one for the usual range"), range_row_);
 
-  for (const auto change :
-       {&CloudEditor::model_changed, &CloudEditor::comparison_changed, &CloudEditor::similarity_changed})
-    connect(&editor_, change, this, &DisplayPanel::list_colourings);
-  connect(&editor_, &CloudEditor::looks_changed, this, &DisplayPanel::show_colouring);
+  connect(&document_.looks, &CloudLooks::colourings_changed, this, &DisplayPanel::list_colourings);
+  connect(&document_.looks, &CloudLooks::changed, this, &DisplayPanel::show_colouring);
 }
 
 void DisplayPanel::list_colourings() {
-  offered_ = editor_.colourings();
+  if (offered_ == document_.looks.colourings()) return;
+  offered_ = document_.looks.colourings();
   const QSignalBlocker quiet(colourings_);
   colourings_->clear();
   for (const Colouring& colouring : offered_) colourings_->addItem(name_of(colouring));
@@ -107,12 +106,12 @@ void DisplayPanel::list_colourings() {
 }
 
 void DisplayPanel::show_colouring() {
-  const ColourMap& colour_map = editor_.colour_map();
+  const ColourMap& colour_map = document_.looks.colour_map();
   const QSignalBlocker quiet(colourings_);
   colourings_->setCurrentIndex(
       static_cast<int>(std::ranges::find(offered_, colour_map.colouring) - offered_.begin()));
   form_->setRowVisible(range_row_, colour_map.has_scale());
-  const ValueRange range = editor_.range();
+  const ValueRange range = document_.looks.range();
   for (const auto& [end, value] : {std::pair{low_, range.low}, {high_, range.high}}) {
     end->setText(
         value_text(colour_map, value, range).replace("e-0", "e-").replace("e+0", "e"));  // room is short
@@ -126,25 +125,25 @@ void DisplayPanel::take_range() {
   if (!low_->text().trimmed().isEmpty() && !high_->text().trimmed().isEmpty()) {
     const auto value_in = [this](const QLineEdit* end) {
       return static_cast<float>(parse_number(end->text().trimmed().toStdString()).value_or(NAN) -
-                                editor_.colour_map().offset);
+                                document_.looks.colour_map().offset);
     };
     range = {value_in(low_), value_in(high_)};
     if (!std::isfinite(range->low) || !std::isfinite(range->high)) {
       show_colouring();
-      Q_EMIT editor_.failed(tr("A range needs two finite numbers, as in 0.5 and 20."));
+      Q_EMIT document_.session.failed(tr("A range needs two finite numbers, as in 0.5 and 20."));
       return;
     }
     // The end that was typed pushes the other along, so that either may be typed first.
     if (range->low > range->high) range->low = range->high = low_->isModified() ? range->low : range->high;
   }
-  editor_.restyle([&range](CloudStyle& style) { style.range = range; });
+  document_.looks.restyle([&range](CloudStyle& style) { style.range = range; });
 }
 
 void DisplayPanel::add_point_size() {
-  QSlider* const slider = slider_between(-30, 15, QSettings().value("cloud/pointSize").toInt());
+  QSlider* const slider = point_size_ = slider_between(-30, 15, QSettings().value("cloud/pointSize").toInt());
   const auto resize_points = [this](int step) {
     QSettings().setValue("cloud/pointSize", step);
-    editor_.restyle(
+    document_.looks.restyle(
         [step](CloudStyle& style) { style.point_scale = std::exp2(static_cast<float>(step) / 10); });
   };
   resize_points(slider->value());
@@ -185,6 +184,19 @@ void DisplayPanel::apply_clip() {
   view_.set_clip(clip_axes_->currentIndex() == no_clip ? std::nullopt : std::optional(clip));
 }
 
+DisplayPanel::Sliders DisplayPanel::sliders() const {
+  return {point_size_->value(), clip_axes_->currentIndex(), clip_normal_, clip_position_->value(), clip_thickness_->value()};
+}
+
+void DisplayPanel::set_sliders(const Sliders& sliders) {
+  point_size_->setValue(sliders.point_size);
+  clip_position_->setValue(sliders.clip_position);
+  clip_thickness_->setValue(sliders.clip_thickness);
+  clip_axes_->setCurrentIndex(std::clamp<int>(sliders.clip_axis, no_clip, across_z));
+  if (sliders.clip_normal != Vec3{0, 0, 0}) clip_normal_ = sliders.clip_normal;
+  apply_clip();
+}
+
 QLayout* DisplayPanel::layer_switches() {
   auto* column = new QVBoxLayout;
   column->setSpacing(5);
@@ -196,7 +208,7 @@ QLayout* DisplayPanel::layer_switches() {
         {actions_.doubtful_links, cloud_colours::doubtful, &CloudStyle::doubtful_links}}) {
     column->addWidget(switch_for(*action, plain_name(*action), colour));
     follow_switch(*action, *this, [this, member = shown](bool on) {
-      editor_.restyle([=](CloudStyle& style) { style.*member = on; });
+      document_.looks.restyle([=](CloudStyle& style) { style.*member = on; });
     });
   }
   column->addWidget(switch_for(*actions_.eye_dome, plain_name(*actions_.eye_dome), QColor(0x566070)));

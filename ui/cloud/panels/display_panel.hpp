@@ -6,7 +6,7 @@
 #include <QScrollArea>
 #include <QSlider>
 
-#include "ui/cloud/cloud_actions.hpp"
+#include "ui/cloud/commands/cloud_actions.hpp"
 #include "ui/cloud/view/cloud_view.hpp"
 
 namespace urchin::ui {
@@ -16,7 +16,19 @@ class DisplayPanel : public QScrollArea {
   Q_OBJECT
 
  public:
-  DisplayPanel(CloudEditor& editor, CloudView& view, const CloudActions& actions);
+  DisplayPanel(CloudDocument& document, CloudView& view, const CloudActions& actions);
+
+  /// The positions of the controls that have no action.
+  struct Sliders {
+    int point_size;
+    int clip_axis;
+    Vec3 clip_normal;
+    int clip_position;
+    int clip_thickness;
+  };
+
+  [[nodiscard]] Sliders sliders() const;
+  void set_sliders(const Sliders& sliders);
 
  private:
   void add_colour_rows();
@@ -29,7 +41,7 @@ class DisplayPanel : public QScrollArea {
   void choose_clip(int index);
   void apply_clip();
 
-  CloudEditor& editor_;
+  CloudDocument& document_;
   CloudView& view_;
   const CloudActions& actions_;
   QFormLayout* form_ = nullptr;
@@ -37,6 +49,7 @@ class DisplayPanel : public QScrollArea {
   QWidget* range_row_;
   QLineEdit* low_;
   QLineEdit* high_;
+  QSlider* point_size_ = nullptr;
   QComboBox* clip_axes_;
   QSlider* clip_position_;
   QSlider* clip_thickness_;

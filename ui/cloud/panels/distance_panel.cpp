@@ -7,9 +7,19 @@
 #include "ui/widgets.hpp"
 
 namespace urchin::ui {
+namespace {
 
-DistancePanel::DistancePanel(const CloudEditor& editor, const CloudActions& actions)
-    : editor_(editor),
+/// A button that opens the menu below itself.
+QPushButton* chooser(QMenu& menu, const QString& text, const char* name) {
+  QPushButton* const button = button_for(*menu.menuAction(), text, name);
+  QObject::connect(button, &QPushButton::clicked, &menu, [&menu, button] { menu.popup(button->mapToGlobal(button->rect().bottomLeft())); });
+  return button;
+}
+
+}  // namespace
+
+DistancePanel::DistancePanel(const CloudDocument& document, const CloudActions& actions)
+    : document_(document),
       invitation_(new QWidget),
       findings_(new QWidget),
       subject_(paragraph({}, "reference")),
@@ -24,8 +34,8 @@ DistancePanel::DistancePanel(const CloudEditor& editor, const CloudActions& acti
   };
   QVBoxLayout* page = column_in(invitation_, 10);
   page->addWidget(
-      paragraph(tr("Open a second cloud to see how far each of these points lies from it."), "muted"));
-  page->addWidget(button_for(*actions.compare, tr("Compare with…"), "compareButton"));
+      paragraph(tr("Compare with a second cloud to see how far each of these points lies from it."), "muted"));
+  page->addWidget(chooser(*actions.reference_menu, tr("Compare with…"), "compareButton"));
 
   page = column_in(findings_, 3);
   page->addWidget(subject_);
@@ -45,8 +55,8 @@ DistancePanel::DistancePanel(const CloudEditor& editor, const CloudActions& acti
   row = new QHBoxLayout;
   row->setSpacing(4);
   for (QPushButton* const button : {button_for(*actions.swap_clouds, tr("Swap"), "swapButton"),
-                                    button_for(*actions.compare, tr("Another…"), "anotherButton"),
-                                    button_for(*actions.stop_comparing, tr("Close"), "stopButton")}) {
+                                    chooser(*actions.reference_menu, tr("Another…"), "anotherButton"),
+                                    button_for(*actions.stop_comparing, tr("Drop"), "stopButton")}) {
     button->setProperty("small", true);
     row->addWidget(button);
   }
@@ -54,34 +64,34 @@ DistancePanel::DistancePanel(const CloudEditor& editor, const CloudActions& acti
   column->addWidget(notes_);
   column->addStretch();
 
-  for (const auto change : {&CloudEditor::comparison_changed, &CloudEditor::gauge_changed})
-    connect(&editor, change, this, &DistancePanel::describe);
-  describe();
+  connect(&document.gauge, &DistanceGauge::changed, this, &DistancePanel::describe);
 }
 
 void DistancePanel::describe() {
-  const Comparison* const comparison = editor_.comparison().get();
-  invitation_->setVisible(comparison == nullptr);
-  findings_->setVisible(comparison != nullptr);
-  notes_->setVisible(comparison != nullptr && !comparison->notes.empty());
-  if (comparison == nullptr) return;
+  const project::Project& project = document_.session.project();
+  const project::DistancesRecord* const record = document_.session.item().distances.get();
+  invitation_->setVisible(record == nullptr);
+  findings_->setVisible(record != nullptr);
+  notes_->hide();
+  if (record == nullptr) return;
 
-  const CloudDocument& reference = *comparison->reference;
-  const QString name = fontMetrics().elidedText(to_qt(reference.title), Qt::ElideMiddle, minimumWidth() - 60);
-  subject_->setText(tr("To %1, of %2.").arg(name, to_qt(counted(reference.cloud.size(), "point"))));
-  subject_->setToolTip(plain_tooltip(
-      tr("%1\nFound in %2")
-          .arg(to_qt(reference.path.string()), to_qt(duration_text(comparison->milliseconds)))));
-  const nearest::Statistics found = editor_.gauge() ? editor_.gauge()->statistics : nearest::Statistics();
+  const auto reference = document_.gauge.reference();
+  const QString name = to_qt(printable(reference ? reference->name : record->reference_name));
+  subject_->setText(tr("To %1.").arg(fontMetrics().elidedText(name, Qt::ElideMiddle, minimumWidth() - 60)));
+  subject_->setToolTip(plain_tooltip(name));
+  const nearest::Statistics& found = document_.gauge.statistics();
   const auto figure = [&found](double value) { return found.count > 0 ? distance_text(value) : "–"; };
   mean_->setText(figure(found.mean));
   rms_->setText(figure(found.rms));
   maximum_->setText(figure(found.maximum));
-  signed_mean_->setText(comparison->is_signed() ? figure(found.signed_mean) : tr("no reference normals"));
+  signed_mean_->setText(record->is_signed ? figure(found.signed_mean) : tr("no reference normals"));
   signed_mean_->setToolTip(tr("A distance has a sign if the reference has normals: negative behind them"));
   QStringList notes;
-  for (const std::string& note : comparison->notes) notes << to_qt(note);
+  if (has_stale_distances(project, document_.session.item()))
+    notes << tr("One of the clouds has changed since. Compare them again to bring these up to date.");
+  for (const std::string& note : project.steps.at(record->step)->notes) notes << to_qt(printable(note));
   notes_->setText(notes.join("\n\n"));
+  notes_->setVisible(!notes.empty());
 }
 
 }  // namespace urchin::ui

@@ -3,22 +3,22 @@
 #include <QLabel>
 #include <QScrollArea>
 
-#include "ui/cloud/cloud_actions.hpp"
-#include "ui/cloud/cloud_editor.hpp"
+#include "ui/cloud/commands/cloud_actions.hpp"
+#include "ui/cloud/document/cloud_document.hpp"
 
 namespace urchin::ui {
 
-/// How far the open cloud lies from a second one.
+/// How far the current cloud lies from a second one.
 class DistancePanel : public QScrollArea {
   Q_OBJECT
 
  public:
-  DistancePanel(const CloudEditor& editor, const CloudActions& actions);
+  DistancePanel(const CloudDocument& document, const CloudActions& actions);
 
  private:
   void describe();
 
-  const CloudEditor& editor_;
+  const CloudDocument& document_;
   QWidget* invitation_;
   QWidget* findings_;
   QLabel* subject_;

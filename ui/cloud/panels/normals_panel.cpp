@@ -5,42 +5,45 @@
 
 #include "core/text.hpp"
 #include "ui/widgets.hpp"
+#include "ui/parameter_form.hpp"
+#include <algorithm>
 
 namespace urchin::ui {
 namespace {
 
+/// Empty if the step has none of that name.
+QString finding_of(const project::Step& step, std::string_view name) {
+  const auto match = std::ranges::find(step.findings, name, &project::Finding::name);
+  return match == step.findings.end() ? QString() : to_qt(match->text);
+}
+
 /// What the job decided by itself.
-QString choices_text(const cloud::NormalsResult& result, const cloud::LocalFrame& frame) {
+QString choices_text(const project::Step& step) {
   QStringList sentences;
-  if (result.reasoning)
-    sentences << NormalsPanel::tr("Normals face %1.").arg(to_qt(describe(*result.reasoning, frame)));
-  if (result.sampling) {
-    const QString found = NormalsPanel::tr("Found %1").arg(to_qt(describe(*result.sampling, frame)));
-    const QString k =
-        NormalsPanel::tr("; used about %1").arg(to_qt(counted(result.typical_k(), "neighbour")));
-    sentences << found + (result.options.k == cloud::automatic_k ? k : QString()) + '.';
+  if (const QString side = finding_of(step, "normals face"); !side.isEmpty())
+    sentences << NormalsPanel::tr("Normals face %1.").arg(side);
+  if (const QString sampling = finding_of(step, "sampling"); !sampling.isEmpty()) {
+    const QString k = finding_of(step, "k");
+    sentences << NormalsPanel::tr("Found %1%2.").arg(sampling, k.isEmpty() ? k : NormalsPanel::tr("; used %1 neighbours").arg(k));
   }
-  if (result.split)
-    sentences << NormalsPanel::tr("Computed in %1; the CPU holds the result.")
-                     .arg(to_qt(counted(result.split->parts, "part")));
+  if (const QString parts = finding_of(step, "parts"); !parts.isEmpty() && !step.times.empty())
+    sentences << NormalsPanel::tr("Computed in %1 parts; the CPU holds the result.").arg(parts.section(", ", 0, 0));
   return sentences.join(' ');
 }
 
 }  // namespace
 
-NormalsPanel::NormalsPanel(const CloudEditor& editor, const CloudActions& actions)
-    : editor_(editor),
+NormalsPanel::NormalsPanel(const CloudDocument& document, const CloudActions& actions)
+    : document_(document),
       column_(panel_column(*this)),
-      form_(new NormalsForm),
-      title_(plain_label({}, "title")),
+      form_(new OptionForm(project::declaration_of("normals"), tr("What you know of the scan"),
+ [this](QFormLayout& rows) { add_backend_row(rows, backend_, "cloud", [] {}); })),
       contents_(paragraph({}, "muted")),
       choices_(paragraph({}, "choices")),
       edits_(paragraph({}, "edits")),
       notes_(paragraph({}, "notes")),
       columns_(new QPushButton(tr("Columns…"))),
       figures_(new QWidget) {
-  title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-  column_->addWidget(title_);
   columns_->setObjectName("columns");
   columns_->setToolTip(tr("See how this text file was read, and change it"));
   connect(columns_, &QPushButton::clicked, this, &NormalsPanel::columns_requested);
@@ -51,7 +54,7 @@ NormalsPanel::NormalsPanel(const CloudEditor& editor, const CloudActions& action
   column_->addLayout(contents_row);
   column_->addSpacing(2);
   column_->addWidget(form_);
-  connect(form_, &NormalsForm::submitted, actions.compute, &QAction::trigger);
+  connect(form_, &OptionForm::submitted, actions.compute, &QAction::trigger);
   add_buttons(actions);
 
   column_->addSpacing(4);
@@ -67,19 +70,9 @@ NormalsPanel::NormalsPanel(const CloudEditor& editor, const CloudActions& action
     column_->addWidget(widget);
   column_->addStretch();
 
-  connect(&editor, &CloudEditor::model_changed, this, &NormalsPanel::describe_document);
-  connect(&editor, &CloudEditor::model_changed, this, &NormalsPanel::describe_result);
-  connect(&editor, &CloudEditor::marks_changed, this, &NormalsPanel::describe_edits);
-  connect(&editor, &CloudEditor::review_changed, this, [this] {
-    const auto& review = editor_.review();
-    const cloud::NormalsResult& result = editor_.model().normals;
-    components_->setText(
-        result.forest ? to_qt(grouped(review ? review->components.size() : result.forest->component_count))
-                      : "–");
-    doubts_->setText(result.forest
-                         ? to_qt(grouped((review ? review->doubtful_links : result.doubtful_links).size()))
-                         : "–");
-  });
+  connect(&document.session, &ProjectSession::project_changed, this, &NormalsPanel::follow_project);
+  connect(&document.session, &ProjectSession::marks_changed, this, &NormalsPanel::describe_edits);
+  connect(&document.reviewer, &Reviewer::review_changed, this, &NormalsPanel::count_doubts);
 }
 
 void NormalsPanel::add_buttons(const CloudActions& actions) {
@@ -104,56 +97,108 @@ void NormalsPanel::add_buttons(const CloudActions& actions) {
   column_->addLayout(row);
 }
 
-void NormalsPanel::describe_document() {
-  const CloudDocument& document = *editor_.document();
-  title_->ensurePolished();
-  title_->setText(
-      title_->fontMetrics().elidedText(to_qt(document.title), Qt::ElideMiddle, minimumWidth() - 36));
-  title_->setToolTip(plain_tooltip(to_qt(document.path.string())));
-  const Table& points = document.cloud.points;
-  const std::size_t scans = document.cloud.scans.size();
+void NormalsPanel::follow_project() {
+  const ProjectSession& session = document_.session;
+  const project::Item& item = session.item();
+  const auto before = std::exchange(described_, session.display().item);
+  const bool is_other = !before || before->id != item.id || before->find("x")->serial() != item.find("x")->serial();
+  if (is_other || before->normals != item.normals) fill_form();
+  // So that the next computation, and the copied command, keep to the answer.
+  if (item.seen_from != (is_other || before->normals != item.normals ? cloud::SeenFrom::unknown : before->seen_from)) {
+    cloud::SeenFrom answer = item.seen_from;
+    form_->show_argument({"seen-from", cloud::seen_from_parameter(answer).text()});
+  }
+  describe_cloud();
+  describe_result();
+}
+
+void NormalsPanel::fill_form() {
+  const ProjectSession& session = document_.session;
+  const project::Item& item = session.item();
+  form_->set_folder(item.source.path.parent_path());
+  form_->clear_particulars();
+  if (!item.normals) return;
+  // A project from a later release may have values that this one does not know.
+  try {
+    form_->show_arguments(session.project().steps.at(item.normals->step)->arguments);
+  } catch (const Error&) {
+    form_->show_arguments({});
+  }
+}
+
+void NormalsPanel::describe_cloud() {
+  const ProjectSession& session = document_.session;
+  const project::Item& item = session.item();
+  const std::size_t scans = item.header.scans.size();
   QStringList fields;
-  for (const auto& field : points.fields) fields << to_qt(field->name);
-  contents_->setText(to_qt(counted(points.rows, "point") + ", " + counted(points.fields.size(), "field") +
-                           (scans > 1 ? ", " + counted(scans, "scan") : "")));
+  for (const project::Column& column : item.columns) fields << to_qt(column.name());
+  contents_->setText(to_qt(counted(item.kept_rows(), "point") + ", " + counted(item.columns.size(), "field") +
+                           (scans > 1 ? ", " + counted(scans, "scan") : "") +
+                           (item.transform.is_identity() ? "" : ", transformed") +
+                           (item.header.crs.empty() ? "" : "\n" + project::crs_name(item))));
   contents_->setToolTip(plain_tooltip(fields.join(", ")));
-  columns_->setVisible(cloud::is_delimited_text(document.path));
+  columns_->setVisible(cloud::is_delimited_text(item.source.path));
+
   notes_->clear();
-  add_notes(document.notes);
+  const auto& steps = session.project().steps;
+  for (const auto& step : steps) {
+    const bool made_normals = item.normals && step == steps.at(item.normals->step);
+    const bool is_latest = step == steps.back() && step->item == item.id && !(item.distances && step == steps.at(item.distances->step));
+    if (step->added != item.id && !made_normals && !is_latest) continue;
+    Notes notes = step->notes;
+    if (session.model().has_answers()) std::erase(notes, cloud::doubtful_side_note);  // the window asks
+    add_notes(notes);
+  }
+  add_notes(session.display().notes);
 }
 
 void NormalsPanel::describe_result() {
-  const CloudResult& result = *editor_.state().result;
-  const cloud::Model& model = *result.model;
-  const QString as_read =
-      editor_.document()->has_normals ? tr("These are the file's own normals.") : QString();
-  choices_->setText(model.computed ? choices_text(model.normals, editor_.document()->local) : as_read);
+  const ProjectSession& session = document_.session;
+  const project::NormalsRecord* const record = session.item().normals.get();
+  const QString as_read = session.model().has_normals ? tr("These are the file's own normals.") : QString();
+  choices_->setText(record != nullptr ? choices_text(*session.project().steps.at(record->step)) : as_read);
   choices_->setVisible(!choices_->text().isEmpty());
-  figures_->setVisible(model.computed);
+  figures_->setVisible(record != nullptr);
   // The next step stands out.
-  compute_->setDefault(!model.computed);
-  export_->setDefault(model.computed);
-  add_notes(result.notes);
-  if (!model.computed) return;
+  compute_->setDefault(record == nullptr);
+  export_->setDefault(record != nullptr);
+  if (record == nullptr) return;
 
-  invalid_->setText(to_qt(grouped(model.normals.invalid_normals - result.recipe->left_out.size())));
+  const project::Step& step = *session.project().steps.at(record->step);
+  invalid_->setText(finding_of(step, "invalid normals"));
   double total = 0;
   QStringList stages;
-  for (const StageTime& stage : result.times) {
+  for (const StageTime& stage : step.times) {
     total += stage.milliseconds;
     stages << to_qt(stage.name + ": " + duration_text(stage.milliseconds));
   }
-  time_->setText(to_qt(duration_text(total)));
+  time_->setText(step.times.empty() ? "–" : to_qt(duration_text(total)));
   time_->setToolTip(stages.join('\n'));
 }
 
+/// As the edits have left them; or until they are known, as the job found them.
+void NormalsPanel::count_doubts() {
+  const ProjectSession& session = document_.session;
+  const project::NormalsRecord* const record = session.item().normals.get();
+  const auto& review = document_.reviewer.review();
+  if (review && session.model().has_regions()) {
+    components_->setText(to_qt(grouped(review->components.size())));
+    doubts_->setText(to_qt(grouped(review->doubtful_links.size())));
+  } else if (record != nullptr) {
+    const project::Step& step = *session.project().steps.at(record->step);
+    components_->setText(record->oriented ? finding_of(step, "components") : "–");
+    doubts_->setText(record->oriented && session.item().flipped.empty() ? finding_of(step, "doubtful links") : "–");
+  }
+}
+
 void NormalsPanel::describe_edits() {
-  const cloud::Tally& tally = editor_.tally();
+  const cloud::Tally& tally = document_.selector.tally();
   QStringList parts;
   if (tally.decided > 0) parts << tr("chose the side of %1").arg(to_qt(counted(tally.decided, "point")));
   if (tally.deleted > 0) parts << tr("deleted %1").arg(to_qt(counted(tally.deleted, "point")));
-  if (tally.seen_from != cloud::SeenFrom::unknown)
-    parts.prepend(tally.seen_from == cloud::SeenFrom::inside ? tr("turned the normals to the inside")
+  const cloud::SeenFrom answer = document_.session.item().seen_from;
+  if (answer != cloud::SeenFrom::unknown)
+    parts.prepend(answer == cloud::SeenFrom::inside ? tr("turned the normals to the inside")
                                                              : tr("turned the normals to the outside"));
   edits_->setText(parts.empty() ? QString() : tr("You %1.").arg(parts.join(tr(" and "))));
   edits_->setVisible(!parts.empty());

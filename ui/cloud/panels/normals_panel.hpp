@@ -6,9 +6,9 @@
 #include <QScrollArea>
 #include <QVBoxLayout>
 
-#include "ui/cloud/cloud_actions.hpp"
-#include "ui/cloud/cloud_editor.hpp"
-#include "ui/cloud/normals_form.hpp"
+#include "ui/cloud/commands/cloud_actions.hpp"
+#include "ui/cloud/document/cloud_document.hpp"
+#include "ui/cloud/forms/option_form.hpp"
 
 namespace urchin::ui {
 
@@ -17,9 +17,10 @@ class NormalsPanel : public QScrollArea {
   Q_OBJECT
 
  public:
-  NormalsPanel(const CloudEditor& editor, const CloudActions& actions);
+  NormalsPanel(const CloudDocument& document, const CloudActions& actions);
 
-  [[nodiscard]] NormalsForm& form() const { return *form_; }
+  [[nodiscard]] OptionForm& form() const { return *form_; }
+  [[nodiscard]] BackendChoice backend() const { return backend_; }
   [[nodiscard]] bool exports_extras() const { return extras_->isChecked(); }
 
   void add_notes(const Notes& notes);
@@ -29,14 +30,18 @@ class NormalsPanel : public QScrollArea {
 
  private:
   void add_buttons(const CloudActions& actions);
-  void describe_document();
+  void follow_project();
+  void fill_form();
+  void describe_cloud();
   void describe_result();
+  void count_doubts();
   void describe_edits();
 
-  const CloudEditor& editor_;
+  const CloudDocument& document_;
+  std::shared_ptr<const project::Item> described_;
+  BackendChoice backend_ = BackendChoice::automatic;
   QVBoxLayout* column_;
-  NormalsForm* form_;
-  QLabel* title_;
+  OptionForm* form_;
   QLabel* contents_;
   QLabel* choices_;
   QLabel* edits_;

@@ -7,6 +7,8 @@
 
 #include "core/text.hpp"
 #include "ui/widgets.hpp"
+#include "core/project/contents.hpp"
+#include "core/project/distances.hpp"
 
 namespace urchin::ui {
 namespace {
@@ -51,8 +53,8 @@ QString path_text(const cloud::Path& path) {
 
 }  // namespace
 
-PointPanel::PointPanel(const CloudEditor& editor, CloudView& view)
-    : editor_(editor),
+PointPanel::PointPanel(const CloudDocument& document, CloudView& view)
+    : document_(document),
       hint_(paragraph(
           tr("Click a point to see its fields, its neighbours, and why it faces as it does.\n\n"
              "Drag to turn, Shift-drag to move, scroll to zoom, double-click to turn around a point. "
@@ -93,8 +95,8 @@ PointPanel::PointPanel(const CloudEditor& editor, CloudView& view)
   column->addWidget(path_);
   column->addWidget(buttons_);
   column->addWidget(facts_, 1);
-  for (const auto change : {&CloudEditor::probe_changed, &CloudEditor::similarity_changed})
-    connect(&editor, change, this, &PointPanel::describe);
+  connect(&document.selector, &Selector::probe_changed, this, &PointPanel::describe);
+  connect(&document.looks, &CloudLooks::similarity_changed, this, &PointPanel::describe);
   describe();
 }
 
@@ -106,25 +108,33 @@ void PointPanel::add_fact(const QString& name, const QString& value) {
 }
 
 void PointPanel::describe() {
-  const std::shared_ptr<const cloud::Probe>& probe = editor_.probe();
+  const std::shared_ptr<const cloud::Probe>& probe = document_.selector.probe();
   const bool in_tree = probe && probe->component != cloud::no_component;
   facts_->clear();
   hint_->setVisible(!probe);
   facts_->setVisible(probe != nullptr);
-  path_->setVisible(in_tree && !editor_.shows_similarity());
+  path_->setVisible(in_tree && !document_.looks.shows_similarity());
   buttons_->setVisible(in_tree);
   if (!probe) return;
   if (in_tree) path_->setText(path_text(probe->path));
   add_fact(tr("Row"), QString::number(probe->point.row));
-  for (const Field* const axis : editor_.document()->cloud.coordinates())
-    add_fact(to_qt(axis->name), to_qt(cell_text(*axis, probe->point.row)));
-  if (const auto& comparison = editor_.comparison()) {
-    const std::uint32_t match = comparison->matches.rows[probe->point.row];
-    add_fact(tr("Distance"), distance_text(comparison->distances.at(probe->point.row), 7));
-    if (match != nearest::no_match) add_fact(tr("Nearest row"), QString::number(match));
-  }
+  add_position(probe->point.row);
   add_orientation(*probe);
   add_fields(probe->point.row);
+}
+
+void PointPanel::add_position(std::uint32_t row) {
+  const project::Item& item = document_.session.item();
+  const cloud::PointCloud stored = project::fields_named(item, cloud::position_names);
+  const auto axes = stored.coordinates();
+  const project::Position placed = item.transform.of({axes[0]->at(row), axes[1]->at(row), axes[2]->at(row)});
+  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+    add_fact(to_qt(axes[axis]->name), to_qt(item.transform.is_identity() ? cell_text(*axes[axis], row) : std::format("{:.15g}", placed[axis])));
+  }
+  if (!item.distances) return;
+  add_fact(tr("Distance"), distance_text(project::distances_of(item).at(row), 7));
+  const std::optional<project::Column>& matches = item.distances->nearest_row;
+  if (matches && matches->values().at(row) != nearest::no_match) add_fact(tr("Nearest row"), to_qt(cell_text(matches->values(), row)));
 }
 
 void PointPanel::add_orientation(const cloud::Probe& probe) {
@@ -138,25 +148,24 @@ void PointPanel::add_orientation(const cloud::Probe& probe) {
     if (probe.patch != cloud::no_component) add_fact(tr("Patch"), QString::number(probe.patch));
     if (probe.component != cloud::no_component) add_fact(tr("Component"), QString::number(probe.component));
   }
-  if (editor_.model().computed) add_fact(tr("Neighbours"), QString::number(probe.neighbours.size()));
+  if (document_.session.model().analysed()) add_fact(tr("Neighbours"), QString::number(probe.neighbours.size()));
   if (!probe.plane.defined()) return;
-  if (editor_.model().computed) add_fact(tr("Curvature"), QString::number(probe.plane.curvature, 'g', 3));
-  if (probe.earlier && *probe.earlier != Vec3{0, 0, 0})
-    add_fact(tr("From previous"), change_text(normal, *probe.earlier));
-  if (!editor_.document()->has_normals) return;
-  const auto along = [&](std::size_t axis) {
-    return editor_.document()->cloud.points.find(cloud::normal_names.at(axis))->at(probe.point.row);
-  };
-  const Vec3 in_file = unit_vector({along(0), along(1), along(2)});
-  if (in_file != Vec3{0, 0, 0}) add_fact(tr("From file"), change_text(normal, in_file));
+  if (document_.session.model().computed) add_fact(tr("Curvature"), QString::number(probe.plane.curvature, 'g', 3));
+  const ColourSource& source = document_.looks.source();
+  for (const auto& [name, other] : {std::pair{tr("From previous"), source.previous}, {tr("From file"), source.as_read}}) {
+    const Vec3 before = other ? project::normal_at(*other, probe.point.row) : Vec3{0, 0, 0};
+    if (before != Vec3{0, 0, 0}) add_fact(name, change_text(normal, before));
+  }
 }
 
 void PointPanel::add_fields(std::uint32_t row) {
-  const cloud::PointCloud& cloud = editor_.document()->cloud;
-  const auto coordinates = cloud.coordinates();
-  for (const auto& field : cloud.points.fields) {
-    if (std::ranges::count(coordinates, field.get()) == 0)
-      add_fact(to_qt(printable(field->name)), to_qt(cell_text(*field, row)));
+  const project::Item& item = document_.session.item();
+  for (const project::Column& column : item.columns) {
+    const auto is_this = [&](std::string_view name) { return item.find(name) == &column; };
+    const bool is_listed = std::ranges::any_of(cloud::position_names, is_this) ||
+                           std::ranges::any_of(cloud::normal_names, is_this) ||
+                           (item.distances && is_this(item.distances->fields.front()));
+    if (!is_listed) add_fact(to_qt(printable(column.name())), to_qt(cell_text(column.values(), row)));
   }
 }
 

@@ -13,15 +13,16 @@ class PointPanel : public QWidget {
   Q_OBJECT
 
  public:
-  PointPanel(const CloudEditor& editor, CloudView& view);
+  PointPanel(const CloudDocument& document, CloudView& view);
 
  private:
   void describe();
   void add_fact(const QString& name, const QString& value);
+  void add_position(std::uint32_t row);
   void add_orientation(const cloud::Probe& probe);
   void add_fields(std::uint32_t row);
 
-  const CloudEditor& editor_;
+  const CloudDocument& document_;
   QLabel* hint_;
   QLabel* path_;
   QWidget* buttons_;

@@ -10,13 +10,13 @@
 
 namespace urchin::ui {
 
-RegionPanel::RegionPanel(CloudEditor& editor, CloudView& view)
-    : editor_(editor),
+RegionPanel::RegionPanel(CloudDocument& document, CloudView& view, const CloudActions& actions)
+    : document_(document),
       view_(view),
       levels_(new QTabBar),
       table_(new QTableView),
-      absent_(paragraph(tr("Once the normals are oriented, their patches and components are listed here."),
-                        "muted")) {
+      absent_(paragraph({}, "muted")),
+ find_(button_for(*actions.find_regions, tr("Find the regions"), "findButton")) {
   levels_->setObjectName("levels");
   levels_->setDrawBase(false);
   levels_->setUsesScrollButtons(false);
@@ -46,12 +46,18 @@ RegionPanel::RegionPanel(CloudEditor& editor, CloudView& view)
   header.setSortIndicatorShown(false);  // the table puts it in the title, where it has room
   table_->sortByColumn(RegionTable::points, Qt::DescendingOrder);
   absent_->setAlignment(Qt::AlignTop);
-  absent_->setContentsMargins(6, 4, 6, 0);
+  absent_->setContentsMargins(0, 4, 0, 0);
 
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(8, 0, 8, 0);
   column->setSpacing(2);
-  column->addWidget(absent_, 1);
+  auto* invitation = new QVBoxLayout;
+  invitation->setContentsMargins(6, 0, 6, 0);
+  invitation->setSpacing(8);
+  invitation->setAlignment(Qt::AlignTop);
+  invitation->addWidget(absent_);
+  invitation->addWidget(find_);
+  column->addLayout(invitation);
   column->addWidget(levels_);
   column->addWidget(table_, 1);
 
@@ -60,9 +66,9 @@ RegionPanel::RegionPanel(CloudEditor& editor, CloudView& view)
     list_regions();
   });
   connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &RegionPanel::select_rows);
-  connect(&editor, &CloudEditor::review_changed, this, &RegionPanel::list_regions);
-  connect(&editor, &CloudEditor::model_changed, this, [this] { stop_.reset(); });
-  connect(&editor, &CloudEditor::marks_changed, this, [this] {
+  connect(&document.reviewer, &Reviewer::review_changed, this, &RegionPanel::list_regions);
+  connect(&document.session, &ProjectSession::model_changed, this, [this] { stop_.reset(); });
+  connect(&document.session, &ProjectSession::marks_changed, this, [this] {
     if (selecting_) return;
     table_->selectionModel()->reset();
     table_->viewport()->update();
@@ -75,11 +81,14 @@ cloud::Level RegionPanel::level() const {
 
 void RegionPanel::list_regions() {
   static const cloud::Review none;
-  const cloud::Review& review = editor_.review() ? *editor_.review() : none;
-  const bool oriented = editor_.model().oriented();
-  absent_->setVisible(!oriented);
-  levels_->setVisible(oriented);
-  table_->setVisible(oriented);
+  const cloud::Review& review = document_.reviewer.review() ? *document_.reviewer.review() : none;
+  const cloud::Model& model = document_.session.model();
+  absent_->setText(model.oriented ? tr("The patches and components of these normals show where they may be wrong.")
+                                  : tr("Once the normals are oriented, their patches and components are listed here."));
+  absent_->setVisible(!model.has_regions());
+  find_->setVisible(model.oriented && !model.has_regions());
+  levels_->setVisible(model.has_regions());
+  table_->setVisible(model.has_regions());
   levels_->setTabText(0, tr("Patches  %1").arg(to_qt(grouped(review.patches.size()))));
   levels_->setTabText(1, tr("Components  %1").arg(to_qt(grouped(review.components.size()))));
   const int scrolled = table_->verticalScrollBar()->value();
@@ -95,15 +104,15 @@ void RegionPanel::select_rows() {
     for (int row = range.top(); row <= range.bottom(); ++row)
       chosen.numbers.push_back(regions_.at(row).number);
   }
-  editor_.inspect(std::nullopt);
-  editor_.select(chosen);
+  document_.selector.inspect(std::nullopt);
+  document_.selector.select(chosen);
   view_.frame_selection();
 }
 
 void RegionPanel::visit_doubt(int step) {
-  const std::vector<std::uint32_t>& doubtful = editor_.review()->doubtful_patches;
+  const std::vector<std::uint32_t>& doubtful = document_.reviewer.review()->doubtful_patches;
   if (doubtful.empty()) {
-    Q_EMIT editor_.said(tr("No patch is in doubt"));
+    Q_EMIT document_.session.said(tr("No patch is in doubt"));
     return;
   }
   levels_->setCurrentIndex(0);
@@ -120,7 +129,7 @@ void RegionPanel::visit_doubt(int step) {
   table_->selectionModel()->setCurrentIndex(regions_.index(row, 0),
                                             QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
   const cloud::Region& patch = regions_.at(row);
-  Q_EMIT editor_.said(tr("Doubt %1 of %2: %3, confidence %4. If they are wrong, X flips them")
+  Q_EMIT document_.session.said(tr("Doubt %1 of %2: %3, confidence %4. If they are wrong, X flips them")
                           .arg(to_qt(grouped(*stop_ + 1)), to_qt(grouped(tour_.size())),
                                to_qt(counted(patch.points, "point")),
                                QString::number(patch.confidence, 'f', 2)));

@@ -7,6 +7,8 @@
 
 #include "ui/cloud/panels/region_table.hpp"
 #include "ui/cloud/view/cloud_view.hpp"
+#include "ui/cloud/commands/cloud_actions.hpp"
+#include <QPushButton>
 
 namespace urchin::ui {
 
@@ -15,7 +17,7 @@ class RegionPanel : public QWidget {
   Q_OBJECT
 
  public:
-  RegionPanel(CloudEditor& editor, CloudView& view);
+  RegionPanel(CloudDocument& document, CloudView& view, const CloudActions& actions);
 
   /// Goes on through the doubtful patches, by +1 or -1.
   void visit_doubt(int step);
@@ -25,12 +27,13 @@ class RegionPanel : public QWidget {
   void list_regions();
   void select_rows();
 
-  CloudEditor& editor_;
+  CloudDocument& document_;
   CloudView& view_;
   RegionTable regions_;
   QTabBar* levels_;
   QTableView* table_;
   QLabel* absent_;
+  QPushButton* find_;
   /// The doubtful patches when the tour began. It keeps its order while they are mended.
   std::vector<std::uint32_t> tour_;
   std::optional<std::size_t> stop_;

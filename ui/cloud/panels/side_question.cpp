@@ -6,7 +6,7 @@
 
 namespace urchin::ui {
 
-SideQuestion::SideQuestion(CloudEditor& editor) : editor_(editor), reason_(plain_label({}, "sideReason")) {
+SideQuestion::SideQuestion(ProjectSession& session) : session_(session), reason_(plain_label({}, "sideReason")) {
   setObjectName("sideQuestion");
   reason_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   auto* row = new QHBoxLayout(this);
@@ -21,7 +21,7 @@ SideQuestion::SideQuestion(CloudEditor& editor) : editor_(editor), reason_(plain
                        "seenInside", cloud::SeenFrom::inside);
   outside_ = add_answer(tr("Outside"), tr("As an object, a building or the ground: normals face out, or up"),
                         "seenOutside", cloud::SeenFrom::outside);
-  connect(&editor, &CloudEditor::marks_changed, this, &SideQuestion::follow_editor);
+  connect(&session, &ProjectSession::project_changed, this, &SideQuestion::follow_project);
   hide();
 }
 
@@ -32,20 +32,22 @@ QPushButton* SideQuestion::add_answer(const QString& title, const QString& help,
   button->setToolTip(plain_tooltip(help));
   button->setCheckable(true);
   connect(button, &QPushButton::clicked, this, [this, word] {
-    editor_.answer(word);
-    follow_editor();
+    session_.perform(project::call_of("side", {{"seen-from", word == cloud::SeenFrom::inside ? "inside" : "outside"}}), {session_.item().id}, [this, word] {
+ Q_EMIT session_.said(word == cloud::SeenFrom::inside ? tr("The normals face the inside, so a room is orange from outside; S cuts it open") : tr("The normals face the outside"));
+ });
+    follow_project();
   });
   layout()->addWidget(button);
   return button;
 }
 
-void SideQuestion::follow_editor() {
-  const cloud::SeenFrom word = editor_.tally().seen_from;
+void SideQuestion::follow_project() {
+  const cloud::SeenFrom word = session_.item().seen_from;
   inside_->setChecked(word == cloud::SeenFrom::inside);
   outside_->setChecked(word == cloud::SeenFrom::outside);
   reason_->setText(word == cloud::SeenFrom::unknown ? tr("The points alone do not show it.")
                                                     : tr("The normals follow your answer."));
-  setVisible(editor_.model().has_answers());
+  setVisible(session_.model().has_answers());
 }
 
 }  // namespace urchin::ui

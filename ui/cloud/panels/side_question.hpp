@@ -4,7 +4,7 @@
 #include <QLabel>
 #include <QPushButton>
 
-#include "ui/cloud/cloud_editor.hpp"
+#include "ui/cloud/document/project_session.hpp"
 
 namespace urchin::ui {
 
@@ -14,13 +14,13 @@ class SideQuestion : public QFrame {
   Q_OBJECT
 
  public:
-  explicit SideQuestion(CloudEditor& editor);
+  explicit SideQuestion(ProjectSession& session);
 
  private:
   QPushButton* add_answer(const QString& title, const QString& help, const char* name, cloud::SeenFrom word);
-  void follow_editor();
+  void follow_project();
 
-  CloudEditor& editor_;
+  ProjectSession& session_;
   QLabel* reason_;
   QPushButton* inside_ = nullptr;
   QPushButton* outside_ = nullptr;

@@ -34,8 +34,8 @@ QPushButton* small_button(const QString& text, const char* name, const QString& 
 
 }  // namespace
 
-SimilarPanel::SimilarPanel(CloudEditor& editor, ShapeFinder& finder, CloudView& view)
-    : editor_(editor),
+SimilarPanel::SimilarPanel(CloudDocument& document, ShapeFinder& finder, CloudView& view)
+    : document_(document),
       finder_(finder),
       radius_slider_(new QSlider(Qt::Horizontal)),
       radius_(new QLineEdit),
@@ -70,20 +70,20 @@ SimilarPanel::SimilarPanel(CloudEditor& editor, ShapeFinder& finder, CloudView& 
 
   connect(select, &QPushButton::clicked, this, [this] {
     const bool adds = QApplication::keyboardModifiers().testFlag(Qt::ControlModifier);
-    editor_.select(cloud::part::Values{&editor_.similarity()->similarities,
+    document_.selector.select(cloud::part::Values{&document_.looks.similarity()->similarities,
                                        static_cast<float>(threshold_->value()), 100},
                    adds ? cloud::Selecting::add : cloud::Selecting::replace);
   });
   connect(close, &QPushButton::clicked, &finder, &ShapeFinder::close);
   connect(places_, &QTreeWidget::itemSelectionChanged, this, [this, &view] {
     if (places_->selectedItems().empty()) return;
-    const cloud::ShapeSimilarity& similarity = *editor_.similarity();
+    const cloud::ShapeSimilarity& similarity = *document_.looks.similarity();
     const cloud::Place& place = similarity.places.at(
         static_cast<std::size_t>(places_->indexOfTopLevelItem(places_->selectedItems().front())));
     view.visit(place, similarity.radius);
-    editor_.inspect(place.slot);
+    document_.selector.inspect(place.slot);
   });
-  connect(&editor, &CloudEditor::similarity_changed, this, &SimilarPanel::list_places);
+  connect(&document.looks, &CloudLooks::similarity_changed, this, &SimilarPanel::list_places);
   list_places();
 }
 
@@ -100,21 +100,21 @@ QWidget* SimilarPanel::make_form() {
                slider_with(radius_slider_, radius_));
   threshold_->setObjectName("threshold");
   threshold_->setRange(1, 100);
-  threshold_->setValue(editor_.style().least_similarity);
+  threshold_->setValue(document_.looks.style().least_similarity);
   percentage_->setIndent(5);
   add_form_row(form, "thresholdRow", tr("At least"),
                tr("100% is the same shape; 0% is about as unlike it as most of the cloud"),
                slider_with(threshold_, percentage_));
 
   connect(radius_slider_, &QSlider::sliderMoved, this, [this](int step) {
-    radius_->setText(distance_text(radius_at(step) * editor_.document()->local.unit, 3));
+    radius_->setText(distance_text(radius_at(step) * document_.session.local().unit, 3));
   });
   connect(radius_slider_, &QSlider::valueChanged, this,
           [this](int step) { finder_.set_radius(radius_at(step)); });
   connect(radius_, &QLineEdit::editingFinished, this, &SimilarPanel::take_radius);
   connect(&finder_, &ShapeFinder::radius_changed, this, &SimilarPanel::show_radius);
   connect(threshold_, &QSlider::valueChanged, this, [this](int least) {
-    editor_.restyle([least](CloudStyle& style) { style.least_similarity = least; });
+    document_.looks.restyle([least](CloudStyle& style) { style.least_similarity = least; });
     list_places();
   });
   return rows;
@@ -131,13 +131,13 @@ void SimilarPanel::show_radius() {
   const float share =
       std::log(finder_.radius() / radii.least) / std::max(std::log(radii.most / radii.least), 1.0F);
   radius_slider_->setValue(qRound(radius_steps * share));
-  radius_->setText(distance_text(finder_.radius() * editor_.document()->local.unit, 3));
+  radius_->setText(distance_text(finder_.radius() * document_.session.local().unit, 3));
   radius_->setCursorPosition(0);
 }
 
 void SimilarPanel::take_radius() {
   if (!radius_->isModified()) return;
-  const double unit = editor_.document()->local.unit;
+  const double unit = document_.session.local().unit;
   const double radius = parse_number(radius_->text().trimmed().toStdString()).value_or(0) / unit;
   const cloud::ShapeRadii& radii = finder_.radii();
   // The limits are shown to three digits, and may be typed as shown.
@@ -146,12 +146,12 @@ void SimilarPanel::take_radius() {
     return;
   }
   show_radius();
-  Q_EMIT editor_.failed(tr("For this cloud, a shape's radius is a number from %1 to %2.")
+  Q_EMIT document_.session.failed(tr("For this cloud, a shape's radius is a number from %1 to %2.")
                             .arg(distance_text(radii.least * unit, 3), distance_text(radii.most * unit, 3)));
 }
 
 void SimilarPanel::list_places() {
-  const std::shared_ptr<const cloud::ShapeSimilarity>& similarity = editor_.similarity();
+  const std::shared_ptr<const cloud::ShapeSimilarity>& similarity = document_.looks.similarity();
   const QSignalBlocker quiet(places_);
   percentage_->setText(tr("%1%").arg(threshold_->value()));
   invitation_->setVisible(!similarity);

@@ -5,7 +5,7 @@
 #include <QSlider>
 #include <QTreeWidget>
 
-#include "ui/cloud/shape_finder.hpp"
+#include "ui/cloud/document/shape_finder.hpp"
 #include "ui/cloud/view/cloud_view.hpp"
 
 namespace urchin::ui {
@@ -15,7 +15,7 @@ class SimilarPanel : public QWidget {
   Q_OBJECT
 
  public:
-  SimilarPanel(CloudEditor& editor, ShapeFinder& finder, CloudView& view);
+  SimilarPanel(CloudDocument& document, ShapeFinder& finder, CloudView& view);
 
  private:
   [[nodiscard]] QWidget* make_form();
@@ -24,7 +24,7 @@ class SimilarPanel : public QWidget {
   [[nodiscard]] float radius_at(int step) const;
   void list_places();
 
-  CloudEditor& editor_;
+  CloudDocument& document_;
   ShapeFinder& finder_;
   QSlider* radius_slider_;
   QLineEdit* radius_;

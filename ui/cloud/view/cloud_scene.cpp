@@ -7,6 +7,8 @@
 #include "gpu/cloud/drawing.hpp"
 #include "ui/theme.hpp"
 #include "ui/view/graphics.hpp"
+#include "ui/cloud/view/frame_change.hpp"
+#include "core/project/contents.hpp"
 
 namespace urchin::ui {
 namespace {
@@ -36,15 +38,15 @@ std::vector<Stroke> ring_around(Vec3 centre, Vec3 axis, float radius) {
 }  // namespace
 
 bool CloudScene::prepare(const Sight& sight, bool moving) {
-  if (!editor_.is_open()) return true;
-  const CloudStyle& style = editor_.style();
+  if (!document_.session.is_open()) return true;
+  const CloudStyle& style = document_.looks.style();
   // Lines that stay put while the camera turns do not flicker, and cost nothing.
-  const Thinning wanted{editor_.draft().marks,
-                        editor_.review(),
-                        editor_.gauge(),
-                        {style.links, style.tree, style.doubtful_links, style.normals, style.nearest_links},
+  const Thinning wanted{document_.session.draft().marks,
+                        document_.reviewer.review(),
+                        document_.gauge.nearest_points(),
+                        {style.links, style.tree, style.doubtful_links, style.normals, style.nearest_links && is_distance(document_.looks.colour_map().colouring.kind)},
                         moving && thinned_ ? thinned_->sight : sight};
-  if (mark_places() || thinned_ != wanted || marked_ != editor_.probe()) mark_probe(sight);
+  if (mark_places() || thinned_ != wanted || marked_ != document_.selector.probe()) mark_probe(sight);
   if (thinned_ != wanted) {
     to_thin_ = {links, tree, doubts, normals, nearest_links};
     mark_pins(sight);
@@ -59,74 +61,91 @@ bool CloudScene::prepare(const Sight& sight, bool moving) {
 }
 
 Splats CloudScene::own_splats() const {
-  const CloudStyle& style = editor_.style();
-  const cloud::Model& model = editor_.model();
-  const Colouring::Kind kind = editor_.colour_map().colouring.kind;
-  return {.draft = editor_.draft(),
+  const CloudStyle& style = document_.looks.style();
+  const cloud::Model& model = document_.session.model();
+  const Colouring::Kind kind = document_.looks.colour_map().colouring.kind;
+  return {.draft = document_.session.draft(),
           .colouring = kind,
           .ramp = ramp_for(kind),
-          .values = editor_.colour_map().values,
-          .range = editor_.range(),
+          .values = document_.looks.colour_map().values,
+          .range = document_.looks.range(),
           .point_scale = style.point_scale,
-          .backdrop = (style.links && model.computed) || (style.tree && model.oriented())};
+          .backdrop = (style.links && model.analysed()) || (style.tree && model.has_regions())};
 }
 
-/// As fine dots of one colour, through which the open cloud shows.
-Splats CloudScene::reference_splats() const {
-  if (!editor_.comparison() || !editor_.style().reference_points) return {};
-  Splats dots{.draft = editor_.comparison()->drawn_reference,
-              .colouring = Colouring::Kind::height,
-              .point_scale = editor_.style().point_scale * (editor_.style().points ? 0.15F : 1)};
-  dots.ramp.fill(cloud_colours::reference);
-  return dots;
+/// In one colour. The reference of the distances on show is drawn as fine dots, through which those can be seen.
+Splats CloudScene::other_splats(const project::Display& display) const {
+  const CloudStyle& style = document_.looks.style();
+  const bool as_dots = style.points && is_distance(document_.looks.colour_map().colouring.kind) &&
+                       display.item == document_.gauge.reference();
+  Splats splats{.draft = display.draft, .colouring = Colouring::Kind::height, .point_scale = style.point_scale * (as_dots ? 0.15F : 1)};
+  splats.ramp.fill(cloud_colours::of_item(display.item->id));
+  splats.is_current = false;
+  return splats;
 }
 
-bool CloudScene::is_shown(const SplatLayer& layer) const {
-  return layer.model() != nullptr && (&layer != splats_.data() || editor_.style().points);
+std::vector<std::pair<SplatLayer*, Canvas>> CloudScene::shown_layers(const Canvas& canvas) {
+  const ProjectSession& session = document_.session;
+  std::vector<std::pair<SplatLayer*, Canvas>> layers;
+  for (auto& [id, layer] : splats_) {
+    if (!session.is_shown(id) || (id == session.visibility().current && !document_.looks.style().points)) continue;
+    const FrameChange change(session.local(), session.displays().at(id).geometry->local);
+    Canvas& own = layers.emplace_back(&layer, canvas).second;
+    own.sight = change.of(canvas.sight);
+    own.pivot_depth = static_cast<float>(canvas.pivot_depth * change.scale);
+  }
+  return layers;
 }
 
 std::vector<GlBuffer*> CloudScene::buffers() {
-  if (!editor_.is_open()) return {};
-  std::vector<GlBuffer*> all = splats_[0].show(own_splats());
-  std::ranges::copy(splats_[1].show(reference_splats()), std::back_inserter(all));
+  const ProjectSession& session = document_.session;
+  if (!session.is_open()) return {};
+  for (auto& [id, layer] : splats_) {
+    if (!session.displays().contains(id)) layer.release();
+  }
+  std::erase_if(splats_, [&session](const auto& entry) { return !session.displays().contains(entry.first); });
+  std::vector<GlBuffer*> all;
+  for (const auto& [id, display] : session.displays()) {
+    std::ranges::copy(splats_[id].show(id == session.visibility().current ? own_splats() : other_splats(display)), std::back_inserter(all));
+  }
   for (StrokeLayer& layer : lines_) all.push_back(layer.buffer());
   return all;
 }
 
 gpu::Buffer<Stroke> CloudScene::thinned(Lines graph, const Sight& sight) const {
   const std::size_t most = graphics().software ? 30'000 : 300'000;
-  const CloudStyle& style = editor_.style();
-  const cloud::Draft& draft = editor_.draft();
+  const CloudStyle& style = document_.looks.style();
+  const cloud::Draft& draft = document_.session.draft();
   if (graph == links && style.links) return cloud::strokes_of(draft, cloud::Lines::links, sight, 15, most);
   if (graph == tree && style.tree) return cloud::strokes_of(draft, cloud::Lines::tree, sight, 8, most);
   if (graph == normals && style.normals)
     return cloud::strokes_of(draft, cloud::Lines::normals, sight, 10, most);
-  if (graph == nearest_links && style.nearest_links && editor_.gauge())
-    return cloud::strokes_to(draft, editor_.gauge()->nearest_points, sight, 11, most);
-  if (graph == doubts && style.doubtful_links && editor_.review())
-    return cloud::strokes_of(draft, editor_.review()->doubtful_links, sight, most / 8);
+  if (graph == nearest_links && style.nearest_links && document_.gauge.nearest_points() && is_distance(document_.looks.colour_map().colouring.kind))
+    return cloud::strokes_to(draft, *document_.gauge.nearest_points(), sight, 11, most);
+  if (graph == doubts && style.doubtful_links && document_.reviewer.review())
+    return cloud::strokes_of(draft, document_.reviewer.review()->doubtful_links, sight, most / 8);
   return {};
 }
 
 void CloudScene::mark_probe(const Sight& sight) {
-  marked_ = editor_.probe();
+  marked_ = document_.selector.probe();
   for (const Lines lines : {path, plane, neighbours, weakest, normal, nearest})
     lines_.at(lines).set_strokes(nullptr);
-  if (!marked_ || editor_.shows_similarity()) return;  // the heat should show
+  if (!marked_ || document_.looks.shows_similarity()) return;  // the heat should show
   const cloud::Probe& probe = *marked_;
   const Vec3 centre = probe.point.position;
-  float reach = length_on_screen(sight, centre, 14, probe.radius);
+  float radius = length_on_screen(sight, centre, 14, probe.radius);
   std::vector<Stroke> spokes;
   for (const Vec3 other : probe.neighbours) {
     spokes.push_back(stroke_between(centre, other));
-    reach = std::max(reach, 1.15F * length(other - centre));
+    radius = std::max(radius, 1.15F * length(other - centre));
   }
   lines_[neighbours].set_strokes(spokes);
   lines_[plane].set_strokes(
-      ring_around(centre, probe.plane.defined() ? probe.plane.normal : sight.forward, reach));
-  lines_[normal].set_strokes(std::vector{stroke_between(centre, centre + probe.plane.normal * (2 * reach))});
-  if (const auto& comparison = editor_.comparison()) {
-    const Vec3 other = comparison->nearest_points[probe.point.row];
+      ring_around(centre, probe.plane.defined() ? probe.plane.normal : sight.forward, radius));
+  lines_[normal].set_strokes(std::vector{stroke_between(centre, centre + probe.plane.normal * (2 * radius))});
+  if (const auto& ends = document_.gauge.nearest_points()) {
+    const Vec3 other = ends->download_at(probe.slot);
     if (is_finite(other)) lines_[nearest].set_strokes(std::vector{stroke_between(centre, other)});
   }
   if (probe.path.links.empty()) return;
@@ -140,10 +159,10 @@ void CloudScene::mark_probe(const Sight& sight) {
 }
 
 bool CloudScene::mark_places() {
-  const decltype(dotted_) wanted{editor_.shows_similarity() ? editor_.similarity() : nullptr,
-                                 editor_.style().least_similarity};
+  const decltype(dotted_) wanted{document_.looks.shows_similarity() ? document_.looks.similarity() : nullptr,
+                                 document_.looks.style().least_similarity};
   if (std::exchange(dotted_, wanted) == wanted) return false;
-  for (const Lines lines : {places, shape_reach}) lines_.at(lines).set_strokes(nullptr);
+  for (const Lines lines : {places, shape_radius}) lines_.at(lines).set_strokes(nullptr);
   if (!wanted.first) return true;
   const cloud::ShapeSimilarity& similarity = *wanted.first;
   std::vector<Stroke> dots;
@@ -152,27 +171,32 @@ bool CloudScene::mark_places() {
       dots.push_back({place.position, similarity.radius, place.position, similarity.radius});
   }
   lines_[places].set_strokes(dots);
-  lines_[shape_reach].set_strokes(
+  lines_[shape_radius].set_strokes(
       ring_around(similarity.places.front().position, similarity.places.front().normal, similarity.radius));
   return true;
 }
 
 void CloudScene::mark_pins(const Sight& sight) {
   std::vector<Stroke> needles;
-  if (const auto& options = editor_.state().result->recipe->options) {
-    for (const cloud::Pin& pin : options->pins) {
-      const Vec3 root = editor_.document()->local.points[pin.row];
-      needles.push_back(stroke_between(root, root + pin.normal * length_on_screen(sight, root, 26, 0)));
+  const project::Item& item = document_.session.item();
+  if (item.normals) {
+    for (const cloud::Pin& pin : item.normals->pins) {
+      const Vec3 direction = item.normals_transform.is_identity() ? pin.normal : project::normal_at(item, pin.row);
+      const Vec3 root = document_.session.local().points[pin.row];
+      needles.push_back(stroke_between(root, root + direction * length_on_screen(sight, root, 26, 0)));
     }
   }
   lines_[pins].set_strokes(needles);
 }
 
 std::size_t CloudScene::sketch(const Canvas& canvas, std::size_t budget) {
-  const std::size_t share = budget / (is_shown(splats_[0]) && is_shown(splats_[1]) ? 2 : 1);
+  const auto layers = shown_layers(canvas);
+  double points = 1;
+  for (const auto& [layer, own] : layers) points += static_cast<double>(layer->model()->size());
   std::size_t drawn = 0;
-  for (SplatLayer& layer : splats_) {
-    if (is_shown(layer)) drawn += layer.draw(canvas, choose_detail(*layer.model(), canvas.sight, share));
+  for (const auto& [layer, own] : layers) {
+    const double share = std::ceil(static_cast<double>(budget) * static_cast<double>(layer->model()->size()) / points);
+    drawn += layer->draw(own, choose_detail(*layer->model(), own.sight, static_cast<std::size_t>(share)));
   }
   return drawn;
 }
@@ -180,15 +204,14 @@ std::size_t CloudScene::sketch(const Canvas& canvas, std::size_t budget) {
 /// The cursor counts the tiles of one layer after the other.
 std::size_t CloudScene::draw_more(const Canvas& canvas, std::size_t& cursor, std::size_t budget) {
   std::size_t first = 0;
-  for (SplatLayer& layer : splats_) {
-    if (!is_shown(layer)) continue;
-    const cloud::Model& model = *layer.model();
+  for (const auto& [layer, own] : shown_layers(canvas)) {
+    const cloud::Model& model = *layer->model();
     std::vector<TileDetail> tiles;
     for (; cursor < first + model.tiles.size() && tiles.size() * model.tile_size < budget; ++cursor) {
       const auto tile = static_cast<std::uint32_t>(cursor - first);
-      if (in_sight(model.tiles[tile], canvas.sight)) tiles.push_back({tile, 0});
+      if (in_sight(model.tiles[tile], own.sight)) tiles.push_back({tile, 0});
     }
-    if (!tiles.empty()) return layer.draw(canvas, tiles);
+    if (!tiles.empty()) return layer->draw(own, tiles);
     first += model.tiles.size();
   }
   return 0;
@@ -210,7 +233,7 @@ void CloudScene::draw_lines(const Canvas& canvas) {
       Pen{.colour = shades().dark ? colours::nearest_link : QColor(0x2A3B55), .lift = 1, .tapered = true},
       Pen{.colour = colours::normal, .lift = 0.4F, .dots = 5},
       Pen{.colour = colours::similar, .width = 1.5F, .in_front = true},
-      Pen{.colour = editor_.style().tree ? colours::normal : colours::tree, .width = 1.8F, .in_front = true},
+      Pen{.colour = document_.looks.style().tree ? colours::normal : colours::tree, .width = 1.8F, .in_front = true},
       Pen{.colour = colours::normal, .width = 1.6F, .in_front = true},
       Pen{.colour = colours::link, .dots = 3, .in_front = true},
       Pen{.colour = colours::doubtful, .width = 2.6F, .in_front = true},
@@ -221,7 +244,7 @@ void CloudScene::draw_lines(const Canvas& canvas) {
 }
 
 void CloudScene::release() {
-  for (SplatLayer& layer : splats_) layer.release();
+  for (auto& [id, layer] : splats_) layer.release();
   for (StrokeLayer& layer : lines_) layer.release();
 }
 

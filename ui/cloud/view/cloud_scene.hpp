@@ -4,18 +4,19 @@
 #include <memory>
 #include <optional>
 
-#include "ui/cloud/cloud_editor.hpp"
+#include "ui/cloud/document/cloud_document.hpp"
 #include "ui/cloud/view/splat_layer.hpp"
 #include "ui/view/scene.hpp"
 #include "ui/view/stroke_layer.hpp"
+#include <map>
 
 namespace urchin::ui {
 
-/// Draws what an editor holds: splats, the graphs over them, and the point under inspection.
+/// Draws the clouds on show as splats, and over the current one its graphs and the point under inspection.
 class CloudScene : public Scene {
  public:
-  /// `editor` is read at every frame.
-  explicit CloudScene(const CloudEditor& editor) : editor_(editor) {}
+  /// `document` is read at every frame.
+  explicit CloudScene(const CloudDocument& document) : document_(document) {}
 
   [[nodiscard]] bool prepare(const Sight& sight, bool moving) override;
   [[nodiscard]] std::vector<GlBuffer*> buffers() override;
@@ -33,7 +34,7 @@ class CloudScene : public Scene {
     normals,
     nearest_links,
     places,
-    shape_reach,
+    shape_radius,
     path,
     plane,
     neighbours,
@@ -48,7 +49,7 @@ class CloudScene : public Scene {
   struct Thinning {
     std::shared_ptr<const cloud::Marks> marks;
     std::shared_ptr<const cloud::Review> review;
-    std::shared_ptr<const Gauge> gauge;
+    std::shared_ptr<const gpu::Buffer<Vec3>> nearest_points;
     std::array<bool, 5> shown;
     Sight sight;
 
@@ -56,16 +57,17 @@ class CloudScene : public Scene {
   };
 
   [[nodiscard]] Splats own_splats() const;
-  [[nodiscard]] Splats reference_splats() const;
-  [[nodiscard]] bool is_shown(const SplatLayer& layer) const;
+  [[nodiscard]] Splats other_splats(const project::Display& display) const;
+  /// The layers that are to be drawn, each with the canvas in its cloud's frame.
+  [[nodiscard]] std::vector<std::pair<SplatLayer*, Canvas>> shown_layers(const Canvas& canvas);
   [[nodiscard]] gpu::Buffer<Stroke> thinned(Lines graph, const Sight& sight) const;
   void mark_probe(const Sight& sight);
   /// Says whether they have changed.
   bool mark_places();
   void mark_pins(const Sight& sight);
 
-  const CloudEditor& editor_;
-  std::array<SplatLayer, 2> splats_;  ///< The open cloud, and the reference.
+  const CloudDocument& document_;
+  std::map<project::ItemId, SplatLayer> splats_;
   std::array<StrokeLayer, line_count> lines_;
   std::optional<Thinning> thinned_;
   std::vector<Lines> to_thin_;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <array>
 
 namespace urchin::ui {
 
@@ -45,7 +46,6 @@ struct CloudStyle {
   bool tree = false;
   bool doubtful_links = true;
   bool nearest_links = true;
-  bool reference_points = false;
   float point_scale = 1;
   int least_similarity = 70;  ///< In per cent: places from there up are marked.
   Colouring colouring;
@@ -66,6 +66,13 @@ inline constexpr QColor similar(0xFF, 0xE9, 0x8A);
 inline constexpr QColor sure(0x62, 0x80, 0xA6);
 inline constexpr QColor unsure(0xF2, 0xDC, 0x8C);
 inline constexpr QColor doubtful(0xFF, 0x4F, 0x8B);
+
+/// For the clouds beside the current one: soft, and neither the blue of a front nor the orange of a back.
+constexpr QColor of_item(std::uint32_t id) {
+  constexpr std::array hues{QColor(0x8F, 0xCF, 0xA8), QColor(0xC9, 0xA2, 0xFF), QColor(0xE3, 0xCE, 0x8A),
+                            QColor(0xEB, 0xA0, 0xBE), QColor(0x7F, 0xCF, 0xCF), QColor(0xB9, 0xC4, 0x7E)};
+  return hues[(id + hues.size() - 1) % hues.size()];
+}
 }  // namespace cloud_colours
 
 }  // namespace urchin::ui

@@ -5,6 +5,7 @@
 
 #include "ui/cloud/view/cloud_scene.hpp"
 #include "ui/view/axes.hpp"
+#include "ui/cloud/view/frame_change.hpp"
 
 namespace urchin::ui {
 namespace {
@@ -50,45 +51,91 @@ std::vector<Vec3> corners_of(const Box& box) {
 
 }  // namespace
 
-CloudView::CloudView(CloudEditor& editor, bool interop_allowed)
-    : SceneView(std::make_unique<CloudScene>(editor), interop_allowed),
-      editor_(editor),
+CloudView::CloudView(CloudDocument& document, bool interop_allowed)
+    : SceneView(std::make_unique<CloudScene>(document), interop_allowed),
+      document_(document),
       gestures_(new Gestures(*this)) {
   connect(gestures_, &Gestures::clicked, this, &CloudView::click);
   connect(gestures_, &Gestures::double_clicked, this, &CloudView::pivot_at);
   connect(gestures_, &Gestures::outlined, this, &CloudView::select_within);
-  connect(&editor, &CloudEditor::model_changed, this, [this] {
+  connect(&document.session, &ProjectSession::model_changed, this, [this] {
     around_click_ = {};
+    follow_frame();
     start_afresh();
+    show_legend(has_legend_);
   });
-  for (const auto change : {&CloudEditor::marks_changed, &CloudEditor::probe_changed,
-                            &CloudEditor::looks_changed, &CloudEditor::gauge_changed})
-    connect(&editor, change, this, &SceneView::redraw);
-  connect(&editor, &CloudEditor::review_changed, this, [this] {
-    if (editor_.style().doubtful_links) redraw();
+  connect(&document.session, &ProjectSession::marks_changed, this, &SceneView::redraw);
+  connect(&document.selector, &Selector::probe_changed, this, &SceneView::redraw);
+  connect(&document.gauge, &DistanceGauge::changed, this, &SceneView::redraw);
+  connect(&document.looks, &CloudLooks::changed, this, [this] {
+    redraw();
+    show_legend(has_legend_);
   });
-  for (const auto change : {&CloudEditor::model_changed, &CloudEditor::looks_changed})
-    connect(&editor, change, this, [this] { show_legend(has_legend_); });
+  connect(&document.reviewer, &Reviewer::review_changed, this, [this] {
+    if (document_.looks.style().doubtful_links) redraw();
+  });
   connect(this, &SceneView::camera_moved, this, [this] { show_axes(has_axes_); });
-  connect(this, &SceneView::presented, &editor, &CloudEditor::start_due_review);
+  connect(this, &SceneView::presented, &document.reviewer, &Reviewer::start_due_review);
   rehearse_on_a_sample();
 }
 
 void CloudView::rehearse_on_a_sample() {
   cloud::Sample sample = cloud::samples().front();
   sample.points = 500;
-  Progress progress;
-  const auto document = generate_document(sample, progress);
-  CloudEditor editor;
-  editor.open(
-      document,
-      follow_recipe(*document, std::make_shared<const Recipe>(Recipe{.placement = {BackendChoice::cpu}}),
-                    progress));
-  editor.inspect(0);
+  Target target;
+  target.project.open(project::item_of(sample), {});
+  JobRunner unused;
+  CloudDocument document(unused);
+  document.session.start_with(target);
+  document.selector.inspect(0);
   show_axes(true);
   show_legend(true);
-  CloudScene scene(editor);
+  CloudScene scene(document);
   rehearse(scene);
+}
+
+CameraPose CloudView::world_pose() const {
+  CameraPose pose = camera().pose();
+  for (std::size_t axis = 0; axis < 3; ++axis) pose.pivot[axis] = frame_.origin[axis] + frame_.unit * pose.pivot[axis];
+  pose.distance *= frame_.unit;
+  return pose;
+}
+
+void CloudView::set_world_pose(CameraPose pose) {
+  for (std::size_t axis = 0; axis < 3; ++axis) pose.pivot[axis] = (pose.pivot[axis] - frame_.origin[axis]) / frame_.unit;
+  pose.distance /= frame_.unit;
+  move_camera([&pose](Camera& camera) { camera.set_pose(pose); });
+}
+
+/// The camera stays where it is in the project, unless the current cloud is then out of its sight.
+void CloudView::follow_frame() {
+  const project::Geometry& geometry = *document_.session.display().geometry;
+  if (frame_.origin == geometry.local.origin && frame_.unit == geometry.local.unit) return;
+  const CameraPose pose = world_pose();
+  frame_ = geometry.local;
+  set_world_pose(pose);
+  set_clip(clip_);
+  const Sight sight = camera().sight();
+  if (std::ranges::none_of(geometry.outline, [&sight](Vec3 point) { return sight.frames(sight.spot_of(point), 0); })) fit_current();
+}
+
+/// Of the clouds on show, without those so far off that all would shrink to dots.
+std::vector<Vec3> CloudView::outline() const {
+  constexpr double farthest = 40;  // times the size of the larger cloud
+  const ProjectSession& session = document_.session;
+  if (!session.is_open()) return {};
+  std::vector<Vec3> points = session.display().geometry->outline;
+  for (const auto& [id, display] : session.displays()) {
+    if (id == session.visibility().current) continue;
+    const FrameChange change(display.geometry->local, frame_);
+    if (length(change.of({0, 0, 0})) > farthest * std::max(change.scale, 1.0)) continue;
+    for (const Vec3 point : display.geometry->outline) points.push_back(change.of(point));
+  }
+  return points;
+}
+
+void CloudView::fit_current() {
+  move_camera([this](Camera& camera) { camera.fit(document_.session.display().geometry->outline, 0.86F); });
 }
 
 void CloudView::show_axes(bool shown) {
@@ -99,7 +146,7 @@ void CloudView::show_axes(bool shown) {
 void CloudView::show_legend(bool shown) {
   has_legend_ = shown;
   set_overlay("legend",
-              shown ? legend_overlay(legend_for(editor_.colour_map(), editor_.range())) : Overlay());
+              shown ? legend_overlay(legend_for(document_.looks.colour_map(), document_.looks.range())) : Overlay());
 }
 
 void CloudView::set_tool(Tool tool) {
@@ -110,8 +157,9 @@ void CloudView::set_tool(Tool tool) {
 
 void CloudView::set_clip(const std::optional<Clip>& clip) {
   Slab slab;
-  if (clip && editor_.is_open() && !editor_.document()->outline.empty()) {
-    const auto [first, last] = span_along(editor_.document()->outline, clip->normal);
+  clip_ = clip;
+  if (const std::vector<Vec3> points = outline(); clip && !points.empty()) {
+    const auto [first, last] = span_along(points, clip->normal);
     const float extent = 1.02F * (last - first);
     slab.normal = clip->normal;
     slab.high = (first + last) / 2 + (clip->position - 0.5F) * extent;
@@ -121,12 +169,12 @@ void CloudView::set_clip(const std::optional<Clip>& clip) {
 }
 
 void CloudView::fit() {
-  move_camera([this](Camera& camera) { camera.fit(editor_.document()->outline, 0.86F); });
+  move_camera([this](Camera& camera) { camera.fit(outline(), 0.86F); });
 }
 
 void CloudView::show_from_best_corner() {
   const auto extent_along = [this](Vec3 axis) {
-    const auto [first, last] = span_along(editor_.document()->outline, normalised(axis));
+    const auto [first, last] = span_along(outline(), normalised(axis));
     return last - first;
   };
   // A long thing should lie across the view, not point at it, and a flat one be seen from higher up.
@@ -147,16 +195,16 @@ std::size_t CloudView::selected_in_sight(Camera trial) const {
   constexpr int side = 128;
   trial.resize({side, side});
   const cloud::part::Area all{trial.sight(), stencil_of(QRectF(0, 0, side, side), {0, 0, side, side})};
-  return editor_.tally().selected -
-         cloud::tally_of(cloud::select(editor_.draft(), all, cloud::Selecting::subtract)).selected;
+  return document_.selector.tally().selected -
+         cloud::tally_of(cloud::select(document_.session.draft(), all, cloud::Selecting::subtract)).selected;
 }
 
 void CloudView::frame_selection() {
-  editor_.attempt([this] {
-    const Box box = cloud::bounds_of_selection(editor_.draft());
+  document_.session.attempt([this] {
+    const Box box = cloud::bounds_of_selection(document_.session.draft());
     if (box.empty()) return;
     // With enough around it to tell which way it should face.
-    const auto& tiles = editor_.model().tiles;
+    const auto& tiles = document_.session.model().tiles;
     const float margin = 14 * std::ranges::min(tiles, {}, [&box](const cloud::Tile& tile) {
                                 return squared_distance(tile.middle, box.centre());
                               }).radius;
@@ -168,7 +216,7 @@ void CloudView::frame_selection() {
     best.fit(corners, 0.9F);
     std::size_t most = selected_in_sight(best);
     for (const Vec3 side : {now.up, now.right, now.right * -1, now.forward, now.up * -1}) {
-      if (4 * most >= editor_.tally().selected || patience.hasExpired()) break;
+      if (4 * most >= document_.selector.tally().selected || patience.hasExpired()) break;
       Camera trial = camera();
       trial.look_from(side);
       trial.fit(corners, 0.9F);
@@ -191,9 +239,9 @@ void CloudView::visit(const cloud::Place& place, float radius) {
 
 std::optional<std::uint32_t> CloudView::slot_at(QPointF place) {
   std::optional<std::uint32_t> slot;
-  editor_.attempt([&] {
-    slot = cloud::pick(editor_.draft(), camera().sight(), static_cast<float>(place.x()),
-                       static_cast<float>(place.y()), editor_.style().point_scale);
+  document_.session.attempt([&] {
+    slot = cloud::pick(document_.session.draft(), camera().sight(), static_cast<float>(place.x()),
+                       static_cast<float>(place.y()), document_.looks.style().point_scale);
   });
   return slot;
 }
@@ -206,19 +254,19 @@ void CloudView::click(QPointF place, Qt::KeyboardModifiers keys) {
     if (slot) Q_EMIT shape_picked(*slot);
     return;
   }
-  editor_.inspect(slot);
+  document_.selector.inspect(slot);
   const cloud::Selecting how = selecting_with(keys);
-  around_click_[0] = editor_.draft().marks;
-  if (editor_.probe()) {
+  around_click_[0] = document_.session.draft().marks;
+  if (document_.selector.probe()) {
     select_around_probe(tool_, how);
   } else if (how == cloud::Selecting::replace) {
-    editor_.select(cloud::part::All(), cloud::Selecting::subtract);
+    document_.selector.select(cloud::part::All(), cloud::Selecting::subtract);
   }
-  around_click_[1] = editor_.draft().marks;
+  around_click_[1] = document_.session.draft().marks;
 }
 
 void CloudView::select_around_probe(Tool tool, cloud::Selecting how) {
-  const cloud::Probe& probe = *editor_.probe();
+  const cloud::Probe& probe = *document_.selector.probe();
   cloud::Part part = cloud::part::Point{probe.slot};
   if (tool == Tool::patch && probe.patch != cloud::no_component)
     part = cloud::part::Regions{cloud::Level::patch, {probe.patch}};
@@ -226,20 +274,20 @@ void CloudView::select_around_probe(Tool tool, cloud::Selecting how) {
     part = cloud::part::Regions{cloud::Level::component, {probe.component}};
   if (tool == Tool::branch && probe.component != cloud::no_component)
     part = cloud::part::Branch{probe.path.links.empty() ? probe.slot : probe.path.weakest};
-  editor_.select(part, how);
+  document_.selector.select(part, how);
 }
 
 void CloudView::pivot_at(QPointF place) {
-  if (editor_.draft().marks == around_click_[1]) editor_.reselect({editor_.draft().model, around_click_[0]});
-  editor_.inspect(slot_at(place));
-  if (const auto& probe = editor_.probe())
+  if (document_.session.draft().marks == around_click_[1]) document_.selector.reselect({document_.session.draft().model, around_click_[0]});
+  document_.selector.inspect(slot_at(place));
+  if (const auto& probe = document_.selector.probe())
     move_camera([&probe](Camera& camera) { camera.set_pivot(probe->point.position); });
 }
 
 void CloudView::select_within(const QPolygonF& outline, Qt::KeyboardModifiers keys) {
-  editor_.inspect(std::nullopt);
-  editor_.select(
-      cloud::part::Area{camera().sight(), stencil_of(outline, rect()), through_, editor_.style().point_scale},
+  document_.selector.inspect(std::nullopt);
+  document_.selector.select(
+      cloud::part::Area{camera().sight(), stencil_of(outline, rect()), through_, document_.looks.style().point_scale},
       selecting_with(keys));
 }
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "ui/cloud/cloud_editor.hpp"
+#include "ui/cloud/document/cloud_document.hpp"
 #include "ui/view/gestures.hpp"
 
 namespace urchin::ui {
@@ -23,7 +23,7 @@ class CloudView : public SceneView {
   Q_OBJECT
 
  public:
-  CloudView(CloudEditor& editor, bool interop_allowed);
+  CloudView(CloudDocument& document, bool interop_allowed);
 
   void set_tool(Tool tool);
   void set_through(bool through) { through_ = through; }
@@ -31,7 +31,9 @@ class CloudView : public SceneView {
   void show_axes(bool shown);
   void show_legend(bool shown);
 
+  /// To all the clouds on show, or to the current one.
   void fit();
+  void fit_current();
   void show_from_best_corner();
   void look_from(Vec3 direction);
   /// Also turns, if the selection is hidden from this side.
@@ -42,19 +44,27 @@ class CloudView : public SceneView {
   /// Looks at a place from outside, with its surroundings.
   void visit(const cloud::Place& place, float radius);
 
+  /// In the project's coordinates.
+  [[nodiscard]] CameraPose world_pose() const;
+  void set_world_pose(CameraPose pose);
+
  Q_SIGNALS:
   void shape_picked(std::uint32_t slot);
 
  private:
   void rehearse_on_a_sample();
+  void follow_frame();
+  [[nodiscard]] std::vector<Vec3> outline() const;
   [[nodiscard]] std::optional<std::uint32_t> slot_at(QPointF place);
   void click(QPointF place, Qt::KeyboardModifiers keys);
   void pivot_at(QPointF place);
   void select_within(const QPolygonF& outline, Qt::KeyboardModifiers keys);
   [[nodiscard]] std::size_t selected_in_sight(Camera trial) const;
 
-  CloudEditor& editor_;
+  CloudDocument& document_;
   Gestures* gestures_;
+  cloud::LocalFrame frame_;  ///< The camera works in the current cloud's, which keeps floats precise there.
+  std::optional<Clip> clip_;
   /// The marks before and after the last click, which may prove to be half of a double-click.
   std::array<std::shared_ptr<const cloud::Marks>, 2> around_click_;
   Tool tool_ = Tool::point;

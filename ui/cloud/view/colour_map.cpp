@@ -6,6 +6,8 @@
 #include "core/text.hpp"
 #include "gpu/cloud/drawing.hpp"
 #include "ui/widgets.hpp"
+#include "core/project/contents.hpp"
+#include "core/project/distances.hpp"
 
 namespace urchin::ui {
 namespace {
@@ -14,7 +16,6 @@ using Kind = Colouring::Kind;
 
 bool is_change(Kind kind) { return kind == Kind::change_from_previous || kind == Kind::change_from_file; }
 
-bool is_distance(Kind kind) { return kind == Kind::distance || kind == Kind::signed_distance; }
 
 /// PCD packs a colour into the four bytes of one field.
 const Field* packed_colours(const Table& points) {
@@ -69,14 +70,37 @@ RawVector<float> field_by_row(const Field& field, double& offset) {
   return values;
 }
 
-gpu::Buffer<float> values_for(const CloudDocument& document, const cloud::Draft& draft,
-                              const Comparison* comparison, ColourMap& colour_map) {
+/// The fields that may hold a file's colours.
+Table colour_fields(const project::Item& item) {
+  constexpr std::array<std::string_view, 5> names{"red", "green", "blue", "rgb", "rgba"};
+  return project::fields_named(item, names).points;
+}
+
+bool is_among(const std::array<std::string_view, 3>& names, const std::string& field) {
+  return std::ranges::count(names, lower_case(field)) > 0;
+}
+
+/// As an export would have it.
+std::shared_ptr<const Field> placed_field(const project::Item& item, const std::string& name) {
+  Table placed;
+  if (is_among(cloud::position_names, name)) placed = project::placed_points(item).points;
+  if (is_among(cloud::normal_names, name)) placed = project::placed_normals(item, project::Flips::apply, Progress()).points;
+  const auto match = std::ranges::find(placed.fields, name, &Field::name);
+  return match != placed.fields.end() ? *match : item.find(name)->field();
+}
+
+gpu::Buffer<float> angles_from(const cloud::Draft& draft, const project::Item& earlier, project::Flips flips) {
+  const cloud::PointCloud normals = project::placed_normals(earlier, flips, Progress());
+  return cloud::angles_to(draft, cloud::vectors_by_slot(*draft.model, normals.has_normals() ? cloud::unit_normals(normals) : RawVector<Vec3>(earlier.rows(), Vec3{0, 0, 0})));
+}
+
+gpu::Buffer<float> values_for(const ColourSource& source, ColourMap& colour_map) {
+  const project::Item& item = *source.display.item;
+  const cloud::Draft& draft = source.display.draft;
   const cloud::Model& model = *draft.model;
-  if (comparison != nullptr && is_distance(colour_map.colouring.kind)) {
-    RawVector<float> distances(comparison->distances.value_count());
-    for (std::size_t row = 0; row < distances.size(); ++row)
-      distances[row] = static_cast<float>(comparison->distances.at(row));
-    return cloud::values_by_slot(model, distances);
+  if (is_distance(colour_map.colouring.kind)) {
+    const Field distances = project::distances_of(item).converted(ScalarType::float32);
+    return cloud::values_by_slot(model, {reinterpret_cast<const float*>(distances.bytes.data()), distances.value_count()});
   }
   switch (colour_map.colouring.kind) {
     case Kind::component:
@@ -88,14 +112,14 @@ gpu::Buffer<float> values_for(const CloudDocument& document, const cloud::Draft&
     case Kind::curvature:
       return cloud::values_of(draft, cloud::Quantity::curvature);
     case Kind::change_from_previous:
-      return cloud::angles_to(draft, model.earlier);
+      return angles_from(draft, *source.previous, project::Flips::apply);
     case Kind::change_from_file:
-      return cloud::angles_to(draft, cloud::vectors_by_slot(model, cloud::unit_normals(document.cloud)));
+      return angles_from(draft, *source.as_read, project::Flips::ignore);
     case Kind::file_colours:
-      return cloud::values_by_slot(model, colours_by_row(document.cloud.points));
+      return cloud::values_by_slot(model, colours_by_row(colour_fields(item)));
     default:
       return cloud::values_by_slot(
-          model, field_by_row(*document.cloud.points.find(colour_map.colouring.field), colour_map.offset));
+          model, field_by_row(*placed_field(item, colour_map.colouring.field), colour_map.offset));
   }
 }
 
@@ -109,49 +133,57 @@ ValueRange usual_range(const ColourMap& colour_map) {
     return middle.low < middle.high ? middle
                                     : ValueRange{colour_map.sample.front(), colour_map.sample.back()};
   // Zero keeps its colour: at the low end, or in the middle.
-  float reach = std::max(-middle.low, middle.high);
-  if (reach == 0)
-    reach = colour_map.distances.maximum > 0 ? static_cast<float>(colour_map.distances.maximum) : 1;
-  return {colour_map.colouring.kind == Kind::signed_distance ? -reach : 0, reach};
+  float extent = std::max(-middle.low, middle.high);
+  if (extent == 0)
+    extent = colour_map.distances.maximum > 0 ? static_cast<float>(colour_map.distances.maximum) : 1;
+  return {colour_map.colouring.kind == Kind::signed_distance ? -extent : 0, extent};
 }
 
 }  // namespace
 
 bool needs_values(Kind kind) { return kind != Kind::side && kind != Kind::direction && kind != Kind::height; }
-bool changes_with_edits(Kind kind) {
-  return kind == Kind::confidence || is_change(kind) || is_distance(kind);
+bool is_distance(Kind kind) { return kind == Kind::distance || kind == Kind::signed_distance; }
+
+bool changes_with_edits(const Colouring& colouring) {
+  const Kind kind = colouring.kind;
+  return kind == Kind::confidence || is_change(kind) || is_distance(kind) ||
+         (kind == Kind::field && is_among(cloud::normal_names, colouring.field));
 }
 
 bool ColourMap::has_scale() const {
-  return changes_with_edits(colouring.kind) || colouring.kind == Kind::curvature ||
+  return changes_with_edits(colouring) || colouring.kind == Kind::curvature ||
          colouring.kind == Kind::field || colouring.kind == Kind::similarity;
 }
 
-Colouring colouring_for(const Comparison& comparison) {
-  return {comparison.is_signed() ? Kind::signed_distance : Kind::distance};
+Colouring colouring_for(const project::DistancesRecord& record) {
+  return {record.is_signed ? Kind::signed_distance : Kind::distance};
 }
 
-std::vector<Colouring> colourings_for(const CloudDocument& document, const cloud::Model& model,
-                                      const Comparison* comparison) {
-  const Table& points = document.cloud.points;
-  const bool has_normals = model.has_normals;
+std::vector<Colouring> colourings_for(const ColourSource& source) {
+  const project::Item& item = *source.display.item;
+  const cloud::Model& model = *source.display.draft.model;
+  const Table colours = colour_fields(item);
+  const Field* const packed = packed_colours(colours);
   std::vector<Colouring> offered;
   for (const auto& [kind, available] :
-       {std::pair{Kind::side, has_normals},
-        {Kind::direction, has_normals},
-        {Kind::patch, model.oriented()},
-        {Kind::component, model.oriented()},
-        {Kind::confidence, model.oriented()},
+       {std::pair{Kind::side, model.has_normals},
+        {Kind::direction, model.has_normals},
+        {Kind::patch, model.oriented},
+        {Kind::component, !model.forest.components.empty()},
+        {Kind::confidence, !model.confidence.empty()},
         {Kind::curvature, model.computed},
-        {Kind::change_from_previous, !model.earlier.empty()},
-        {Kind::change_from_file, document.has_normals},
-        {Kind::height, !has_normals},
-        {Kind::file_colours, has_channels(points) || packed_colours(points) != nullptr}}) {
+        {Kind::change_from_previous, model.has_normals && source.previous},
+        {Kind::change_from_file, model.has_normals && source.as_read},
+        {Kind::height, !model.has_normals},
+        {Kind::file_colours, has_channels(colours) || packed != nullptr}}) {
     if (available) offered.push_back({kind});
   }
-  if (comparison != nullptr) offered.push_back(colouring_for(*comparison));
-  for (const auto& field : points.fields) {
-    if (!field->list && field.get() != packed_colours(points)) offered.push_back({Kind::field, field->name});
+  if (item.distances) offered.push_back(colouring_for(*item.distances));
+  for (const project::Column& column : item.columns) {
+    const bool is_offered = (packed != nullptr && packed->name == column.name()) ||
+                            (item.distances && item.distances->fields.front() == column.name());
+    // A device holds no lists.
+    if (!is_offered && (!column.is_on_host() || !column.values().list)) offered.push_back({Kind::field, column.name()});
   }
   return offered;
 }
@@ -195,22 +227,21 @@ const Ramp& ramp_for(Kind kind) {
   return is_change(kind) ? change : quantity;
 }
 
-ColourMap colour_map_for(const CloudDocument& document, const CloudState& state, const Comparison* comparison,
-                         const Colouring& colouring) {
-  const cloud::Draft& draft = state.draft;
+ColourMap colour_map_for(const ColourSource& source, const Colouring& colouring) {
+  const cloud::Draft& draft = source.display.draft;
+  const std::vector<Vec3>& outline = source.display.geometry->outline;
   constexpr std::size_t largest_sample = 200'000;
   ColourMap colour_map{colouring};
-  if (colouring.kind == Kind::height && !document.outline.empty()) {
-    const auto [lowest, highest] = std::ranges::minmax(document.outline, {}, &Vec3::z);
+  if (colouring.kind == Kind::height && !outline.empty()) {
+    const auto [lowest, highest] = std::ranges::minmax(outline, {}, &Vec3::z);
     colour_map.range = {lowest.z, highest.z};
   }
   if (!needs_values(colouring.kind)) return colour_map;
   colour_map.values =
-      std::make_shared<const gpu::Buffer<float>>(values_for(document, draft, comparison, colour_map));
+      std::make_shared<const gpu::Buffer<float>>(values_for(source, colour_map));
   if (!colour_map.has_scale()) return colour_map;
   colour_map.sample = cloud::sample_values(draft, *colour_map.values, largest_sample);
-  if (comparison != nullptr && is_distance(colouring.kind))
-    colour_map.distances = statistics_of(*comparison, state);
+  if (is_distance(colouring.kind)) colour_map.distances = project::distance_statistics(*source.display.item);
   colour_map.range = usual_range(colour_map);
   if (is_change(colouring.kind)) colour_map.flipped = cloud::count_above(draft, *colour_map.values, 90);
   return colour_map;

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "gpu/cloud/shape_similarity.hpp"
-#include "ui/cloud/comparison.hpp"
+#include "core/nearest/matches.hpp"
+#include "gpu/project/display.hpp"
 #include "ui/cloud/view/cloud_style.hpp"
 #include "ui/view/legend.hpp"
 
@@ -25,19 +26,26 @@ struct ColourMap {
   [[nodiscard]] bool has_scale() const;
 };
 
-/// Those that this cloud offers in this state; the first is the one to fall back on. Here and below,
-/// `comparison` may be null.
-[[nodiscard]] std::vector<Colouring> colourings_for(const CloudDocument& document, const cloud::Model& model,
-                                                    const Comparison* comparison);
-[[nodiscard]] Colouring colouring_for(const Comparison& comparison);
+/// What a colouring is worked out from.
+struct ColourSource {
+  project::Display display;
+  // Earlier versions of the cloud, whose normals it can be compared with. Either may be null.
+  std::shared_ptr<const project::Item> previous{};
+  std::shared_ptr<const project::Item> as_read{};
+};
+
+/// Those that this cloud offers in this state; the first is the one to fall back on.
+[[nodiscard]] std::vector<Colouring> colourings_for(const ColourSource& source);
+[[nodiscard]] Colouring colouring_for(const project::DistancesRecord& record);
+
 [[nodiscard]] QString name_of(const Colouring& colouring);
 [[nodiscard]] const Ramp& ramp_for(Colouring::Kind kind);
 [[nodiscard]] bool needs_values(Colouring::Kind kind);
-[[nodiscard]] bool changes_with_edits(Colouring::Kind kind);
+[[nodiscard]] bool is_distance(Colouring::Kind kind);
+[[nodiscard]] bool changes_with_edits(const Colouring& colouring);
 
 /// Takes long for a large cloud, if the colouring needs values.
-[[nodiscard]] ColourMap colour_map_for(const CloudDocument& document, const CloudState& state,
-                                       const Comparison* comparison, const Colouring& colouring);
+[[nodiscard]] ColourMap colour_map_for(const ColourSource& source, const Colouring& colouring);
 [[nodiscard]] ColourMap colour_map_of(const std::shared_ptr<const cloud::ShapeSimilarity>& similarity);
 
 /// A value of the colour map, with its offset, to the digits that matter within `range`.

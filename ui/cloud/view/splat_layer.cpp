@@ -70,7 +70,8 @@ void SplatLayer::set_colours(vtkShaderProgram& program) const {
   set_colour(program, "front_colour", cloud_colours::front);
   set_colour(program, "back_colour", cloud_colours::back);
   set_colour(program, "no_value_colour", cloud_colours::no_normal);
-  program.SetUniformi("sided", model()->has_normals ? 1 : 0);
+  program.SetUniformi("sided", model()->has_normals && splats_.is_current ? 1 : 0);
+  program.SetUniformi("selection_bit", splats_.is_current ? cloud::mark::selected : 0);
   program.SetUniformf("backdrop", splats_.backdrop ? 1 : 0);
   set_colour(program, "backdrop_colour", shades().ground);
 }

@@ -1,20 +1,21 @@
-#include "ui/cloud/shape_finder.hpp"
+#include "ui/cloud/document/shape_finder.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include "core/text.hpp"
 #include "ui/widgets.hpp"
+#include "ui/cloud/document/freed_aside.hpp"
 
 namespace urchin::ui {
 
-ShapeFinder::ShapeFinder(CloudEditor& editor, JobRunner& jobs) : editor_(editor), jobs_(jobs) {
-  connect(&editor, &CloudEditor::model_changed, this, &ShapeFinder::follow_model);
-  connect(&editor, &CloudEditor::marks_changed, this, &ShapeFinder::follow_edits);
+ShapeFinder::ShapeFinder(CloudDocument& document, JobRunner& jobs) : document_(document), jobs_(jobs) {
+  connect(&document.session, &ProjectSession::model_changed, this, &ShapeFinder::follow_model);
+  connect(&document.session, &ProjectSession::marks_changed, this, &ShapeFinder::follow_edits);
   connect(&jobs, &JobRunner::idle, this, [this] {
     if (std::exchange(waiting_, false) && picked_) find(*picked_);
   });
-  connect(&matcher_, &JobRunner::failed, &editor, &CloudEditor::failed);
+  connect(&matcher_, &JobRunner::failed, &document.session, &ProjectSession::failed);
 }
 
 void ShapeFinder::forget() {
@@ -25,16 +26,16 @@ void ShapeFinder::forget() {
 
 void ShapeFinder::follow_model() {
   forget();
-  if (document_.lock() != editor_.document()) chosen_radius_.reset();
-  document_ = editor_.document();
-  radii_ = shape_radii(editor_.model());
+  const auto& geometry = document_.session.display().geometry;
+  if (std::exchange(geometry_, geometry).lock() != geometry) chosen_radius_.reset();
+  radii_ = shape_radii(document_.session.model());
   Q_EMIT radius_changed();
 }
 
 void ShapeFinder::follow_edits() {
   bool stale = false;
-  editor_.attempt([&] {
-    stale = shapes_ ? !shapes_->describe(editor_.draft()) : editor_.similarity() && describing_.expired();
+  document_.session.attempt([&] {
+    stale = shapes_ ? !shapes_->describe(document_.session.draft()) : document_.looks.similarity() && describing_.expired();
   });
   if (stale) close();
 }
@@ -42,8 +43,8 @@ void ShapeFinder::follow_edits() {
 void ShapeFinder::close() {
   if (!describing_.expired()) jobs_.cancel_replaceable();
   forget();
-  editor_.show_similarity(nullptr);
-  editor_.attempt([this] { editor_.model().device().trim(); });
+  document_.looks.show_similarity(nullptr);
+  document_.session.attempt([this] { document_.session.model().device().trim(); });
 }
 
 void ShapeFinder::set_radius(float radius) {
@@ -70,15 +71,15 @@ void ShapeFinder::describe() {
   const auto wanted = std::make_shared<const float>(radius());
   describing_ = wanted;
   jobs_.start(tr("Describing shapes"), JobRunner::Kind::replaceable,
-              [this, wanted, draft = editor_.draft()](Progress& progress) {
+              [this, wanted, draft = document_.session.draft()](Progress& progress) {
                 auto made = std::make_unique<cloud::Shapes>(describe_shapes(draft, *wanted, progress));
                 // A card's memory is freed at once, which is quick, so that it can be handed back or used
                 // again.
                 const bool on_card = draft.model->device().backend() == gpu::Backend::cuda;
                 return [this, shapes = on_card ? std::shared_ptr<const cloud::Shapes>(std::move(made))
                                                : freed_aside(std::move(made))] {
-                  if (!picked_ || shapes->draft.model != editor_.draft().model) return;
-                  Q_EMIT editor_.said(tr("Described %1. Further clicks are answered at once")
+                  if (!picked_ || shapes->draft.model != document_.session.draft().model) return;
+                  Q_EMIT document_.session.said(tr("Described %1. Further clicks are answered at once")
                                           .arg(to_qt(counted(shapes->codes.size(), "point"))));
                   shapes_ = shapes;
                   match();
@@ -92,8 +93,8 @@ void ShapeFinder::match() {
                    return
                        [this, slot,
                         found = std::make_shared<const cloud::ShapeSimilarity>(find_similar(*shapes, slot))] {
-                         editor_.show_similarity(found);
-                         editor_.inspect(slot);
+                         document_.looks.show_similarity(found);
+                         document_.selector.inspect(slot);
                        };
                  });
 }

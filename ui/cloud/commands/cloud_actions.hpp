@@ -10,18 +10,24 @@ namespace urchin::ui {
 class Workspace;
 
 /// Every command of the cloud workspace: its name, key, icon and tip, and its place in the menus and
-/// on the toolbar. What each does is the workspace's to connect.
+/// on the toolbar. The other classes in this folder connect what each does.
 struct CloudActions {
   explicit CloudActions(Workspace& owner);
 
   void fill(QToolBar& bar) const;
 
+  QMenu* project_menu;  ///< Never shown: its actions go into the File menu.
   QMenu* edit_menu;
   QMenu* select_menu;
+  QMenu* operations_menu;
   QMenu* compare_menu;
+  QMenu* reference_menu;
   QMenu* viewpoint_menu;
 
-  std::array<QAction*, 5> exports{};  ///< By Exported.
+  QAction* new_project = nullptr;
+  QAction* save = nullptr;
+  QAction* save_as = nullptr;
+  std::array<QAction*, 6> exports{};  ///< By Exported.
   QAction* export_picture = nullptr;
   QAction* copy_command = nullptr;
 
@@ -29,7 +35,9 @@ struct CloudActions {
   QAction* redo = nullptr;
   QAction* compute = nullptr;
   QAction* compute_afresh = nullptr;
-  std::array<QAction*, 3> edits{};  ///< By cloud::Edit.
+  QAction* flip = nullptr;
+  QAction* face_camera = nullptr;
+  QAction* delete_points = nullptr;
   QAction* pin_facing = nullptr;
   QAction* pin_as_it_is = nullptr;
 
@@ -41,6 +49,13 @@ struct CloudActions {
   QAction* select_outliers = nullptr;
   QAction* next_doubt = nullptr;
   QAction* previous_doubt = nullptr;
+
+  QAction* find_regions = nullptr;
+
+  QAction* rename = nullptr;
+  QAction* duplicate = nullptr;
+  QAction* remove = nullptr;
+  QAction* apply_recipe = nullptr;
 
   QAction* compare = nullptr;
   QAction* swap_clouds = nullptr;
@@ -69,6 +84,7 @@ struct CloudActions {
   void add_file_actions(QMenu& menu);
   void add_edit_actions();
   void add_select_actions();
+  void add_operation_actions();
   void add_compare_actions();
   void add_view_actions(QMenu& menu);
 };

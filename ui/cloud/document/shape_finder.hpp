@@ -3,17 +3,17 @@
 #include <memory>
 #include <optional>
 
-#include "ui/cloud/cloud_editor.hpp"
+#include "ui/cloud/document/cloud_document.hpp"
 
 namespace urchin::ui {
 
-/// Answers a pick with a similarity for the editor. The first pick, and each new radius, waits for a job that
+/// Answers a pick with a similarity for the document. The first pick, and each new radius, waits for a job that
 /// describes every point. An edit ends it all.
 class ShapeFinder : public QObject {
   Q_OBJECT
 
  public:
-  ShapeFinder(CloudEditor& editor, JobRunner& jobs);
+  ShapeFinder(CloudDocument& document, JobRunner& jobs);
 
   /// In local units. These two need an open cloud.
   [[nodiscard]] float radius() const { return chosen_radius_.value_or(radii_.usual); }
@@ -35,9 +35,9 @@ class ShapeFinder : public QObject {
   void describe();
   void match();
 
-  CloudEditor& editor_;
+  CloudDocument& document_;
   JobRunner& jobs_;
-  std::weak_ptr<const CloudDocument> document_;
+  std::weak_ptr<const project::Geometry> geometry_;
   cloud::ShapeRadii radii_{1, 1, 1};
   std::optional<float> chosen_radius_;
   std::optional<std::uint32_t> picked_;

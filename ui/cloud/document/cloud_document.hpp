@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ui/cloud/document/cloud_looks.hpp"
+#include "ui/cloud/document/distance_gauge.hpp"
+#include "ui/cloud/document/reviewer.hpp"
+#include "ui/cloud/document/selector.hpp"
+
+namespace urchin::ui {
+
+/// All that the view and the panels show. Its parts connect to the session before any widget does, so they are
+/// up to date when a widget hears of a change.
+struct CloudDocument {
+  explicit CloudDocument(JobRunner& jobs) : session(jobs) {}
+
+  [[nodiscard]] bool catching_up() const {
+    return looks.catching_up() || reviewer.catching_up() || gauge.catching_up();
+  }
+
+  ProjectSession session;
+  CloudLooks looks{session};
+  Selector selector{session};
+  Reviewer reviewer{session, [this] { return looks.style().links; }};
+  DistanceGauge gauge{session};
+};
+
+}  // namespace urchin::ui

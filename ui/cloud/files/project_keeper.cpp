@@ -1,0 +1,100 @@
+#include "ui/cloud/files/project_keeper.hpp"
+
+#include <algorithm>
+
+#include "core/project/project_file.hpp"
+#include "core/text.hpp"
+#include "ui/dialogs.hpp"
+#include "ui/widgets.hpp"
+
+namespace urchin::ui {
+
+ProjectKeeper::ProjectKeeper(QWidget& owner, ProjectSession& session, const CloudActions& actions, JobRunner& jobs,
+                             const SavedView& view, const std::filesystem::path& recovery_root)
+    : owner_(owner),
+      session_(session),
+      jobs_(jobs),
+      view_(view),
+      recovery_(recovery_root, [this]() -> std::optional<UnsavedWork> {
+        if (!has_unsaved_work()) return std::nullopt;
+        return UnsavedWork{{session_.project(), SavedView::text_of(view_.capture())}, title(), path_};
+      }) {
+  connect(&session, &ProjectSession::project_changed, this, &ProjectKeeper::follow_changes);
+  connect(&recovery_, &Recovery::failed, &session, &ProjectSession::failed);
+  connect(actions.save, &QAction::triggered, this, [this] { save({}); });
+  connect(actions.save_as, &QAction::triggered, this, [this] { ask_to_save({}); });
+}
+
+void ProjectKeeper::follow_changes() {
+  recovery_.update_soon();
+  Q_EMIT changed();
+}
+
+QString ProjectKeeper::title() const {
+  if (!path_.empty()) return to_qt(printable(path_.filename().string()));
+  const auto& items = session_.project().items;
+  const QString first = items.empty() ? QString() : to_qt(printable(items.front()->name));
+  return items.size() > 1 ? tr("%1 and %2 more").arg(first, to_qt(grouped(items.size() - 1))) : first;
+}
+
+bool ProjectKeeper::has_unsaved_work() const {
+  const auto& steps = session_.project().steps;
+  if (steps.empty() || steps.back() == last_safe_step_) return false;
+  return !path_.empty() || std::ranges::any_of(steps, [](const auto& step) { return step->operation != project::opening; });
+}
+
+void ProjectKeeper::start_project(std::filesystem::path path, bool is_saved) {
+  const auto& steps = session_.project().steps;
+  path_ = std::move(path);
+  last_safe_step_ = is_saved && !steps.empty() ? steps.back() : nullptr;
+  follow_changes();
+}
+
+void ProjectKeeper::count_as_safe(const project::Project& version) {
+  if (!path_.empty()) return;
+  last_safe_step_ = version.steps.back();
+  follow_changes();
+}
+
+void ProjectKeeper::save(const ProjectSession::Done& done) { path_.empty() ? ask_to_save(done) : save_as(path_, done); }
+
+void ProjectKeeper::ask_to_save(const ProjectSession::Done& done) {
+  ask_where_to_save(owner_, tr("Save the Project"),
+                    path_.empty() ? project::suggested_path(*session_.project().items.front())
+                                  : std::filesystem::path(path_).replace_extension(),
+                    {{tr("Urchin project"), "urchin"}},
+                    [this, done](const std::filesystem::path& path, std::size_t /*format*/) { save_as(path, done); });
+}
+
+void ProjectKeeper::save_as(const std::filesystem::path& path, const ProjectSession::Done& done) {
+  const project::SavedProject version{session_.project(), SavedView::text_of(view_.capture())};
+  const auto finish = [this, path, done, steps = version.project.steps] {
+    path_ = std::filesystem::absolute(path);
+    last_safe_step_ = steps.empty() ? nullptr : steps.back();
+    Q_EMIT saved(path_);
+    follow_changes();
+    Q_EMIT session_.said(tr("Saved %1").arg(to_qt(path_.string())));
+    if (done) done();
+  };
+  jobs_.start(tr("Saving %1").arg(to_qt(path.filename().string())), JobRunner::Kind::must_finish,
+              [path, version, finish](Progress& progress) {
+                if (!project::is_project_file(path))
+                  throw FileError(path, "a project's name ends in .urchin; Export writes the other formats");
+                OutputFile file(path);
+                progress.stage("write", [&] { about_file(path, [&] { write_project(file, version, progress); }); });
+                commit_together({&file}, progress);
+                return finish;
+              });
+}
+
+void ProjectKeeper::secure_work(const ProjectSession::Done& proceed) {
+  if (!has_unsaved_work()) {
+    proceed();
+    return;
+  }
+  jobs_.cancel_replaceable();  // or the work might change while the question stands
+  ask_about_unsaved_work(owner_, tr("Your work on %1 has not been saved.").arg(title()),
+                         path_.empty() ? tr("Save…") : tr("Save"), [this, proceed] { save(proceed); }, proceed);
+}
+
+}  // namespace urchin::ui

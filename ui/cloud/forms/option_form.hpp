@@ -1,0 +1,48 @@
+#pragma once
+
+#include <QFormLayout>
+#include <QToolButton>
+#include <QWidget>
+#include <filesystem>
+
+#include "gpu/project/operation.hpp"
+
+namespace urchin::ui {
+
+/// The options of any operation, as the user is editing them. Each editor is named after its option.
+class OptionForm : public QWidget {
+  Q_OBJECT
+
+ public:
+  /// `add_rows` may add others above the fold, which `fold_title` names.
+  explicit OptionForm(const project::Declaration& declaration, const QString& fold_title = tr("More"),
+                      const std::function<void(QFormLayout&)>& add_rows = {});
+
+  /// Those that apply, and are not at their defaults. Several values of one option are parted by semicolons.
+  [[nodiscard]] project::Arguments arguments() const;
+
+  /// Where files are looked for.
+  void set_folder(std::filesystem::path folder) { folder_ = std::move(folder); }
+  /// Every option that is not among them goes back to its default.
+  void show_arguments(const project::Arguments& arguments);
+  void show_argument(const project::Argument& argument);
+  /// Forgets all that is particular to one cloud, and keeps the choices above the fold.
+  void clear_particulars();
+
+ Q_SIGNALS:
+  void submitted();
+
+ private:
+  void add_row(const project::Option& option);
+  void show_relevant_rows();
+  [[nodiscard]] QWidget* editor_of(const project::Option& option) const;
+  [[nodiscard]] project::Arguments arguments_of(const project::Option& option) const;
+
+  std::unique_ptr<project::Operation> operation_;  ///< Holds the numbers and the choices.
+  project::Arguments defaults_;
+  std::filesystem::path folder_;
+  QFormLayout* form_;
+  QToolButton* fold_;
+};
+
+}  // namespace urchin::ui
