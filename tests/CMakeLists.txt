@@ -15,6 +15,7 @@ endif()
 
 # urchin_tests(LAYER [SUITES names...] [BACKEND_SUITES names...] [SOURCES files...])
 # One program for a layer. The suite NAME is LAYER/NAME_test.cpp; a back-end suite runs once on each.
+# NAME_data, in the same file, is what needs real data, so that it can be reported as skipped by itself.
 function(urchin_tests layer)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SUITES;BACKEND_SUITES;SOURCES")
   set(program urchin-test-${layer})
@@ -23,7 +24,8 @@ function(urchin_tests layer)
   target_compile_options(${program} PRIVATE -O1)
   target_link_libraries(${program} PRIVATE urchin_test_support)
   foreach(suite IN LISTS arg_SUITES arg_BACKEND_SUITES)
-    target_sources(${program} PRIVATE ${layer}/${suite}_test.cpp)
+    string(REGEX REPLACE "_data$" "" file ${suite})
+    target_sources(${program} PRIVATE ${layer}/${file}_test.cpp)
   endforeach()
   set(tests "")
   foreach(suite IN LISTS arg_SUITES)
@@ -42,11 +44,11 @@ function(urchin_tests layer)
   set_tests_properties(${tests} PROPERTIES TIMEOUT ${timeout} SKIP_REGULAR_EXPRESSION "SKIP +: [A-Za-z:]+initTestCase")
 endfunction()
 
-urchin_tests(core SUITES e57 fonts hostile_files las local_positions meshes npy output_file pages pcd placement ply real_files round_trip scans_text subset text vectors
+urchin_tests(core SUITES e57 fonts hostile_files las local_positions meshes npy output_file pages pcd placement ply project real_files round_trip scans_text subset text vectors
              SOURCES support/main.cpp)
-urchin_tests(gpu BACKEND_SUITES automatic bisimulation device directions editing emission exhaustion forest hashing inspection modes nearest neighbours normals parts reading scans similarity visibility SOURCES support/main.cpp)
-urchin_tests(ui SUITES files job_runner BACKEND_SUITES compare endurance graph looks mend page scatter side similar window SOURCES ui/main.cpp)
-urchin_tests(app SUITES faults files usage BACKEND_SUITES cli distances hash hints lts print screenshot SOURCES support/main.cpp)
+urchin_tests(gpu BACKEND_SUITES automatic bisimulation bisimulation_data device directions editing emission exhaustion forest hashing hashing_data inspection modes nearest neighbours normals operations parts reading reading_data scans similarity visibility SOURCES support/main.cpp)
+urchin_tests(ui SUITES files job_runner BACKEND_SUITES compare endurance graph looks mend page project scatter side similar window SOURCES ui/main.cpp)
+urchin_tests(app SUITES faults files files_data usage BACKEND_SUITES cli distances hash hints lts print projects screenshot SOURCES support/main.cpp)
 set_tests_properties(ui.endurance.cuda PROPERTIES RUN_SERIAL ON) # it watches the card's free memory
 target_link_libraries(urchin-test-core PRIVATE e57 TIFF::TIFF "${LEPTONICA_LIBRARY}")
 target_include_directories(urchin-test-core SYSTEM PRIVATE "${URCHIN_ENV}/include")

@@ -78,21 +78,23 @@ add_library(urchin_ui STATIC
   lts/lts_workspace.cpp
   lts/state_panel.cpp
   lts/system_panel.cpp
+  print/font_commands.cpp
   print/font_panel.cpp
   print/heat_layer.cpp
   print/line_chart.cpp
+  print/line_commands.cpp
   print/line_view.cpp
   print/page_view.cpp
   print/print_actions.cpp
-  print/print_commands.cpp
   print/print_document.cpp
   print/print_lists.cpp
   print/print_pictures.cpp
-  print/print_saving.cpp
+  print/print_saver.cpp
   print/print_state.cpp
   print/print_workspace.cpp)
 add_library(urchin::ui ALIAS urchin_ui)
 set_target_properties(urchin_ui PROPERTIES AUTOMOC ON)
+target_compile_options(urchin_ui PRIVATE -O1) # the heavy work is in the layers below, and this builds much sooner
 target_compile_definitions(urchin_ui PUBLIC QT_NO_KEYWORDS PRIVATE URCHIN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(urchin_ui PUBLIC urchin::gpu Qt6::Widgets Qt6::OpenGL ${VTK_LIBRARIES})
 vtk_module_autoinit(TARGETS urchin_ui MODULES ${VTK_LIBRARIES})

@@ -73,6 +73,16 @@ class Workspace : public QMainWindow {
   /// Whether the screen has caught up with the document.
   [[nodiscard]] virtual bool drawn() const = 0;
 
+  // For its commands.
+  [[nodiscard]] JobRunner& jobs() const { return jobs_; }
+  [[nodiscard]] Settings& settings() { return settings_; }
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] bool busy() const { return jobs_.busy(); }
+  /// Writes a file on the worker, and says so. It may not be one of the `inputs`.
+  void export_file(const std::filesystem::path& path, const std::vector<std::filesystem::path>& inputs,
+                   const std::function<void(OutputFile&, const Progress&)>& write,
+                   const std::function<void()>& afterwards = {});
+
  Q_SIGNALS:
   /// `path` is empty for a sample.
   void opened(const QString& title, const std::filesystem::path& path);
@@ -87,17 +97,8 @@ class Workspace : public QMainWindow {
   void path_changed(const QString& summary, const QString& detail);
 
  protected:
-  [[nodiscard]] JobRunner& jobs() const { return jobs_; }
-  [[nodiscard]] Settings& settings() { return settings_; }
-  [[nodiscard]] const Settings& settings() const { return settings_; }
-  [[nodiscard]] bool busy() const { return jobs_.busy(); }
   /// Calls `update` whenever the runner starts a job, or has none left.
   void follow_jobs(const std::function<void()>& update);
-
-  /// Writes a file on the worker, and says so. It may not be one of the `inputs`.
-  void export_file(const std::filesystem::path& path, const std::vector<std::filesystem::path>& inputs,
-                   const std::function<void(OutputFile&, const Progress&)>& write,
-                   const std::function<void()>& afterwards = {});
 
   /// As PNG, once all is drawn.
   void export_picture(const std::filesystem::path& path, const std::function<QImage()>& take);

@@ -65,9 +65,15 @@ class FilesTest : public QObject {
              {"convert", (cases_folder() / "valid-scaled-normals.las").c_str(), "-o", "a.laz"});
     QCOMPARE(wait_for(process).status, 0);
   }
+};
 
+const auto files_suite = Registration::of<FilesTest>("files");
+
+class RealFilesTest : public DataSuite {
+  Q_OBJECT
+
+ private Q_SLOTS:
   void real_files_match_their_table_and_get_normals() {
-    SKIP_WITHOUT_DATA();
     const Scratch scratch;
     const QString table = QString::fromStdString(contents_of(data_folder() / "formats/expected.tsv"));
     for (const QString& line : table.split('\n', Qt::SkipEmptyParts).mid(1)) {
@@ -90,7 +96,7 @@ class FilesTest : public QObject {
   }
 };
 
-const auto files_suite = Registration::of<FilesTest>("files");
+const auto files_data_suite = Registration::of<RealFilesTest>("files_data");
 
 }  // namespace urchin::test
 

@@ -31,7 +31,10 @@ class UsageTest : public QObject {
                                 "urchin --memory-budget lots",
                                 "urchin --frobnicate",
                                 "urchin --compute",
-                                "urchin a.xyz b.xyz",
+                                "urchin-cli flip a.xyz -o b.ply",
+                                "urchin-cli flip a.xyz -o b.ply --rows 9-2",
+                                "urchin-cli transform a.xyz -o b.ply --matrix 1,0,0",
+                                "urchin-cli run r.json",
                                 "urchin a.xyz --screenshot a.xyz"}) {
       QTest::newRow(command) << command;
     }

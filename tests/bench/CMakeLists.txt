@@ -13,6 +13,9 @@ target_link_libraries(urchin-bench-hashing PRIVATE urchin::gpu nlohmann_json::nl
 add_executable(urchin-bench-reduction EXCLUDE_FROM_ALL reduction.cpp)
 target_link_libraries(urchin-bench-reduction PRIVATE urchin::gpu nlohmann_json::nlohmann_json)
 
+add_executable(urchin-bench-project EXCLUDE_FROM_ALL project.cpp)
+target_link_libraries(urchin-bench-project PRIVATE urchin::gpu)
+
 add_executable(urchin-bench-window EXCLUDE_FROM_ALL window.cpp)
 target_link_libraries(urchin-bench-window PRIVATE urchin::ui Qt6::Test nlohmann_json::nlohmann_json)
 
@@ -23,4 +26,4 @@ target_compile_definitions(urchin-bench-cgal PRIVATE CGAL_EIGEN3_ENABLED CGAL_LI
 target_link_libraries(urchin-bench-cgal PRIVATE urchin::core Eigen3::Eigen TBB::tbb TBB::tbbmalloc)
 
 add_custom_target(benchmarks DEPENDS urchin-bench urchin-bench-cgal urchin-bench-emission urchin-bench-hashing urchin-bench-nearest
-  urchin-bench-reduction urchin-bench-window urchin-cli)
+  urchin-bench-project urchin-bench-reduction urchin-bench-window urchin-cli)

@@ -56,7 +56,7 @@ nlohmann::json measure_codes(gpu::Device& device, const std::string& path, int r
 nlohmann::json measure_shapes(gpu::Device& device, std::size_t points, int runs) {
   const cloud::SampledSurface surface = cloud::bump_scene(points).surface;
   const cloud::Draft draft =
-      cloud::fresh_draft(cloud::model_of(device, surface.positions, surface.normals, Progress()));
+      cloud::fresh_draft(cloud::model_of(device, {surface.positions, surface.normals}, Progress()));
   Progress progress;
   const cloud::Shapes shapes = describe_shapes(draft, shape_radii(*draft.model).usual, progress);
   nlohmann::json figures{{"points", draft.model->size()}};

@@ -15,6 +15,7 @@ from harness import Bench, Figures, median_milliseconds, positions_in, print_tab
 from hashing import hashing, recall, shapes
 from nearest import nearest
 from parts import agreement, parts
+from projects import projects
 from reading import reading
 from reduction import reduction
 from scenes import scenes

@@ -98,14 +98,14 @@ class TimedWindow : public ui::MainWindow {
   Json time_picks() {
     std::vector<double> answers;
     std::vector<double> frames;
-    const std::vector<Vec3>& outline = editor().document()->outline;
+    const std::vector<Vec3>& outline = session().display().geometry->outline;
     for (std::size_t index = 0; index < 20; ++index) {
       const Spot spot = view_->camera().sight().spot_of(outline[index * outline.size() / 20]);
       frames.push_back(time_to_screen([&] {
         answers.push_back(milliseconds_for(
             [&] { QTest::mouseClick(view_, Qt::LeftButton, {}, QPointF(spot.x, spot.y).toPoint()); }));
       }));
-      if (!editor().probe()) throw Error("a click on the cloud found no point");
+      if (!selector().probe()) throw Error("a click on the cloud found no point");
       settle();
     }
     return {{"answer_ms", spread_of(answers)}, {"on_screen_ms", spread_of(frames)}};
@@ -116,14 +116,14 @@ class TimedWindow : public ui::MainWindow {
   Json time_similar() {
     trigger("similarTool");
     settle();
-    const std::vector<Vec3>& outline = editor().document()->outline;
+    const std::vector<Vec3>& outline = session().display().geometry->outline;
     std::vector<double> answers;
     std::vector<double> frames;
     for (std::size_t index = 0; index < 21; ++index) {
       const Spot spot = view_->camera().sight().spot_of(outline[index * outline.size() / 21]);
-      answers.push_back(milliseconds_for([&, before = editor().similarity()] {
+      answers.push_back(milliseconds_for([&, before = document().looks.similarity()] {
         QTest::mouseClick(view_, Qt::LeftButton, {}, QPointF(spot.x, spot.y).toPoint());
-        wait_until([&] { return editor().similarity() != before; });
+        wait_until([&] { return document().looks.similarity() != before; });
       }));
       frames.push_back(answers.back() + time_to_screen([] {}));
       settle();
@@ -139,11 +139,12 @@ class TimedWindow : public ui::MainWindow {
     trigger("rectangleTool");
     trigger("through");
     double selecting = 0;
-    for (int right = 0; editor().tally().selected < 1'000'000 && right < view_->width();) {
+    for (int right = 0; selector().tally().selected < 1'000'000 && right < view_->width();) {
       right += 12;
       QTest::mousePress(view_, Qt::LeftButton, {}, {1, 1});
-      selecting = milliseconds_for(
-          [&] { QTest::mouseRelease(view_, Qt::LeftButton, {}, {right, view_->height() - 1}); });
+      selecting = milliseconds_for([&] {
+        QTest::mouseRelease(view_, Qt::LeftButton, {}, {right, view_->height() - 1});
+      });
     }
     settle();
     std::vector<double> times;
@@ -151,13 +152,15 @@ class TimedWindow : public ui::MainWindow {
       times.push_back(time_to_screen([this, round] { trigger(round % 2 == 0 ? "flip" : "undo"); }));
       settle();
     }
-    return {{"points", editor().tally().selected},
+    return {{"points", selector().tally().selected},
             {"rectangle_ms", selecting},
             {"on_screen_ms", spread_of(times)},
-            {"history_bytes", editor().history().stored_bytes()}};
+            {"history_bytes", session().history().stored_bytes()}};
   }
 
-  [[nodiscard]] const ui::CloudEditor& editor() const { return workspace_->editor(); }
+  [[nodiscard]] const ui::CloudDocument& document() const { return workspace_->document(); }
+  [[nodiscard]] const ui::ProjectSession& session() const { return document().session; }
+  [[nodiscard]] const ui::Selector& selector() const { return document().selector; }
   [[nodiscard]] bool used_interop() const { return view_->route().uploaded_bytes == 0; }
 
  private:
@@ -196,9 +199,9 @@ Json run(std::size_t points) {
   Json report{{"renderer", ui::graphics().renderer.toStdString()}};
   report["load"] = window.time_job([&] { window.open(file); });
   report["compute"] = window.time_job([&] { window.trigger("computeNormals"); });
-  report["points"] = window.editor().model().rows;
-  report["device"] = window.editor().model().device().info().name;
-  report["resident_bytes"] = window.editor().model().device().bytes_in_use();
+  report["points"] = window.session().model().rows;
+  report["device"] = window.session().model().device().info().name;
+  report["resident_bytes"] = window.session().model().device().bytes_in_use();
   report["interop"] = window.used_interop();
   report["pick"] = window.time_picks();
   report["similar"] = window.time_similar();

@@ -3,12 +3,11 @@
 namespace urchin::test {
 
 /// Other programs' files through Urchin's writers.
-class RealFilesTest : public QObject {
+class RealFilesTest : public DataSuite {
   Q_OBJECT
 
  private Q_SLOTS:
   void files_come_back_whole_from_their_own_format() {
-    SKIP_WITHOUT_DATA();
     for (const auto& entry : std::filesystem::directory_iterator(data_folder() / "formats")) {
       const std::string extension = entry.path().extension().string();
       if (extension != ".las" && extension != ".laz" && extension != ".pcd" && extension != ".ply") continue;

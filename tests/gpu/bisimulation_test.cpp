@@ -160,9 +160,15 @@ class BisimulationTest : public BackendSuite {
                     "memory");
     VERIFY_CONTAINS(error_from([] { reduced({1, 0, {"a"}, {{0, 0, 1}}}); }), "does not have");
   }
+};
 
+const auto bisimulation_suite = Registration::of<BisimulationTest>("bisimulation");
+
+class RealBisimulationTest : public DataSuite {
+  Q_OBJECT
+
+ private Q_SLOTS:
   void published_benchmarks() {
-    SKIP_WITHOUT_DATA();
     std::ifstream table(data_folder() / "lts/expected.tsv");
     std::string rest;
     std::string file;
@@ -181,7 +187,7 @@ class BisimulationTest : public BackendSuite {
   }
 };
 
-const auto bisimulation_suite = Registration::of<BisimulationTest>("bisimulation");
+const auto bisimulation_data_suite = Registration::of<RealBisimulationTest>("bisimulation_data");
 
 }  // namespace urchin::test
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/project/row_set.hpp"
 #include "gpu/cloud/drawing.hpp"
 #include "tests/gpu/helpers.hpp"
 
@@ -7,7 +8,7 @@ namespace urchin::test {
 
 inline cloud::Draft draft_of(std::span<const Vec3> positions, const cloud::NormalsOptions& options = {},
                              BackendChoice backend = chosen_backend()) {
-  return cloud::fresh_draft(cloud::model_of(compute(positions, options, backend), {}, Progress()));
+  return cloud::fresh_draft(cloud::model_of(compute(positions, options, backend), Progress()));
 }
 
 /// Down the z axis from (0, 0, 5), at 400 by 400 pixels; a unit at the origin is 100 of them.
@@ -26,13 +27,18 @@ inline cloud::part::Area rectangle(const Sight& sight, int left, int top, int wi
           through};
 }
 
-inline std::vector<std::uint32_t> rows_marked(const cloud::Draft& draft, std::uint8_t bit) {
-  const auto marks = cloud::marks_by_row(draft);
-  std::vector<std::uint32_t> rows;
-  for (std::uint32_t row = 0; row < marks.size(); ++row) {
-    if (cloud::mark::has(marks[row], bit)) rows.push_back(row);
-  }
-  return rows;
+inline std::vector<std::uint32_t> rows_selected(const cloud::Draft& draft) {
+  return project::RowSet(cloud::selected_rows(draft)).rows();
+}
+
+// The draft with its selection as its only edit.
+
+inline cloud::Draft flipped(const cloud::Draft& draft) {
+  return with_edits(draft, {.flipped = selected_rows(draft), .chosen = selected_rows(draft)});
+}
+
+inline cloud::Draft deleted(const cloud::Draft& draft) {
+  return with_edits(draft, {.deleted = selected_rows(draft)});
 }
 
 /// Two pins that turn a part of a ball, around its lowest x, inside out.

@@ -4,9 +4,7 @@
 
 namespace urchin::test {
 
-using cloud::Edit;
 using cloud::Selecting;
-namespace mark = cloud::mark;
 namespace part = cloud::part;
 
 class EditingTest : public BackendSuite {
@@ -26,8 +24,8 @@ class EditingTest : public BackendSuite {
         all.push_back(row);
         if (ball.positions[row].z > 0) near.push_back(row);
       }
-      QVERIFY(rows_marked(select(draft, rectangle(sight, 150, 170, 110, 80, true)), mark::selected) == all);
-      QVERIFY(rows_marked(select(draft, rectangle(sight, 150, 170, 110, 80, false)), mark::selected) == near);
+      QVERIFY(rows_selected(select(draft, rectangle(sight, 150, 170, 110, 80, true))) == all);
+      QVERIFY(rows_selected(select(draft, rectangle(sight, 150, 170, 110, 80, false))) == near);
     }
     QCOMPARE(tally_of(select(draft, part::Area{from_above(), {}})).selected, 0U);
   }
@@ -35,8 +33,7 @@ class EditingTest : public BackendSuite {
   void the_visible_face_of_a_thin_wall_is_selected_alone() {
     const SampledSurface shell = joined(sphere(30'000, {0, 0, 0}, 1, 1), sphere(28'000, {0, 0, 0}, 0.94F, 2));
     const auto rows =
-        rows_marked(select(draft_of(shell.positions), rectangle(from_above(), 150, 150, 100, 100, false)),
-                    mark::selected);
+        rows_selected(select(draft_of(shell.positions), rectangle(from_above(), 150, 150, 100, 100, false)));
     QCOMPARE_GT(rows.size(), 1000U);
     QCOMPARE_LT(rows.back(), 30'000U);
   }
@@ -46,7 +43,7 @@ class EditingTest : public BackendSuite {
     const cloud::Draft draft = draft_of(ball.positions);
     Sight sight = from_above();
     sight.slab.high = 0;
-    const auto rows = rows_marked(select(draft, rectangle(sight, 170, 170, 60, 60, false)), mark::selected);
+    const auto rows = rows_selected(select(draft, rectangle(sight, 170, 170, 60, 60, false)));
     QCOMPARE_GT(rows.size(), 200U);
     for (const std::uint32_t row : rows) QCOMPARE_LT(ball.positions[row].z, 0);
     QCOMPARE_LT(probe(draft, pick(draft, sight, 200, 200).value_or(0)).point.position.z, -0.99F);
@@ -65,37 +62,18 @@ class EditingTest : public BackendSuite {
     QVERIFY(bounds_of_selection(draft).empty());
   }
 
-  void facing_the_camera_turns_only_what_faces_away() {
-    const SampledSurface ball = sphere(3000, {0, 0, 0}, 1, 1);
-    const cloud::Draft turned =
-        edit(select(draft_of(ball.positions), part::All()), Edit::face_camera, from_above(false));
-    const Positions before = normals_of(turned.model->normals);
-    const auto marks = marks_by_row(turned);
-    for (std::size_t row = 0; row < marks.size(); ++row)
-      QCOMPARE(mark::has(marks[row], mark::flipped), before[row].z < 0);
-    QCOMPARE(tally_of(turned).decided, 3000U);
-  }
-
-  void differences_undo_and_redo_any_run_of_edits() {
-    std::vector drafts{draft_of(sphere(5001, {0, 0, 0}, 1, 1).positions)};
-    std::vector<cloud::Difference> steps;
-    Random random(7);
-    const auto pixels = [&random](std::size_t most) { return 1 + static_cast<int>(random.below(most)); };
-    for (int round = 0; round < 24; ++round) {
-      const auto area =
-          rectangle(from_above(), 90 + pixels(150), 90 + pixels(150), pixels(90), pixels(90), round % 2 == 0);
-      const cloud::Draft edited =
-          edit(select(drafts.back(), area), static_cast<Edit>(round % 3), from_above());
-      steps.push_back(difference(drafts.back(), edited));
-      drafts.push_back(select(edited, part::All(), Selecting::subtract));
-    }
-    QCOMPARE_GT(tally_of(drafts.back()).deleted, 100U);
-    for (std::size_t index = 0; index < steps.size(); ++index) {
-      QVERIFY(toggle(drafts[index + 1], steps[index]).marks->download() == drafts[index].marks->download());
-      QVERIFY(toggle(drafts[index], steps[index]).marks->download() == drafts[index + 1].marks->download());
-    }
-    QVERIFY(difference(drafts[0], select(drafts[0], part::All())).empty());
-    QCOMPARE(difference(drafts[0], edit(select(drafts[0], part::All()), Edit::flip)).size(), 1U);
+  void marks_follow_the_edits_by_row_and_keep_the_selection() {
+    const cloud::Draft blank = draft_of(sphere(5001, {0, 0, 0}, 1, 1).positions);
+    const cloud::Draft left = select(blank, rectangle(from_above(), 0, 0, 200, 400, true));
+    const project::RowSet gone = project::RowSet::parse("0-999,5000");
+    const cloud::Draft edited = with_edits(
+        left, {.flipped = project::RowSet::parse("900-1099").bits(5001), .deleted = gone.bits(5001)});
+    QVERIFY(rows_selected(edited) == (project::RowSet(selected_rows(left)) - gone).rows());
+    QCOMPARE(tally_of(edited).flipped, 100U);
+    QCOMPARE(tally_of(edited).deleted, 1001U);
+    QVERIFY(have_same_edits(blank, left) && !have_same_edits(left, edited) &&
+            have_same_edits(blank, with_edits(edited, {})));
+    QVERIFY(rows_selected(select(blank, part::Rows{gone.bits(5001)})) == gone.rows());
   }
 
   void repeated_rows_share_their_points_edits() {
@@ -105,10 +83,10 @@ class EditingTest : public BackendSuite {
     const auto points = draft.model->points.download();
     const auto slot =
         static_cast<std::uint32_t>(std::ranges::find(points, 5U, &cloud::Point::row) - points.begin());
-    const cloud::Draft flipped = edit(select(draft, part::Point{slot}), Edit::flip);
-    QVERIFY(rows_marked(flipped, mark::flipped) == (std::vector{5U, 2000U, 2001U}));
-    QCOMPARE(tally_of(flipped).flipped, 3U);
-    QCOMPARE(review(flipped).components.at(0).points, 2002U);
+    const cloud::Draft turned = flipped(select(draft, part::Point{slot}));
+    QVERIFY(rows_selected(turned) == (std::vector{5U, 2000U, 2001U}));
+    QCOMPARE(tally_of(turned).flipped, 3U);
+    QCOMPARE(review(turned).components.at(0).points, 2002U);
   }
 
   void outliers_are_found_and_deleted_points_stay_out_of_everything() {
@@ -117,10 +95,11 @@ class EditingTest : public BackendSuite {
     for (int outlier = 0; outlier < 12; ++outlier)
       positions.push_back(random.direction() * (1.6F + random.uniform()));
     for (const cloud::NormalsOptions& options : {cloud::NormalsOptions(), classic}) {
-      const cloud::Draft cleaned = edit(select(draft_of(positions, options), part::Outliers()), Edit::remove);
+      const cloud::Draft found = select(draft_of(positions, options), part::Outliers());
+      const cloud::Draft cleaned = deleted(found);
       std::vector<std::uint32_t> outliers(12);
       std::iota(outliers.begin(), outliers.end(), 8000U);
-      QVERIFY(rows_marked(cleaned, mark::deleted) == outliers);
+      QVERIFY(rows_selected(found) == outliers);
       QCOMPARE(tally_of(select(cleaned, part::All())).selected, 8000U);
       const auto radius = [](Vec3 point) { return length(point); };
       for (const cloud::Lines lines : {cloud::Lines::links, cloud::Lines::tree}) {
@@ -130,42 +109,26 @@ class EditingTest : public BackendSuite {
     }
   }
 
-  void chosen_sides_outlast_a_new_computation() {
-    const SampledSurface ball = sphere(3000, {0, 0, 0}, 1, 1);
-    const cloud::Draft before =
-        edit(select(draft_of(ball.positions), rectangle(from_above(), 0, 0, 200, 400, true)), Edit::flip);
-    const auto marks = marks_by_row(before);
-    Positions earlier = ball.normals;
-    for (const std::uint32_t row : rows_marked(before, mark::flipped)) earlier[row] = earlier[row] * -1;
-    const cloud::Draft after =
-        inherit_sides(cloud::model_of(compute(ball.positions, classic), earlier, Progress()), marks);
-    QVERIFY(rows_marked(after, mark::flipped) == rows_marked(before, mark::flipped));
-    QCOMPARE(count_above(after, angles_to(after, after.model->earlier), 10), 0U);
-    const cloud::Draft afresh = cloud::fresh_draft(after.model);
-    QCOMPARE(count_above(afresh, angles_to(afresh, after.model->earlier), 170), tally_of(before).flipped);
-  }
-
-  void a_cloud_without_normals_can_be_thinned_but_not_flipped() {
+  void a_cloud_without_normals_can_be_thinned_but_has_no_branches() {
     const auto device = open_chosen_device();
     const cloud::Draft all = select(
-        cloud::fresh_draft(cloud::model_of(*device, sphere(500, {0, 0, 0}, 1, 1).positions, {}, Progress())),
+        cloud::fresh_draft(cloud::model_of(*device, {sphere(500, {0, 0, 0}, 1, 1).positions}, Progress())),
         part::All());
     QVERIFY(!probe(all, 3).plane.defined());
-    VERIFY_CONTAINS(error_from([&] { static_cast<void>(edit(all, Edit::flip)); }), "no normals yet");
     VERIFY_CONTAINS(error_from([&] { static_cast<void>(select(all, part::Branch{3})); }),
                     "until normals are oriented");
-    QCOMPARE(tally_of(edit(all, Edit::remove)).deleted, 500U);
+    QCOMPARE(tally_of(deleted(all)).deleted, 500U);
   }
 
   void awkward_clouds_can_be_edited_data() { add_distribution_rows(); }
   void awkward_clouds_can_be_edited() {
     for (const std::size_t count : {1U, 2U, 33U, 1500U}) {
       const cloud::Draft whole = draft_of(fetch_distribution(count, 1));
-      const cloud::Draft gone = edit(select(whole, part::All()), Edit::remove);
-      QCOMPARE(tally_of(gone).deleted, whole.model->normals.placed_rows());
+      const cloud::Draft gone = deleted(select(whole, part::All()));
+      QCOMPARE(tally_of(gone).deleted, whole.model->size() + whole.model->duplicates.size());
       QVERIFY(review(gone).patches.empty() && review(gone).doubtful_links.empty());
       QVERIFY(!pick(gone, from_above(), 200, 200));
-      QCOMPARE(tally_of(toggle(gone, difference(whole, gone))).deleted, 0U);
+      QCOMPARE(tally_of(with_edits(gone, {})).deleted, 0U);
       QCOMPARE_LE(tally_of(select(whole, rectangle(from_above(), 0, 0, 400, 400, false))).selected, count);
     }
   }

@@ -83,14 +83,14 @@ class ExhaustionTest : public BackendSuite {
     const Positions points = rough_ball();
     exhaust(crew, [&](Progress& progress) {
       const cloud::Draft fresh = cloud::fresh_draft(
-          cloud::model_of(cloud::compute_normals(crew.device(0), points, classic, progress), {}, progress));
+          cloud::model_of(cloud::compute_normals(crew.device(0), points, classic, progress), progress));
       const Sight sight = from_above();
-      const cloud::Draft draft =
-          edit(select(fresh, rectangle(sight, 0, 0, 200, 400, false)), cloud::Edit::flip);
+      const cloud::Draft draft = flipped(select(fresh, rectangle(sight, 0, 0, 200, 400, false)));
+      fresh.model->cache(nullptr);
       const std::uint32_t slot = pick(draft, sight, 200, 200).value_or(0);
       const cloud::Shapes shapes = describe_shapes(draft, shape_radii(*draft.model).usual, progress);
-      return std::tuple(marks_by_row(toggle(draft, difference(fresh, draft))), tally_of(draft).flipped,
-                        review(draft).doubtful_patches, probe(draft, slot).neighbours,
+      return std::tuple(selected_rows(draft), tally_of(draft).flipped, review(draft).doubtful_patches,
+                        probe(draft, slot).neighbours,
                         strokes_of(draft, cloud::Lines::tree, sight, 4, 1000).size(),
                         values_of(draft, cloud::Quantity::patch).size(), find_similar(shapes, slot).sample);
     });

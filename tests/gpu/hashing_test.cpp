@@ -1,8 +1,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/hash/sample_vectors.hpp"
 #include "core/hash/ground_truth.hpp"
+#include "core/hash/sample_vectors.hpp"
 #include "gpu/hash/scatter.hpp"
 #include "gpu/hash/search.hpp"
 #include "tests/support/files.hpp"
@@ -201,24 +201,6 @@ class HashingTest : public BackendSuite {
     QCOMPARE(distinct_in({100, values}), 1000U);
   }
 
-  void recall_on_real_sift_vectors() {
-    SKIP_WITHOUT_DATA();
-    Notes notes;
-    const auto read = [&](const std::string& name) {
-      return hash::VectorSet(data_folder() / ("descriptors/sift5k_" + name), Progress(), notes);
-    };
-    const hash::VectorSet base = read("base.bvecs");
-    const hash::VectorSet queries = read("query.bvecs");
-    const hash::GroundTruth truth(read("groundtruth.ivecs"), base, queries, 10);
-    for (const std::uint64_t seed : {0U, 1U, 2U}) {
-      const hash::Index index = index_of(base, hash::PlaneKind::itq, seed);
-      QCOMPARE_GE(truth.recall(matches_in(index, base, queries, {.rerank = 100})), 0.75);
-      QCOMPARE_GE(truth.recall(matches_in(index, base, queries, {.rerank = 500})), 0.96);
-      QCOMPARE(hash::balance_of(index.codes).lopsided(), 0U);
-    }
-    QCOMPARE_GE(hash::balance_of(index_of(base, hash::PlaneKind::random).codes).lopsided(), 5U);
-  }
-
   void learned_planes_beat_random_ones() {
     const hash::VectorSet all("all", hash::sample_vectors(6100));
     const hash::VectorSet base("base", all.read(0, 6000));
@@ -238,6 +220,30 @@ class HashingTest : public BackendSuite {
 };
 
 const auto hashing_suite = Registration::of<HashingTest>("hashing");
+
+class RealHashingTest : public DataSuite {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void recall_on_real_sift_vectors() {
+    Notes notes;
+    const auto read = [&](const std::string& name) {
+      return hash::VectorSet(data_folder() / ("descriptors/sift5k_" + name), Progress(), notes);
+    };
+    const hash::VectorSet base = read("base.bvecs");
+    const hash::VectorSet queries = read("query.bvecs");
+    const hash::GroundTruth truth(read("groundtruth.ivecs"), base, queries, 10);
+    for (const std::uint64_t seed : {0U, 1U, 2U}) {
+      const hash::Index index = index_of(base, hash::PlaneKind::itq, seed);
+      QCOMPARE_GE(truth.recall(matches_in(index, base, queries, {.rerank = 100})), 0.75);
+      QCOMPARE_GE(truth.recall(matches_in(index, base, queries, {.rerank = 500})), 0.96);
+      QCOMPARE(hash::balance_of(index.codes).lopsided(), 0U);
+    }
+    QCOMPARE_GE(hash::balance_of(index_of(base, hash::PlaneKind::random).codes).lopsided(), 5U);
+  }
+};
+
+const auto hashing_data_suite = Registration::of<RealHashingTest>("hashing_data");
 
 }  // namespace urchin::test
 

@@ -41,7 +41,7 @@ class InspectionTest : public BackendSuite {
         ++sizes[above];
       }
     }
-    const auto tree = download_graph(draft.model->normals, cloud::Graph::tree, Progress());
+    const auto tree = download_graph(*draft.model, cloud::Graph::tree, Progress());
     QCOMPARE(edges.size(), tree.size());
     const auto points = draft.model->points.download();
     for (const auto& [a, b] : edges) {
@@ -71,8 +71,7 @@ class InspectionTest : public BackendSuite {
     }
     // Flipping a branch makes the link that it hangs on the weakest of all below it.
     const std::uint32_t stem = forks[forks[100].parent].parent;
-    const cloud::Path path =
-        probe(edit(select(draft, cloud::part::Branch{stem}), cloud::Edit::flip), 100).path;
+    const cloud::Path path = probe(flipped(select(draft, cloud::part::Branch{stem})), 100).path;
     QCOMPARE(path.weakest, stem);
     QCOMPARE_LT(path.weakest_cosine, -0.9F);
   }
@@ -81,13 +80,14 @@ class InspectionTest : public BackendSuite {
     const SampledSurface ball = sphere(12'000, {0, 0, 0}, 1, 1);
     const cloud::Draft torn = draft_of(ball.positions, tearing_pins(ball));
     const cloud::Review before = review(torn);
-    QVERIFY(before.doubtful_links.download() == torn.model->normals.doubtful_links.download());
+    QVERIFY(before.doubtful_links.download() ==
+            compute(ball.positions, tearing_pins(ball)).doubtful_links.download());
     QCOMPARE(before.patches.size(), 2U);
     const cloud::Region& smaller = before.patches[1];
     QCOMPARE(before.doubtful_patches.at(0), smaller.number);
 
     const cloud::Draft mended =
-        edit(select(torn, cloud::part::Regions{cloud::Level::patch, {smaller.number}}), cloud::Edit::flip);
+        flipped(select(torn, cloud::part::Regions{cloud::Level::patch, {smaller.number}}));
     QCOMPARE(tally_of(mended).flipped, smaller.points);
     const cloud::Review after = review(mended);
     QVERIFY(after.doubtful_links.empty() && after.doubtful_patches.empty());
@@ -107,9 +107,8 @@ class InspectionTest : public BackendSuite {
     const cloud::Review found = review(draft);
     QCOMPARE(found.components.size(), 1U);
     for (const std::size_t index : {0U, 1U}) {
-      const auto rows = rows_marked(
-          select(draft, cloud::part::Regions{cloud::Level::patch, {found.patches.at(index).number}}),
-          cloud::mark::selected);
+      const auto rows = rows_selected(
+          select(draft, cloud::part::Regions{cloud::Level::patch, {found.patches.at(index).number}}));
       const auto on_first = std::ranges::count_if(rows, [](std::uint32_t row) { return row < 8000; });
       QCOMPARE_GT(std::max(on_first, std::ssize(rows) - on_first), 7800);
       QCOMPARE_LT(rows.size(), 8200U);

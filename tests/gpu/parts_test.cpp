@@ -153,7 +153,7 @@ class PartsTest : public BackendSuite {
     VERIFY_CONTAINS(
         error_from([&] { static_cast<void>(download_graph(parted, cloud::Graph::neighbours, Progress())); }),
         "not kept");
-    VERIFY_CONTAINS(error_from([&] { static_cast<void>(model_of(std::move(parted), {}, Progress())); }),
+    VERIFY_CONTAINS(error_from([&] { static_cast<void>(model_of(std::move(parted), Progress())); }),
                     "not kept");
   }
 

@@ -127,14 +127,20 @@ class ReadingTest : public BackendSuite {
         if (++calls == patience) progress.cancel();
       });
       QVERIFY_THROWS_EXCEPTION(
-          Cancelled,
-          static_cast<void>(learn_font(*device, training.lines, drawn_font(few_characters), progress, notes)));
+          Cancelled, static_cast<void>(
+                         learn_font(*device, training.lines, drawn_font(few_characters), progress, notes)));
       QCOMPARE(device->bytes_in_use(), 0U);
     }
   }
+};
 
+const auto reading_suite = Registration::of<ReadingTest>("reading");
+
+class RealReadingTest : public DataSuite {
+  Q_OBJECT
+
+ private Q_SLOTS:
   void a_book_of_1550_is_learned_from_one_page_and_read_from_another() {
-    SKIP_WITHOUT_DATA();
     const std::filesystem::path book = data_folder() / "print";
     Notes notes;
     const print::Reader reader(*open_chosen_device(),
@@ -159,7 +165,7 @@ class ReadingTest : public BackendSuite {
   }
 };
 
-const auto reading_suite = Registration::of<ReadingTest>("reading");
+const auto reading_data_suite = Registration::of<RealReadingTest>("reading_data");
 
 }  // namespace urchin::test
 

@@ -17,7 +17,7 @@ SampledSurface mesh_points(const char* mesh, float noise) {
 }  // namespace
 
 /// Accuracy on other people's meshes and scans.
-class ScansTest : public BackendSuite {
+class ScansTest : public DataSuite {
   Q_OBJECT
 
  private Q_SLOTS:
@@ -30,7 +30,6 @@ class ScansTest : public BackendSuite {
     QTest::newRow("0.5%") << 0.005F << 90.5 << 19.8;
   }
   void meshes_come_out_outward() {
-    SKIP_WITHOUT_DATA();
     QFETCH(const float, noise);
     QFETCH(const double, least_outward);
     QFETCH(const double, most_degrees);
@@ -63,13 +62,11 @@ class ScansTest : public BackendSuite {
   }
 
   void the_spanning_tree_suits_plain_shapes() {
-    SKIP_WITHOUT_DATA();
     for (const char* mesh : {"armadillo.off", "fandisk.off", "stanford-bunny.obj"})
       QCOMPARE_GE(percent_right(mesh_points(mesh, 0), classic), 99.9);
   }
 
   void bare_scenes_face_their_sensors() {
-    SKIP_WITHOUT_DATA();
     for (const auto& [name, least_cosine, least] :
          {std::tuple{"room_scan1.pcd", 0.2F, 97.0}, std::tuple{"capture0001.pcd", 0.2F, 90.0},
           std::tuple{"autzen_trim.laz", 0.0F, 99.0}}) {
@@ -82,7 +79,6 @@ class ScansTest : public BackendSuite {
   }
 
   void the_kitten_agrees_with_its_own_normals() {
-    SKIP_WITHOUT_DATA();
     const cloud::PointCloud kitten = load(data_folder() / "shapes/kitten.xyz");
     QCOMPARE_GE(
         percent_agreeing(normals_of(compute(cloud::localise(kitten, Progress()).points)), normals_of(kitten)),

@@ -12,8 +12,8 @@ namespace {
 /// With normals from the job, as a user would have them.
 cloud::Draft oriented_draft(std::span<const Vec3> positions, BackendChoice backend = chosen_backend()) {
   Progress progress;
-  return cloud::fresh_draft(cloud::model_of(
-      cloud::compute_normals(*gpu::open_device(backend), positions, {}, progress), {}, progress));
+  return cloud::fresh_draft(
+      cloud::model_of(cloud::compute_normals(*gpu::open_device(backend), positions, {}, progress), progress));
 }
 
 cloud::Shapes shapes_of(const cloud::Draft& draft, float radius) {
@@ -102,18 +102,17 @@ class SimilarityTest : public BackendSuite {
     const cloud::Shapes shapes = shapes_of(draft, cloud::bump_radius);
     const cloud::Draft all = select(draft, cloud::part::All());
     QVERIFY(shapes.describe(all));
-    QVERIFY(!shapes.describe(edit(all, cloud::Edit::flip)));
-    QVERIFY(shapes_of(edit(all, cloud::Edit::flip), cloud::bump_radius).descriptors.download() !=
+    QVERIFY(!shapes.describe(flipped(all)));
+    QVERIFY(shapes_of(flipped(all), cloud::bump_radius).descriptors.download() !=
             shapes.descriptors.download());
 
-    const cloud::Shapes fewer =
-        shapes_of(edit(select(draft, cloud::part::Point{5}), cloud::Edit::remove), cloud::bump_radius);
+    const cloud::Shapes fewer = shapes_of(deleted(select(draft, cloud::part::Point{5})), cloud::bump_radius);
     QVERIFY(std::isnan(find_similar(fewer, 6).similarities.download_at(5)));
     VERIFY_CONTAINS(error_from([&] { std::ignore = find_similar(fewer, 5); }), "no shape to look for");
-    VERIFY_CONTAINS(error_from([&] { shapes_of(edit(all, cloud::Edit::remove), 1); }), "too few points");
+    VERIFY_CONTAINS(error_from([&] { shapes_of(deleted(all), 1); }), "too few points");
     VERIFY_CONTAINS(error_from([&] { shapes_of(draft, 0); }), "above zero");
     const cloud::Draft bare =
-        cloud::fresh_draft(cloud::model_of(*open_chosen_device(), scene.surface.positions, {}, Progress()));
+        cloud::fresh_draft(cloud::model_of(*open_chosen_device(), {scene.surface.positions}, Progress()));
     VERIFY_CONTAINS(error_from([&] { shapes_of(bare, 1); }), "compute those first");
   }
 
@@ -145,3 +144,4 @@ const auto similarity_suite = Registration::of<SimilarityTest>("similarity");
 }  // namespace urchin::test
 
 #include "similarity_test.moc"
+#include "tests/gpu/drafts.hpp"

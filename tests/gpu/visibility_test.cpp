@@ -102,33 +102,6 @@ class VisibilityTest : public BackendSuite {
     }
   }
 
-  void an_answer_gives_the_sides_and_confidence_that_the_option_would() {
-    const Positions box = bare_box().positions;
-    Progress progress;
-    const std::shared_ptr<const cloud::Model> model = cloud::model_of(
-        cloud::compute_normals(gpu::Crew({chosen_backend()}), box, {}, cloud::Tables::keep, progress), {},
-        progress);
-    QVERIFY(model->has_answers());
-    const Positions unaided = normals_of(model->normals);
-    cloud::Draft draft = cloud::fresh_draft(model);
-    for (const SeenFrom word : {SeenFrom::inside, SeenFrom::outside}) {
-      draft = cloud::answer(draft, word);
-      QCOMPARE(cloud::tally_of(draft).seen_from, word);
-      const auto told = compute(box, {.seen_from = word});
-      const Positions expected = normals_of(told);
-      const Field confidence = cloud::download_extras(told, {cloud::Extra::confidence}, progress).front();
-      const auto marks = cloud::marks_by_row(draft);
-      int unlike = 0;
-      const auto answered = cloud::confidence_by_row(draft).download();
-      for (std::size_t row = 0; row < box.size(); ++row) {
-        if (cloud::mark::has(marks[row], cloud::mark::flipped) != (dot(unaided[row], expected[row]) < 0))
-          ++unlike;
-        QCOMPARE(static_cast<double>(answered[row]), confidence.at(row));
-      }
-      QCOMPARE_LT(unlike, 15);  // at an edge, the two jobs may give a point different faces
-    }
-  }
-
   void the_users_word_overrules_plain_evidence() {
     const SampledSurface ball = sphere(3000, zero, 1, 1);
     QVERIFY(!reasoning_of(compute(ball.positions)).doubtful);

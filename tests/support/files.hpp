@@ -41,9 +41,3 @@ class Scratch {
 [[nodiscard]] std::filesystem::path data_folder();
 
 }  // namespace urchin::test
-
-#define SKIP_WITHOUT_DATA()                                          \
-  do {                                                               \
-    if (!std::filesystem::is_directory(urchin::test::data_folder())) \
-      QSKIP("the data folder is absent; set URCHIN_DATA");           \
-  } while (false)

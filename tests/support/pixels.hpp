@@ -17,4 +17,14 @@ inline int count_hue(const QImage& image, const QColor& colour) {
   return count;
 }
 
+/// The share of pixels that differ plainly between two pictures of one size, in per cent.
+inline double percent_unlike(const QImage& first, const QImage& second) {
+  int count = 0;
+  for (int y = 0; y < first.height(); ++y) {
+    for (int x = 0; x < first.width(); ++x)
+      count += std::abs(qGray(first.pixel(x, y)) - qGray(second.pixel(x, y))) > 40 ? 1 : 0;
+  }
+  return 100.0 * count / (first.width() * first.height());
+}
+
 }  // namespace urchin::test

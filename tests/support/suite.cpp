@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/error.hpp"
+#include "tests/support/files.hpp"
 
 namespace urchin::test {
 namespace {
@@ -38,6 +39,13 @@ BackendChoice chosen_backend() { return backend; }
 std::shared_ptr<gpu::Device> open_chosen_device() { return gpu::open_device(backend); }
 
 void BackendSuite::initTestCase() {
+  if (backend == BackendChoice::cuda && !gpu::survey_devices().why_no_cuda.empty()) {
+    QSKIP(gpu::survey_devices().why_no_cuda.c_str());
+  }
+}
+
+void DataSuite::initTestCase() {
+  if (!std::filesystem::is_directory(data_folder())) QSKIP("the data folder is absent; set URCHIN_DATA");
   if (backend == BackendChoice::cuda && !gpu::survey_devices().why_no_cuda.empty()) {
     QSKIP(gpu::survey_devices().why_no_cuda.c_str());
   }

@@ -37,6 +37,14 @@ class BackendSuite : public QObject {
   void initTestCase();
 };
 
+/// The same, and it is skipped too when `data_folder()` is absent.
+class DataSuite : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void initTestCase();
+};
+
 /// The message of the Error that `work` throws; empty if it throws none.
 [[nodiscard]] QString error_from(const std::function<void()>& work);
 

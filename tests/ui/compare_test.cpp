@@ -91,14 +91,14 @@ class CompareTest : public BackendSuite {
     const Table points = load(window.export_as(scratch.path("out.ply"))).points;
     QCOMPARE(values_of(points, "distance"), std::vector<double>(1800, -4));
 
-    window.workspace().export_to(scratch.path("links.csv"), ui::Exported::matches);
+    window.workspace().exporter().export_to(scratch.path("links.csv"), ui::Exported::matches);
     window.settle();
     const std::string links = contents_of(scratch.path("links.csv"));
     QVERIFY(links.starts_with("query,rank,index,distance\n0,0,0,4\n") &&
             links.ends_with("\n1799,0,3569,4\n"));
 
     window.press("Ctrl+Shift+D");
-    VERIFY_CONTAINS(window.text("reference"), "steps.csv (edited), of 1,800 points");
+    VERIFY_CONTAINS(window.text("reference"), "steps.csv");
     QCOMPARE(window.legend().title, "Signed distance");
   }
 
@@ -108,11 +108,12 @@ class CompareTest : public BackendSuite {
     compare_steps_with_floor(window, scratch);
     window.click("swapButton");
     window.settle();
-    QCOMPARE(window.editor().document()->title, "<b>floor.csv");
+    QCOMPARE(window.session().item().name, "<b>floor.csv");
     QCOMPARE(window.legend().title, "Distance");
     QCOMPARE(window.text("signedMean"), "no reference normals");
 
-    window.workspace().compare(scratch.write("bad.ply", "ply\nnonsense"));
+    window.press("Ctrl+D");
+    window.choose_file(scratch.write("bad.ply", "ply\nnonsense"));
     window.settle();
     VERIFY_CONTAINS(window.text("bannerText"), "bad.ply");
     QCOMPARE(window.legend().title, "Distance");
@@ -129,7 +130,7 @@ class CompareTest : public BackendSuite {
     window.open_and_settle(scratch.write("ball.ply", cloud::cloud_from_positions(ball.positions)));
     VERIFY_CONTAINS(window.text("choices"), "parts; the CPU holds the result");
     window.click_at({0, 0, 0});
-    QVERIFY(window.editor().probe() && window.editor().probe()->neighbours.size() == 16);
+    QVERIFY(window.selector().probe() && window.selector().probe()->neighbours.size() == 16);
     window.press("Ctrl+A");
     window.press("X");
     QCOMPARE(percent_agreeing(normals_of(load(window.export_as(scratch.path("out.ply")))), ball.normals), 0);

@@ -33,10 +33,12 @@ class DrivenWindow : public ui::MainWindow {
   }
 
   [[nodiscard]] ui::CloudWorkspace& workspace() const { return *workspace_; }
-  [[nodiscard]] const ui::CloudEditor& editor() const { return workspace_->editor(); }
-  /// Null until the open cloud has been computed.
-  [[nodiscard]] const cloud::NormalsResult* result() const {
-    return editor().model().computed ? &editor().model().normals : nullptr;
+  [[nodiscard]] const ui::CloudDocument& document() const { return workspace_->document(); }
+  [[nodiscard]] const ui::ProjectSession& session() const { return document().session; }
+  [[nodiscard]] const ui::Selector& selector() const { return document().selector; }
+  /// Null until the current cloud has been computed.
+  [[nodiscard]] const cloud::Model* result() const {
+    return session().model().computed ? &session().model() : nullptr;
   }
   ui::SceneView& view() { return child<ui::CloudView>(); }
   QString text(const char* label) { return child<QLabel>(label).text(); }
@@ -47,6 +49,18 @@ class DrivenWindow : public ui::MainWindow {
 
   void open_and_settle(const std::filesystem::path& path) {
     open(path);
+    settle();
+  }
+
+  /// As the first cloud of a new project.
+  void open_afresh(const std::filesystem::path& path) {
+    workspace_->opener().open({{path, {}, ui::ProjectOpener::Request::Role::first}});
+    if (workspace_->has_unsaved_work()) answer("discardEdits");
+    settle();
+  }
+
+  void trigger(const char* action) {
+    child<QAction>(action).trigger();
     settle();
   }
 
@@ -97,7 +111,7 @@ class DrivenWindow : public ui::MainWindow {
   using Place = std::array<double, 3>;  ///< In the cloud's own coordinates.
 
   QPoint place_of(const Place& place) {
-    const cloud::LocalFrame& frame = editor().document()->local;
+    const cloud::LocalFrame& frame = session().local();
     const auto local = [&](std::size_t axis) {
       return static_cast<float>((place.at(axis) - frame.origin.at(axis)) / frame.unit);
     };
@@ -120,7 +134,9 @@ class DrivenWindow : public ui::MainWindow {
     settle();
   }
 
-  [[nodiscard]] ui::Legend legend() const { return legend_for(editor().colour_map(), editor().range()); }
+  [[nodiscard]] ui::Legend legend() const {
+    return legend_for(document().looks.colour_map(), document().looks.range());
+  }
 
   /// Without the legend and the axes.
   QImage picture() {

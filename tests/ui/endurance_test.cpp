@@ -51,7 +51,7 @@ class EnduranceTest : public BackendSuite {
     const auto play = [&](int rounds) {
       for (int round = 1; round <= rounds; ++round) {
         reports_left = 0;
-        window.open_and_settle(path);
+        window.open_afresh(path);
         reports_left = round % 10 == 0 ? 0 : 1 + round % 23;
         window.press("F5");
       }
@@ -80,17 +80,17 @@ class EnduranceTest : public BackendSuite {
         scratch.write("a.ply", cloud::cloud_from_positions(sphere(1000, {0, 0, 0}, 1, 1).positions)));
     const QImage first = window.picture();
     const QSignalSpy failures(&window, &ui::MainWindow::failed);
-    gpu::Device& device = window.editor().model().device();
+    gpu::Device& device = window.session().model().device();
     for (std::int64_t allowed = 0;; ++allowed) {
       const qsizetype failed_before = failures.size();
-      const int steps = window.editor().history().stack().index();
+      const std::size_t steps = window.session().history().place();
       device.limit_allocations(allowed);
       window.click_at({0, 0, 0});
       for (const char* keys : {"X", "Ctrl+2", "Ctrl+2"}) window.press(keys);
       device.limit_allocations(INT64_MAX);
-      if (window.editor().history().stack().index() > steps) window.press("Ctrl+Z");
+      if (window.session().history().place() > steps) window.press("Ctrl+Z");
       window.press("Esc");
-      QCOMPARE(window.editor().tally().flipped, 0U);
+      QCOMPARE(window.selector().tally().flipped, 0U);
       window.child<ui::Banner>().hide();
       QTest::qWait(1);  // the view takes its room back
       QVERIFY2(window.picture() == first, qPrintable(QString::number(allowed)));

@@ -45,7 +45,7 @@ class FilesTest : public QObject {
     window.child<QComboBox>("column4").setCurrentText("z");
     window.click("accept");
     window.settle();
-    window.workspace().export_to(scratch.path("out.xyz"));
+    window.workspace().exporter().export_to(scratch.path("out.xyz"));
     window.settle();
     QCOMPARE(contents_of(scratch.path("out.xyz")), "3 2 4\n7 6 8\n");
 
@@ -94,7 +94,7 @@ class FilesTest : public QObject {
     QCOMPARE(std::ranges::max(values_of(links, "vertex2")), 499.0);
     exported("exportTree", "tree.las");
     VERIFY_CONTAINS(window.text("bannerText"), "a graph is written as");
-    window.workspace().export_to(scratch.path("balls.ply"), ui::Exported::tree);
+    window.workspace().exporter().export_to(scratch.path("balls.ply"), ui::Exported::tree);
     window.settle();
     VERIFY_CONTAINS(window.text("bannerText"), "would replace an input");
     QCOMPARE(load(scratch.path("balls.ply")).size(), 900U);

@@ -71,7 +71,7 @@ class LooksTest : public BackendSuite {
     QCOMPARE_LT(std::abs(window.colour_at({694090, 50, 7}).hue() - window.colour_at({694040, 50, 7}).hue()),
                 2);
     window.click("selectRange");
-    QCOMPARE(window.editor().tally().selected, 1000U);
+    QCOMPARE(window.selector().tally().selected, 1000U);
     window.type_in("low", "early");
     VERIFY_CONTAINS(window.text("bannerText"), "two finite numbers");
   }
@@ -144,16 +144,16 @@ class LooksTest : public BackendSuite {
                       {table.columnViewportPosition(1) + 20, 8});
     QCOMPARE(table.model()->index(0, 1).data(), "700");
     QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, {20, 8});
-    QCOMPARE(window.editor().tally().selected, 700U);
+    QCOMPARE(window.selector().tally().selected, 700U);
     // It was behind the large one.
     window.settle();
     QTest::mouseClick(&window.view(), Qt::LeftButton, {}, window.view().rect().center());
-    QCOMPARE_GE(window.editor().probe()->point.row, 6000U);
+    QCOMPARE_GE(window.selector().probe()->point.row, 6000U);
   }
 
   void detail_keeps_to_its_budget_and_favours_what_is_near() {
     const auto device = open_chosen_device();
-    const auto model = cloud::model_of(*device, sphere(200'000, {0, 0, 0}, 1, 1).positions, {}, Progress());
+    const auto model = cloud::model_of(*device, {sphere(200'000, {0, 0, 0}, 1, 1).positions}, Progress());
     const auto drawn = [&model](const Sight& sight, std::size_t budget, float least_z = -2) {
       std::size_t points = 0;
       for (const ui::TileDetail detail : ui::choose_detail(*model, sight, budget))
@@ -194,7 +194,7 @@ class LooksTest : public BackendSuite {
     window.click("recentFile");
     window.settle();
     QCOMPARE(window.child<QComboBox>("colouring").currentText(), "Confidence");
-    QVERIFY(window.editor().style().normals && window.child<QDockWidget>("cloudDock").isFloating());
+    QVERIFY(window.document().looks.style().normals && window.child<QDockWidget>("cloudDock").isFloating());
     QVERIFY(!window.child<QDockWidget>("pointDock").isVisible() &&
             window.child<QDockWidget>("displayDock").isVisible());
     window.child<QAction>("Dark").trigger();

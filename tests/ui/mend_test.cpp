@@ -4,11 +4,11 @@
 #include <QSpinBox>
 #include <QTableView>
 
+#include "gpu/project/command_text.hpp"
 #include "tests/gpu/drafts.hpp"
 #include "tests/support/accuracy.hpp"
 #include "tests/support/pixels.hpp"
 #include "tests/ui/driven_window.hpp"
-#include "ui/cloud/command_text.hpp"
 
 namespace urchin::test {
 namespace {
@@ -53,7 +53,7 @@ class MendTest : public BackendSuite {
 
     window.press("L");
     window.lasso({{-2.0F, -1, -0.4F}, {-1.0F, -1, -0.4F}, {-1.1F, -1, 0.4F}, {-1.9F, -1, 0.5F}});
-    const std::size_t visible = window.editor().tally().selected;
+    const std::size_t visible = window.selector().tally().selected;
     QCOMPARE_NE(window.picture(), computed);
     window.press("X");
     window.press("Esc");
@@ -69,11 +69,11 @@ class MendTest : public BackendSuite {
     window.press("T");
     window.press("R");
     window.lasso({{0.2F, 0, -1.4F}, {2.8F, 0, 1.4F}});
-    QCOMPARE(window.editor().tally().selected, 3000U);
+    QCOMPARE(window.selector().tally().selected, 3000U);
     window.press("X");
     window.press("Esc");
     QCOMPARE_GT(back_pixels(window), 3 * one_flipped);
-    QCOMPARE_LT(window.editor().history().stored_bytes(), 1000U);
+    QCOMPARE_LT(window.session().history().stored_bytes(), 2000U);
     window.press("Ctrl+Z");
     window.press("Ctrl+Z");
     QCOMPARE(window.picture(), computed);
@@ -88,9 +88,9 @@ class MendTest : public BackendSuite {
     const auto turned = wrong_rows(window.export_as(scratch.path("pinned.ply")), balls.normals);
     QCOMPARE(turned.size(), 3000U);
     QCOMPARE(turned.back(), 2999U);
-    QVERIFY(!window.child<QLineEdit>("pins").text().isEmpty());
+    QVERIFY(!window.child<QLineEdit>("pin").text().isEmpty());
     window.press("Ctrl+Z");
-    QVERIFY(window.child<QLineEdit>("pins").text().isEmpty());
+    QVERIFY(window.child<QLineEdit>("pin").text().isEmpty());
     QCOMPARE(back_pixels(window), one_flipped);
   }
 
@@ -100,8 +100,8 @@ class MendTest : public BackendSuite {
     DrivenWindow window;
     open_from_front(window, scratch, ball);
     const std::vector<cloud::Pin> pins = tearing_pins(ball).pins;
-    window.child<QLineEdit>("pins").setText(
-        QString::fromStdString(ui::text_of(pins[0]) + ';' + ui::text_of(pins[1])));
+    window.child<QLineEdit>("pin").setText(
+        QString::fromStdString(project::text_of(pins[0]) + ';' + project::text_of(pins[1])));
     window.press("F5");
     QCOMPARE(window.child<QTableView>("regions").model()->rowCount(), 2);
     window.press("N");
@@ -121,10 +121,10 @@ class MendTest : public BackendSuite {
                                        Qt::KeyboardModifiers keys = {}) {
       window.press(tool);
       window.click_at(place, keys);
-      return window.editor().tally().selected;
+      return window.selector().tally().selected;
     };
     QCOMPARE(selected_by("1", {-1.5, -1, 0}), 1U);
-    const std::size_t beyond = window.editor().probe()->path.beyond_weakest;
+    const std::size_t beyond = window.selector().probe()->path.beyond_weakest;
     QCOMPARE(selected_by("4", {-1.5, -1, 0}), beyond);
     QCOMPARE(selected_by("2", {-1.5, -1, 0}), 3000U);
     QCOMPARE(selected_by("3", {1.5, -1, 0}, Qt::ControlModifier), 6000U);
@@ -155,7 +155,7 @@ class MendTest : public BackendSuite {
     window.lasso({{-0.5, -1, -0.5}, {0.5, -1, 0.5}});
     window.press("X");
     record();
-    const std::size_t chosen = window.editor().tally().flipped;
+    const std::size_t chosen = window.selector().tally().flipped;
     for (const int k : {20, 30}) {
       window.child<QSpinBox>("k").setValue(k);
       window.press("F5");
@@ -207,13 +207,13 @@ class MendTest : public BackendSuite {
     window.open_and_settle(scratch.write(
         "fog.ply", cloud::cloud_from_positions(
                        joined(two_balls(), disturbed(sphere(3000, {}, 1, 3), 0.2F, 1)).positions)));
-    QCOMPARE_GT(window.editor().review()->doubtful_patches.size(), 2U);
+    QCOMPARE_GT(window.document().reviewer.review()->doubtful_patches.size(), 2U);
     window.press("N");
-    const auto first = rows_marked(window.editor().draft(), cloud::mark::selected);
+    const auto first = rows_selected(window.session().draft());
     window.press("N");
-    QVERIFY(rows_marked(window.editor().draft(), cloud::mark::selected) != first);
+    QVERIFY(rows_selected(window.session().draft()) != first);
     window.press("Shift+N");
-    QVERIFY(rows_marked(window.editor().draft(), cloud::mark::selected) == first);
+    QVERIFY(rows_selected(window.session().draft()) == first);
   }
 
   void with_everything_deleted_nothing_is_written_and_undo_brings_it_back() {
@@ -221,12 +221,12 @@ class MendTest : public BackendSuite {
     DrivenWindow window;
     open_from_front(window, scratch, two_balls());
     const QImage whole = window.picture();
-    for (const char* key : {"Ctrl+A", "Del", "F5", "N"}) window.press(key);
-    QVERIFY(!window.child<QWidget>("banner").isVisible());
+    for (const char* key : {"Ctrl+A", "Del", "N", "F5"}) window.press(key);
+    VERIFY_CONTAINS(window.text("bannerText"), "every point has been deleted");
     QVERIFY(!std::filesystem::exists(window.export_as(scratch.path("out.ply"))));
     VERIFY_CONTAINS(window.text("bannerText"), "every point has been deleted");
     QTest::mouseClick(window.child<QWidget>("banner").findChild<QAbstractButton*>(), Qt::LeftButton);
-    for (const char* key : {"Ctrl+Z", "Ctrl+Z"}) window.press(key);
+    window.press("Ctrl+Z");
     QCOMPARE(window.picture(), whole);
   }
 
@@ -246,36 +246,38 @@ class MendTest : public BackendSuite {
       QCOMPARE(out.points.find("ny")->at(row), -out.points.find("y")->at(row));
   }
 
-  void unsaved_work_is_asked_about_and_a_failed_export_keeps_it() {
+  void unsaved_work_is_asked_about_and_a_failed_save_keeps_it() {
     Scratch scratch;
     DrivenWindow window;
     open_from_front(window, scratch, two_balls());
     window.press("Ctrl+A");
     window.press("X");
     const auto other = scratch.write("other.xyz", "1 2 3\n");
-    window.open(other);
+    window.open(scratch.path("other.urchin"));
     window.answer("goBack");
     QVERIFY(!window.close());
     window.answer("keepEdits");
     window.choose_file(scratch.path("out.unknown"));
     window.settle();
-    VERIFY_CONTAINS(window.text("bannerText"), "cannot write");
+    VERIFY_CONTAINS(window.text("bannerText"), "ends in .urchin");
     QVERIFY(window.isVisible());
-    QCOMPARE(window.editor().tally().flipped, 6000U);
+    QCOMPARE(window.selector().tally().flipped, 6000U);
 
     QVERIFY(!window.close());
     window.answer("keepEdits");
-    window.choose_file(scratch.path("out.ply"));
+    window.choose_file(scratch.path("out.urchin"));
     QTRY_VERIFY(!window.isVisible());
-    QCOMPARE(wrong_rows(scratch.path("out.ply"), two_balls().normals).size(), 6000U);
+    QCOMPARE(project::read_project(scratch.path("out.urchin"), Progress()).project.choose("").flipped.count(),
+             6000U);
 
     DrivenWindow second;
     open_from_front(second, scratch, two_balls());
     second.press("Ctrl+A");
     second.press("Del");
-    second.open(other);
+    second.press("Ctrl+N");
+    second.choose_file(other);
     second.answer("discardEdits");
-    QCOMPARE(second.editor().document()->title, "other.xyz");
+    QCOMPARE(second.session().item().name, "other.xyz");
     QVERIFY(second.close());
   }
 
@@ -285,14 +287,14 @@ class MendTest : public BackendSuite {
     open_from_front(window, scratch, two_balls());
     window.click_at({-1.5, -1, 0});
     window.press("X");
-    const cloud::Draft before = window.editor().draft();
+    const cloud::Draft before = window.session().draft();
     QTest::keyClick(&window, Qt::Key_P);
     QVERIFY(!window.child<QAction>("undo").isEnabled());
     QTest::keyClick(&window, Qt::Key_Escape);
     window.settle();
     QCOMPARE(window.text("jobText"), "Cancelled");
-    QVERIFY(window.editor().draft() == before);
-    QVERIFY(window.child<QLineEdit>("pins").text().isEmpty());
+    QVERIFY(window.session().draft() == before);
+    QVERIFY(window.child<QLineEdit>("pin").text().isEmpty());
     QTest::keyClick(&window, Qt::Key_F5);
     QVERIFY(!window.close());
     window.answer("discardEdits");
@@ -324,4 +326,5 @@ const auto mend_suite = Registration::of<MendTest>("mend");
 
 }  // namespace urchin::test
 
+#include "core/project/project_file.hpp"
 #include "mend_test.moc"

@@ -16,7 +16,7 @@ class SideTest : public BackendSuite {
   SampledSurface box_ = cuboid(4000, {{0, 0, 0}, {5, 4, 3}}, 1);
 
   void open_box(DrivenWindow& window) {
-    window.open_and_settle(scratch_.write("box.ply", cloud::cloud_from_positions(box_.positions)));
+    window.open_afresh(scratch_.write("box.ply", cloud::cloud_from_positions(box_.positions)));
   }
   cloud::PointCloud exported(DrivenWindow& window) {
     std::filesystem::remove(scratch_.path("out.ply"));
@@ -33,7 +33,7 @@ class SideTest : public BackendSuite {
     window.child<QCheckBox>("extras").setChecked(true);
     QVERIFY(window.child<ui::SideQuestion>().isVisible());
     QCOMPARE(window.text("sideTitle"), "Scanned from inside or outside?");
-    const cloud::NormalsResult* const computed = window.result();
+    const cloud::Model* const computed = window.result();
     const auto sure_points = [&] {
       return std::ranges::count_if(values_of(exported(window).points, "confidence"),
                                    [](double value) { return value > 0.5; });

@@ -53,11 +53,11 @@ class SimilarTest : public BackendSuite {
     QVERIFY(!is_hot(window.bump(1)));
 
     window.click("selectSimilar");
-    const std::size_t selected = window.editor().tally().selected;
+    const std::size_t selected = window.selector().tally().selected;
     QCOMPARE_GT(selected, 12U);
     window.child<QSlider>("threshold").setValue(90);
     window.click("selectSimilar");
-    QCOMPARE_LT(window.editor().tally().selected, selected);
+    QCOMPARE_LT(window.selector().tally().selected, selected);
 
     window.child<QSlider>("threshold").setValue(70);
     window.click_at(window.bump(1));
@@ -65,7 +65,7 @@ class SimilarTest : public BackendSuite {
     QVERIFY(is_hot(window.bump(1, 1)));
     auto& list = window.child<QTreeWidget>("places");
     list.setCurrentItem(list.topLevelItem(5));
-    QCOMPARE(window.editor().probe()->slot, window.editor().similarity()->places[5].slot);
+    QCOMPARE(window.selector().probe()->slot, window.document().looks.similarity()->places[5].slot);
     window.click("closeSimilar");
     window.settle();
     QCOMPARE(window.legend().title, "Side facing you");
@@ -75,21 +75,21 @@ class SimilarTest : public BackendSuite {
     BumpWindow window;
     window.click_at(window.bump(0));
     window.type_in("shapeRadius", "0.25");
-    QCOMPARE_LT(
-        std::abs(window.editor().similarity()->radius * window.editor().document()->local.unit - 0.25), 1e-6);
+    QCOMPARE_LT(std::abs(window.document().looks.similarity()->radius * window.session().local().unit - 0.25),
+                1e-6);
     window.type_in("shapeRadius", "wide");
     VERIFY_CONTAINS(window.text("bannerText"), "a shape's radius is a number from");
 
     window.click("selectSimilar");
     window.press("Del");
-    QVERIFY(!window.editor().similarity());
+    QVERIFY(!window.document().looks.similarity());
     window.click_at(window.bump(1));
-    const RawVector<float> similarities = window.editor().similarity()->similarities.download();
+    const RawVector<float> similarities = window.document().looks.similarity()->similarities.download();
     QCOMPARE(static_cast<std::size_t>(
                  std::ranges::count_if(similarities, [](float value) { return std::isnan(value); })),
-             window.editor().tally().deleted);
+             window.selector().tally().deleted);
     window.press("F5");
-    QVERIFY(!window.editor().similarity());
+    QVERIFY(!window.document().looks.similarity());
     QCOMPARE(window.legend().title, "Side facing you");
   }
 

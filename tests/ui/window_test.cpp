@@ -51,7 +51,7 @@ class WindowTest : public BackendSuite {
     window.child<QSpinBox>("k").setValue(24);
     window.click("compute");
     window.settle();
-    QCOMPARE(window.result()->neighbours.layout.k, 24U);
+    QCOMPARE(window.result()->neighbour_count, 24U);
     window.child<QAction>("export").trigger();
     window.choose_file(scratch.path("out"));
     window.settle();
@@ -90,9 +90,9 @@ class WindowTest : public BackendSuite {
     window.child<QComboBox>("orient").setCurrentText("Automatic");
     const Positions normals = sphere(5000, {5, 5, 5}, 2, 1).normals;
     const QImage torn =
-        enter("pins", QString::asprintf("%td: 1,0,0; %td: 1,0,0",
-                                        std::ranges::max_element(normals, {}, &Vec3::x) - normals.begin(),
-                                        std::ranges::min_element(normals, {}, &Vec3::x) - normals.begin()));
+        enter("pin", QString::asprintf("%td: 1,0,0; %td: 1,0,0",
+                                       std::ranges::max_element(normals, {}, &Vec3::x) - normals.begin(),
+                                       std::ranges::min_element(normals, {}, &Vec3::x) - normals.begin()));
     QCOMPARE_GT(std::min(count_hue(torn, colours::back), count_hue(torn, colours::front)), 5000);
     QCOMPARE_NE(window.text("doubts"), "0");
     window.click("doubtfulLinks");
@@ -105,7 +105,7 @@ class WindowTest : public BackendSuite {
     window.export_as(scratch.path("out.ply"));
     QCOMPARE(names_of(load(scratch.path("out.ply")).points), "x y z nx ny nz component confidence curvature");
     window.open_and_settle(write_ball(scratch, "other.ply", 100));
-    QVERIFY(window.child<QLineEdit>("pins").text().isEmpty());
+    QVERIFY(window.child<QLineEdit>("pin").text().isEmpty());
   }
 
   void each_layer_draws_when_it_is_switched_on() {
@@ -164,14 +164,14 @@ class WindowTest : public BackendSuite {
       DrivenWindow window({.interop = interop});
       window.click("card");
       pictures.push_back(window.picture());
-      const std::size_t for_the_job = window.result()->device->bytes_downloaded();  // mostly its sightings
+      const std::size_t for_the_job = window.result()->device().bytes_downloaded();  // mostly its sightings
       window.press("Ctrl+A");
       for (const char* layer : {"Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5", "X"}) {
         window.press(layer);
         pictures.push_back(window.picture());
       }
       const ui::TransferRoute& route = window.view().route();
-      const std::size_t downloaded = window.result()->device->bytes_downloaded();
+      const std::size_t downloaded = window.result()->device().bytes_downloaded();
       QCOMPARE(interop ? route.uploaded_bytes : route.direct_bytes, 0U);
       QVERIFY(interop ? for_the_job < 3'500'000 && downloaded - for_the_job < 100'000
                       : downloaded >= route.uploaded_bytes);
@@ -200,12 +200,12 @@ class WindowTest : public BackendSuite {
     Scratch scratch;
     DrivenWindow window;
     window.open_and_settle(write_ball(scratch, "ball.ply", 2000));
-    const cloud::NormalsResult* const result = window.result();
+    const cloud::Model* const result = window.result();
     window.open_and_settle(scratch.write("<b>bad.ply", "ply\n"));
     QVERIFY(window.child<QWidget>("banner").isVisible());
     VERIFY_CONTAINS(window.text("bannerText"), "<b>bad.ply: the file is cut short");
     QCOMPARE(window.child<QLabel>("bannerText").textFormat(), Qt::PlainText);
-    window.workspace().export_to(scratch.path("missing/out.ply"));
+    window.workspace().exporter().export_to(scratch.path("missing/out.ply"));
     window.settle();
     VERIFY_CONTAINS(window.text("bannerText"), "cannot be written");
     QCOMPARE(window.result(), result);
@@ -217,7 +217,7 @@ class WindowTest : public BackendSuite {
     for (const char* layer : {"normals", "links", "tree"})
       window.child<QAbstractButton>(layer).setChecked(true);
     for (const char* contents : {"1 2 3\n", "nan nan nan\n"}) {
-      window.open_and_settle(scratch.write("a.xyz", contents));
+      window.open_afresh(scratch.write("a.xyz", contents));
       QCOMPARE(window.text("invalid"), "1");
       for (const char* key : {"F", "S", "N", "Ctrl+6", "Ctrl+A", "Shift+F", "X"}) window.press(key);
       QTest::mouseClick(&window.view(), Qt::LeftButton);
@@ -258,11 +258,11 @@ class WindowTest : public BackendSuite {
     Scratch scratch;
     DrivenWindow window;
     window.open_and_settle(write_ball(scratch, "ball.ply", 20'000));
-    window.workspace().export_to(scratch.path("missing/out.ply"));
+    window.workspace().exporter().export_to(scratch.path("missing/out.ply"));
     window.close();
     window.settle();
     QVERIFY(window.isVisible());
-    window.workspace().export_to(scratch.path("out.ply"));
+    window.workspace().exporter().export_to(scratch.path("out.ply"));
     window.close();
     QTRY_VERIFY(!window.isVisible());
     QCOMPARE(load(scratch.path("out.ply")).size(), 20'000U);

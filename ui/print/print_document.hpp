@@ -13,6 +13,7 @@ class PrintDocument : public QObject {
 
  public:
   [[nodiscard]] const PrintState& state() const { return state_; }
+  [[nodiscard]] std::filesystem::path folder() const { return state().page.path.parent_path(); }
   [[nodiscard]] bool is_read() const { return !state_.lines.empty(); }
   /// Needs a reader.
   [[nodiscard]] const print::Font& font() const { return state_.reader->font(); }

@@ -1,6 +1,7 @@
-// The workspace's jobs: opening, changing the font, reading, and changing lines.
-
 #include "ui/print/print_workspace.hpp"
+
+#include <QClipboard>
+#include <QGuiApplication>
 
 #include "core/io/extension.hpp"
 #include "core/print/font/font_file.hpp"
@@ -9,34 +10,22 @@
 #include "ui/print/font_panel.hpp"
 #include "ui/print/line_view.hpp"
 #include "ui/print/page_view.hpp"
+#include "ui/print/print_lists.hpp"
 #include "ui/print/print_pictures.hpp"
 #include "ui/widgets.hpp"
 
 namespace urchin::ui {
-namespace {
-
-QString reading_report(const PrintState& state) {
-  if (!state.page.scan) return PrintWorkspace::tr("The font is ready. Open a page to read with it");
-  if (state.lines.empty()) return PrintWorkspace::tr("This page is blank");
-  const QString source =
-      state.page.alto.empty()
-          ? PrintWorkspace::tr("found at a skew of %1°").arg(std::abs(state.page.skew()), 0, 'f', 1)
-          : PrintWorkspace::tr("taken from %1").arg(to_qt(state.page.alto.filename().string()));
-  return PrintWorkspace::tr("Read %1, %2, in %3")
-      .arg(to_qt(counted(state.lines.size(), "line")), source, to_qt(duration_text(state.milliseconds)));
-}
-
-}  // namespace
 
 PrintWorkspace::PrintWorkspace(JobRunner& runner, const Settings& given)
     : Workspace("print", runner, given),
       actions_(*this),
       page_view_(new PageView(document_)),
       line_view_(new LineView(document_, given.interop)),
-      font_panel_(new FontPanel(document_)) {
+      font_panel_(new FontPanel(document_)),
+      saver_(*this, document_, actions_),
+      fonts_(*this, document_, actions_, *font_panel_, saver_),
+      lines_(*this, document_, actions_, *page_view_, fonts_, saver_) {
   lay_out();
-  connect_line_commands();
-  connect_font_commands();
 }
 
 PrintWorkspace::~PrintWorkspace() { dismantle(document_); }
@@ -60,11 +49,15 @@ std::vector<SampleCard> PrintWorkspace::samples() {
            [this, title, generate] { open_page(title, generate); }}};
 }
 
+void PrintWorkspace::secure_work(const std::function<void()>& proceed) {
+  saver_.secure_lines([this, proceed] { saver_.secure_font(proceed); });
+}
+
 bool PrintWorkspace::drawn() const { return line_view_->complete(); }
 
 void PrintWorkspace::open(const std::filesystem::path& path) {
   if (extension_of(path) == print::font_extension) {
-    open_font(path);
+    fonts_.open_font(path);
     return;
   }
   open_page(to_qt(path.filename().string()), [path](PrintState state, Progress& progress) {
@@ -75,22 +68,15 @@ void PrintWorkspace::open(const std::filesystem::path& path) {
   });
 }
 
-void PrintWorkspace::open_font(const std::filesystem::path& path) {
-  settings().font.clear();
-  change_font(tr("Opening %1").arg(to_qt(path.filename().string())), font_in(path));
-}
-
 void PrintWorkspace::open_page(const QString& title,
                                const std::function<PrintState(PrintState, Progress&)>& load) {
   const auto finish = [this](const PrintState& state) {
-    done_.clear();
-    undone_.clear();
-    set_unsaved(unsaved_lines_, false);
+    lines_.forget_history();
     document_.show(state);
     Q_EMIT opened(state.title, state.is_sample ? std::filesystem::path() : state.page.path);
-    read();
+    fonts_.read();
   };
-  secure_lines([this, title, load, finish] {
+  saver_.secure_lines([this, title, load, finish] {
     jobs().start(tr("Opening %1").arg(title), JobRunner::Kind::replaceable,
                  [load, finish, before = document_.state()](Progress& progress) {
                    return [finish, state = load(before, progress)] { finish(state); };
@@ -98,73 +84,72 @@ void PrintWorkspace::open_page(const QString& title,
   });
 }
 
-void PrintWorkspace::change_font(const QString& title, const FontMaker& maker, FontOrigin origin,
-                                 const std::filesystem::path& text) {
-  const auto finish = [this, is_new = maker != nullptr, origin, text](const PrintState& state) {
-    if (!text.empty()) language_text_ = text;
-    if (is_new) set_unsaved(unsaved_font_, origin == FontOrigin::learned);
-    document_.show(state);
-    read();
-  };
-  const auto start = [this, title, maker, text, finish] {
-    jobs().start(title, JobRunner::Kind::replaceable,
-                 [maker, text, finish, before = document_.state(),
-                  where = settings().one_worker_on(font_panel_->backend())](Progress& progress) {
-                   const std::vector<std::string> lines =
-                       text.empty() ? std::vector<std::string>() : print::read_sample_text(text, progress);
-                   return [finish, state = with_reader(before, where, maker, lines, progress)] {
-                     finish(state);
-                   };
-                 });
-  };
-  maker ? secure_font(start) : start();
+void PrintWorkspace::lay_out() {
+  setCentralWidget(line_view_);
+  const QToolBar& bar = add_toolbar([this](QToolBar& empty) { actions_.fill(empty); });
+  const QList docks{dock_for(page_view_, tr("Page"), "pageDock"),
+                    dock_for(new TextList(document_), tr("Text"), "textDock"),
+                    dock_for(font_panel_, tr("Font"), "fontDock"),
+                    dock_for(new OccurrencePanel(document_), tr("Occurrences"), "occurrencesDock")};
+  for (QDockWidget* const dock : docks)
+    addDockWidget(docks.indexOf(dock) < 2 ? Qt::LeftDockWidgetArea : Qt::RightDockWidgetArea, dock);
+  const int narrow = font_panel_->minimumWidth();
+  resizeDocks(docks, {380, 380, narrow, narrow}, Qt::Horizontal);
+  resizeDocks(docks, {530, 220, 400, 350}, Qt::Vertical);
+  list_panels(docks, bar);
+
+  connect(&document_, &PrintDocument::changed, this, &PrintWorkspace::update_actions);
+  connect(line_view_, &GlView::failed, this, &Workspace::failed);
+  connect(line_view_, &GlView::completed, this, [this] {
+    const auto [summary, detail] =
+        line_view_->describe_route(document_.state().reader->scorer().bank().device(), tr("The heatmap"));
+    Q_EMIT path_changed(summary, detail);
+  });
+  follow_jobs([this] {
+    page_view_->set_busy(busy());
+    line_view_->set_busy(busy());
+    font_panel_->set_busy(busy());
+    update_actions();
+  });
+
+  connect(actions_.copy_text, &QAction::triggered, this, [this] {
+    QGuiApplication::clipboard()->setText(to_qt(text_of(document_.state().reading())));
+    Q_EMIT said(tr("Copied the text"));
+  });
+  connect(actions_.fit, &QAction::triggered, page_view_, &PageView::fit);
+  connect(actions_.fit, &QAction::triggered, line_view_, &LineView::fit);
+  connect(actions_.next_line, &QAction::triggered, this,
+          [this] { document_.choose_line(document_.line().value_or(0) + 1); });
+  connect(actions_.previous_line, &QAction::triggered, this,
+          [this] { document_.choose_line(document_.line().value_or(0) - 1); });
+  connect(actions_.no_glyph, &QAction::triggered, this, [this] {
+    actions_.draw_line->setChecked(false);
+    document_.choose_glyph(std::nullopt);
+  });
 }
 
-void PrintWorkspace::read() {
-  const PrintState& now = document_.state();
-  if (!settings().font.empty()) {
-    open_font(std::filesystem::path(settings().font));
-  } else if (now.page.lines.empty()) {
-    Q_EMIT said(reading_report(now));
-  } else if (!now.reader || now.backend != font_panel_->backend()) {
-    change_font(tr("Preparing the templates"), {});
-  } else {
-    jobs().start(tr("Reading"), JobRunner::Kind::replaceable, [this, before = now](Progress& progress) {
-      PrintState state = before;
-      state.lines.clear();
-      return [this, state = with_lines_read(std::move(state), progress)] {
-        document_.show(state);
-        Q_EMIT said(reading_report(state));
-      };
-    });
-  }
+void PrintWorkspace::update_actions() {
+  const bool has_line = document_.line().has_value();
+  for (QAction* const action : actions_.exports) action->setEnabled(!busy() && document_.is_read());
+  actions_.copy_text->setEnabled(document_.is_read());
+  actions_.save_font->setEnabled(document_.state().reader != nullptr);
+  actions_.undo->setEnabled(!busy() && lines_.can_undo());
+  actions_.redo->setEnabled(!busy() && lines_.can_redo());
+  for (QAction* const action : {actions_.refit_line, actions_.delete_line, actions_.read})
+    action->setEnabled(!busy() && has_line);
+  for (QAction* const action :
+       {actions_.draw_line, actions_.find_lines, actions_.add_text, actions_.no_glyph})
+    action->setEnabled(!busy());
 }
 
-/// The change appears together with its reading, so what is on show always agrees with itself.
-void PrintWorkspace::change_lines(const LineEdit& edit, Step step) {
-  const auto finish = [this, step](const PrintState& state, std::optional<std::size_t> chosen) {
-    (step == Step::undo ? undone_ : done_).push_back(document_.state().page.lines);
-    if (step == Step::edit) {
-      undone_.clear();
-    } else {
-      (step == Step::undo ? done_ : undone_).pop_back();
-    }
-    document_.show(state, chosen);
-    set_unsaved(unsaved_lines_, true);
-    Q_EMIT said(tr("Export ALTO beside the image to keep these lines"));
-  };
-  jobs().start(tr("Reading"), JobRunner::Kind::replaceable,
-               [edit, finish, before = document_.state(),
-                where = settings().one_worker_on(font_panel_->backend())](Progress& progress) {
-                 PrintState state = before.reader ? before : with_reader(before, where, {}, {}, progress);
-                 state.page.sizes_are_given = true;
-                 state.found_lines.clear();
-                 const std::optional<std::size_t> chosen =
-                     progress.stage("lines", [&] { return edit(state.page, progress); });
-                 return [finish, chosen, state = with_lines_read(std::move(state), progress)] {
-                   finish(state, chosen);
-                 };
-               });
+MouseHelp PrintWorkspace::mouse_help() const {
+  return {{tr("Click a line"), tr("Choose it")},
+          {tr("Drag the chosen line"), tr("Move it; its dots set its ends and its size")},
+          {tr("Drag elsewhere"), tr("Move the page or the heatmap")},
+          {tr("Wheel"), tr("Zoom towards the pointer")},
+          {tr("Point at the heatmap"), tr("Lay that template over the ink")},
+          {tr("Click there"), tr("Choose that template")},
+          {tr("Double-click"), tr("Fit")}};
 }
 
 }  // namespace urchin::ui

@@ -17,7 +17,8 @@ namespace urchin::ui {
 namespace {
 
 /// These have commands or panels of their own. Every other operation gets a place in the menu, and a dialog.
-constexpr std::array<std::string_view, 7> own_commands{"normals", "flip", "delete", "side", "rename", "duplicate", "remove"};
+constexpr std::array<std::string_view, 7> own_commands{"normals", "flip",      "delete", "side",
+                                                       "rename",  "duplicate", "remove"};
 
 }  // namespace
 
@@ -45,13 +46,17 @@ void OperationCommands::connect_history() {
   };
   const project::History& history = session_.history();
   connect(actions_.edit_menu, &QMenu::aboutToShow, this, [name_steps, &history] {
-    const auto title_at = [&history](std::size_t place) { return to_qt(printable(history.versions().at(place).steps.back()->title)); };
+    const auto title_at = [&history](std::size_t place) {
+      return to_qt(printable(history.versions().at(place).steps.back()->title));
+    };
     name_steps(history.can_undo() ? title_at(history.place()) : QString(),
                history.can_redo() ? title_at(history.place() + 1) : QString());
   });
   connect(actions_.edit_menu, &QMenu::aboutToHide, this, [name_steps] { name_steps({}, {}); });
-  connect(actions_.undo, &QAction::triggered, this, [this, &history] { session_.go_to(history.place() - 1); });
-  connect(actions_.redo, &QAction::triggered, this, [this, &history] { session_.go_to(history.place() + 1); });
+  connect(actions_.undo, &QAction::triggered, this,
+          [this, &history] { session_.go_to(history.place() - 1); });
+  connect(actions_.redo, &QAction::triggered, this,
+          [this, &history] { session_.go_to(history.place() + 1); });
 }
 
 void OperationCommands::connect_edits() {
@@ -95,7 +100,8 @@ void OperationCommands::list_operations() {
     auto* action = new QAction(to_qt(declaration.title) + (asks ? "…" : ""), actions_.operations_menu);
     action->setObjectName(to_qt(declaration.name) + "Operation");
     action->setToolTip(plain_tooltip(to_qt(declaration.help)));
-    connect(action, &QAction::triggered, this, [this, asks, &declaration] { asks ? ask_for(declaration) : take(declaration.name); });
+    connect(action, &QAction::triggered, this,
+            [this, asks, &declaration] { asks ? ask_for(declaration) : take(declaration.name); });
     actions_.operations_menu->insertAction(first_fixed, action);
     listed_.emplace_back(action, &declaration);
   }
@@ -108,7 +114,8 @@ void OperationCommands::ask_for(const project::Declaration& declaration) {
   (new OperationDialog(view_.window(), declaration, session_, take_call))->open();
 }
 
-void OperationCommands::take(std::string_view operation, const project::Arguments& arguments, project::ItemId reference) {
+void OperationCommands::take(std::string_view operation, const project::Arguments& arguments,
+                             project::ItemId reference) {
   session_.attempt([&] {
     if (session_.busy()) throw Error("another job is under way");
     const project::Call call = project::call_of(operation, arguments);
@@ -120,8 +127,10 @@ void OperationCommands::take(std::string_view operation, const project::Argument
 void OperationCommands::face_camera() {
   const Sight sight = view_.camera().sight();
   const Vec3 back = sight.forward * -1;
-  take("face", {sight.perspective ? project::Argument{"viewpoint", project::text_of(session_.local().to_world(sight.eye))}
-                                  : project::Argument{"direction", project::text_of({back.x, back.y, back.z})}});
+  take("face",
+       {sight.perspective
+            ? project::Argument{"viewpoint", project::text_of(session_.local().to_world(sight.eye))}
+            : project::Argument{"direction", project::text_of(project::Position{back.x, back.y, back.z})}});
 }
 
 void OperationCommands::compute(const project::Arguments& more, const ProjectSession::Done& done) {
@@ -129,7 +138,8 @@ void OperationCommands::compute(const project::Arguments& more, const ProjectSes
     project::Arguments arguments = panel_.form().arguments();
     for (const project::Argument& added : more) {
       std::erase_if(arguments, [&added](const project::Argument& old) {
-        return old.name == "pin" && added.name == "pin" && cloud::parse_pin(old.text).row == cloud::parse_pin(added.text).row;
+        return old.name == "pin" && added.name == "pin" &&
+               cloud::parse_pin(old.text).row == cloud::parse_pin(added.text).row;
       });
       arguments.push_back(added);
     }
@@ -142,7 +152,8 @@ void OperationCommands::compute(const project::Arguments& more, const ProjectSes
 
 void OperationCommands::report_normals() {
   const std::size_t chosen = document_.selector.tally().decided;
-  QString report = (session_.model().oriented ? tr("Oriented the normals of %1") : tr("Estimated the normals of %1, not oriented"))
+  QString report = (session_.model().oriented ? tr("Oriented the normals of %1")
+                                              : tr("Estimated the normals of %1, not oriented"))
                        .arg(to_qt(counted(session_.item().kept_rows(), "point")));
   if (chosen > 0) {
     report += tr(", keeping the %1 that you chose; Shift+F5 would not").arg(to_qt(counted(chosen, "side")));
@@ -155,7 +166,8 @@ void OperationCommands::report_normals() {
 void OperationCommands::pin(bool facing_camera) {
   const cloud::Probe& probe = *document_.selector.probe();
   const Vec3 normal = probe.plane.normal;
-  const bool turns = facing_camera && dot(normal, view_.camera().sight().towards_eye(probe.point.position)) < 0;
+  const bool turns =
+      facing_camera && dot(normal, view_.camera().sight().towards_eye(probe.point.position)) < 0;
   compute({{"pin", project::text_of(cloud::Pin{probe.point.row, turns ? Vec3{0, 0, 0} - normal : normal})}});
 }
 
@@ -164,14 +176,18 @@ void OperationCommands::compare(project::ItemId item, project::ItemId reference)
 }
 
 void OperationCommands::follow_recipe(const std::filesystem::path& path) {
-  const auto plan = [path, before = session_.project(), shown = session_.visibility()](project::Context& context) {
+  const auto plan = [path, before = session_.project(),
+                     shown = session_.visibility()](project::Context& context) {
     const project::Recipe recipe = project::read_recipe(path);
     recipe.prepare(context.progress);
-    return Target{about_file(path, [&] { return project::follow(recipe, before, shown.current, context).project; }), shown};
+    return Target{
+        about_file(path, [&] { return project::follow(recipe, before, shown.current, context).project; }),
+        shown};
   };
-  session_.run(tr("Following %1").arg(to_qt(path.filename().string())), plan, ProjectSession::Entry::next_version,
-               [this, earlier = session_.project().steps.size()] {
-                 Q_EMIT session_.said(tr("Took %1").arg(to_qt(counted(session_.project().steps.size() - earlier, "step"))));
+  session_.run(tr("Following %1").arg(to_qt(path.filename().string())), plan,
+               ProjectSession::Entry::next_version, [this, earlier = session_.project().steps.size()] {
+                 Q_EMIT session_.said(
+                     tr("Took %1").arg(to_qt(counted(session_.project().steps.size() - earlier, "step"))));
                });
 }
 
@@ -180,11 +196,13 @@ void OperationCommands::copy_command() {
     const project::Item& item = session_.item();
     project::Arguments arguments = panel_.form().arguments();
     const bool orients = std::ranges::count(arguments, project::Argument{"orient", "none"}) == 0;
-    if (panel_.exports_extras()) arguments.push_back({"extra", orients ? "component,confidence,curvature" : "curvature"});
-    QGuiApplication::clipboard()->setText(
-        to_qt(project::command_for(project::call_of("normals", arguments), item.source, session_.placement())));
+    if (panel_.exports_extras())
+      arguments.push_back({"extra", orients ? "component,confidence,curvature" : "curvature"});
+    QGuiApplication::clipboard()->setText(to_qt(
+        project::command_for(project::call_of("normals", arguments), item.source, session_.placement())));
     QString report = tr("Copied the command.");
-    if (item.source.is_sample) report += tr(" Export the sample as %1.ply first.").arg(to_qt(item.source.path.string()));
+    if (item.source.is_sample)
+      report += tr(" Export the sample as %1.ply first.").arg(to_qt(item.source.path.string()));
     if (!item.chosen.empty() || !item.deleted.empty() || !item.transform.is_identity())
       report += tr(" It repeats the pins, but not flips, deletions or a transform; a recipe does.");
     Q_EMIT session_.said(report);

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "ui/cloud/view/cloud_scene.hpp"
-#include "ui/view/axes.hpp"
 #include "ui/cloud/view/frame_change.hpp"
+#include "ui/view/axes.hpp"
 
 namespace urchin::ui {
 namespace {
@@ -96,13 +96,15 @@ void CloudView::rehearse_on_a_sample() {
 
 CameraPose CloudView::world_pose() const {
   CameraPose pose = camera().pose();
-  for (std::size_t axis = 0; axis < 3; ++axis) pose.pivot[axis] = frame_.origin[axis] + frame_.unit * pose.pivot[axis];
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    pose.pivot[axis] = frame_.origin[axis] + frame_.unit * pose.pivot[axis];
   pose.distance *= frame_.unit;
   return pose;
 }
 
 void CloudView::set_world_pose(CameraPose pose) {
-  for (std::size_t axis = 0; axis < 3; ++axis) pose.pivot[axis] = (pose.pivot[axis] - frame_.origin[axis]) / frame_.unit;
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    pose.pivot[axis] = (pose.pivot[axis] - frame_.origin[axis]) / frame_.unit;
   pose.distance /= frame_.unit;
   move_camera([&pose](Camera& camera) { camera.set_pose(pose); });
 }
@@ -116,7 +118,9 @@ void CloudView::follow_frame() {
   set_world_pose(pose);
   set_clip(clip_);
   const Sight sight = camera().sight();
-  if (std::ranges::none_of(geometry.outline, [&sight](Vec3 point) { return sight.frames(sight.spot_of(point), 0); })) fit_current();
+  if (std::ranges::none_of(geometry.outline,
+                           [&sight](Vec3 point) { return sight.frames(sight.spot_of(point), 0); }))
+    fit_current();
 }
 
 /// Of the clouds on show, without those so far off that all would shrink to dots.
@@ -128,7 +132,7 @@ std::vector<Vec3> CloudView::outline() const {
   for (const auto& [id, display] : session.displays()) {
     if (id == session.visibility().current) continue;
     const FrameChange change(display.geometry->local, frame_);
-    if (length(change.of({0, 0, 0})) > farthest * std::max(change.scale, 1.0)) continue;
+    if (length(change.of(Vec3{0, 0, 0})) > farthest * std::max(change.scale, 1.0)) continue;
     for (const Vec3 point : display.geometry->outline) points.push_back(change.of(point));
   }
   return points;
@@ -145,8 +149,9 @@ void CloudView::show_axes(bool shown) {
 
 void CloudView::show_legend(bool shown) {
   has_legend_ = shown;
-  set_overlay("legend",
-              shown ? legend_overlay(legend_for(document_.looks.colour_map(), document_.looks.range())) : Overlay());
+  set_overlay(
+      "legend",
+      shown ? legend_overlay(legend_for(document_.looks.colour_map(), document_.looks.range())) : Overlay());
 }
 
 void CloudView::set_tool(Tool tool) {
@@ -278,7 +283,8 @@ void CloudView::select_around_probe(Tool tool, cloud::Selecting how) {
 }
 
 void CloudView::pivot_at(QPointF place) {
-  if (document_.session.draft().marks == around_click_[1]) document_.selector.reselect({document_.session.draft().model, around_click_[0]});
+  if (document_.session.draft().marks == around_click_[1])
+    document_.selector.reselect({document_.session.draft().model, around_click_[0]});
   document_.selector.inspect(slot_at(place));
   if (const auto& probe = document_.selector.probe())
     move_camera([&probe](Camera& camera) { camera.set_pivot(probe->point.position); });
@@ -286,9 +292,9 @@ void CloudView::pivot_at(QPointF place) {
 
 void CloudView::select_within(const QPolygonF& outline, Qt::KeyboardModifiers keys) {
   document_.selector.inspect(std::nullopt);
-  document_.selector.select(
-      cloud::part::Area{camera().sight(), stencil_of(outline, rect()), through_, document_.looks.style().point_scale},
-      selecting_with(keys));
+  document_.selector.select(cloud::part::Area{camera().sight(), stencil_of(outline, rect()), through_,
+                                              document_.looks.style().point_scale},
+                            selecting_with(keys));
 }
 
 }  // namespace urchin::ui

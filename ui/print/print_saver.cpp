@@ -1,9 +1,8 @@
-// The workspace's exports, and its questions before work is lost.
+#include "ui/print/print_saver.hpp"
 
 #include "core/print/font/font_file.hpp"
 #include "core/print/page/alto.hpp"
 #include "core/print/page/heat_export.hpp"
-#include "ui/print/print_workspace.hpp"
 #include "ui/widgets.hpp"
 
 namespace urchin::ui {
@@ -11,9 +10,9 @@ namespace {
 
 std::vector<ExportFormat> formats_of(PrintExport what) {
   if (what == PrintExport::alto) return {{"ALTO", "xml"}};
-  if (what == PrintExport::text) return {{PrintWorkspace::tr("Text"), "txt"}};
+  if (what == PrintExport::text) return {{PrintSaver::tr("Text"), "txt"}};
   const QString extension = what == PrintExport::heatmap ? "png" : "npy";
-  return {{PrintWorkspace::tr("The chosen line"), extension}, {PrintWorkspace::tr("Every line"), extension}};
+  return {{PrintSaver::tr("The chosen line"), extension}, {PrintSaver::tr("Every line"), extension}};
 }
 
 /// Without its extension. Beside other ALTO, the name is the one that is looked for first.
@@ -26,48 +25,52 @@ std::filesystem::path suggested_name(const print::Page& page, PrintExport what) 
 
 }  // namespace
 
-void PrintWorkspace::set_unsaved(bool& which, bool unsaved) {
-  if (std::exchange(which, unsaved) || unsaved) Q_EMIT unsaved_work_changed();
+PrintSaver::PrintSaver(Workspace& owner, const PrintDocument& document, const PrintActions& actions)
+    : owner_(owner), document_(document), actions_(actions) {
+  for (std::size_t index = 0; index < actions_.exports.size(); ++index)
+    connect(actions_.exports.at(index), &QAction::triggered, this,
+            [this, index] { ask_to_export(static_cast<PrintExport>(index)); });
+  connect(actions_.save_font, &QAction::triggered, this, [this] { ask_to_save_font(); });
 }
 
-void PrintWorkspace::secure_lines(const std::function<void()>& proceed) {
+void PrintSaver::set_unsaved(bool& which, bool unsaved) {
+  if (std::exchange(which, unsaved) || unsaved) Q_EMIT owner_.unsaved_work_changed();
+}
+
+void PrintSaver::secure_lines(const std::function<void()>& proceed) {
   if (!unsaved_lines_) {
     proceed();
     return;
   }
-  jobs().cancel_replaceable();
+  owner_.jobs().cancel_replaceable();
   ask_about_unsaved_work(
-      *this, tr("Your corrections to the lines of %1 have not been exported.").arg(document_.state().title), tr("Export…"),
-      [this, proceed] { ask_to_export(PrintExport::alto, proceed); }, proceed);
+      owner_, tr("Your corrections to the lines of %1 have not been exported.").arg(document_.state().title),
+      tr("Export…"), [this, proceed] { ask_to_export(PrintExport::alto, proceed); }, proceed);
 }
 
-void PrintWorkspace::secure_font(const std::function<void()>& proceed) {
+void PrintSaver::secure_font(const std::function<void()>& proceed) {
   if (!unsaved_font_) {
     proceed();
     return;
   }
   ask_about_unsaved_work(
-      *this,
-      tr("The templates that were learned from %1 have not been saved.").arg(to_qt(document_.font().name)), tr("Save…"),
-      [this, proceed] { ask_to_save_font(proceed); }, proceed);
+      owner_,
+      tr("The templates that were learned from %1 have not been saved.").arg(to_qt(document_.font().name)),
+      tr("Save…"), [this, proceed] { ask_to_save_font(proceed); }, proceed);
 }
 
-void PrintWorkspace::secure_work(const std::function<void()>& proceed) {
-  secure_lines([this, proceed] { secure_font(proceed); });
-}
-
-void PrintWorkspace::save(const std::filesystem::path& path,
-                          const std::function<void(OutputFile&, const Progress&)>& write,
-                          const std::function<void()>& afterwards) {
+void PrintSaver::save(const std::filesystem::path& path,
+                      const std::function<void(OutputFile&, const Progress&)>& write,
+                      const std::function<void()>& afterwards) {
   const auto write_if_safe = [write, image = document_.state().page.path](OutputFile& file,
-                                                                           const Progress& progress) {
+                                                                          const Progress& progress) {
     print::require_safe_output(file.path(), image);
     write(file, progress);
   };
-  export_file(path, {language_text_}, write_if_safe, afterwards);
+  owner_.export_file(path, {language_text_}, write_if_safe, afterwards);
 }
 
-void PrintWorkspace::ask_to_export(PrintExport what, const std::function<void()>& afterwards) {
+void PrintSaver::ask_to_export(PrintExport what, const std::function<void()>& afterwards) {
   const auto export_to = [this, what, afterwards, state = document_.state(),
                           line = document_.chosen_reading()](const std::filesystem::path& path,
                                                              std::size_t format) {
@@ -89,19 +92,20 @@ void PrintWorkspace::ask_to_export(PrintExport what, const std::function<void()>
       const auto beside = print::altos_beside(image);
       if (what == PrintExport::alto && unsaved_lines_ &&
           (beside.empty() || !same_file(beside.front(), path))) {
-        Q_EMIT said(tr("Exported %1. To have these lines back with the page, export them as %2 beside it")
-                        .arg(to_qt(path.filename().string()), to_qt(image.stem().string() + ".urchin.xml")));
+        Q_EMIT owner_.said(
+            tr("Exported %1. To have these lines back with the page, export them as %2 beside it")
+                .arg(to_qt(path.filename().string()), to_qt(image.stem().string() + ".urchin.xml")));
       }
       if (what == PrintExport::alto && lines == document_.state().page.lines)
         set_unsaved(unsaved_lines_, false);
       if (afterwards) afterwards();
     });
   };
-  ask_where_to_save(*this, plain_name(*actions_.exports.at(static_cast<std::size_t>(what))),
+  ask_where_to_save(owner_, plain_name(*actions_.exports.at(static_cast<std::size_t>(what))),
                     suggested_name(document_.state().page, what), formats_of(what), export_to);
 }
 
-void PrintWorkspace::ask_to_save_font(const std::function<void()>& afterwards) {
+void PrintSaver::ask_to_save_font(const std::function<void()>& afterwards) {
   const auto save_to = [this, afterwards, reader = document_.state().reader](
                            const std::filesystem::path& path, std::size_t /*format*/) {
     save(
@@ -112,8 +116,8 @@ void PrintWorkspace::ask_to_save_font(const std::function<void()>& afterwards) {
           if (afterwards) afterwards();
         });
   };
-  ask_where_to_save(*this, plain_name(*actions_.save_font),
-                    folder() / std::filesystem::path(document_.font().name).filename(),
+  ask_where_to_save(owner_, plain_name(*actions_.save_font),
+                    document_.folder() / std::filesystem::path(document_.font().name).filename(),
                     {{tr("Urchin font"), to_qt(print::font_extension.substr(1))}}, save_to);
 }
 
