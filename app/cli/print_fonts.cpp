@@ -25,7 +25,7 @@ namespace {
 
 struct FontRequest {
   std::string output;
-  std::string source;  ///< A typeface, or a folder of glyphs or of lessons.
+  std::string source;  ///< A typeface, or a folder of glyphs or of transcribed lines.
   std::vector<std::string> families;
   std::vector<std::string> characters = print::usual_characters();
   std::string start;

@@ -1,12 +1,12 @@
 #include "core/project/row_set.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <bit>
 #include <cstring>
 #include <functional>
 #include <ranges>
+
+#include <tbb/parallel_for.h>
 
 #include "core/cloud/point_cloud.hpp"
 #include "core/error.hpp"
@@ -40,7 +40,8 @@ std::uint64_t changes_in(std::span<const std::uint64_t> bits, std::size_t word) 
 
 void append_set_bits(std::vector<std::uint32_t>& rows, std::size_t word, std::uint64_t bits) {
   for (; bits != 0; bits &= bits - 1)
-    rows.push_back(static_cast<std::uint32_t>(64 * word) + static_cast<std::uint32_t>(std::countr_zero(bits)));
+    rows.push_back(static_cast<std::uint32_t>(64 * word) +
+                   static_cast<std::uint32_t>(std::countr_zero(bits)));
 }
 
 std::vector<std::uint32_t> bounds_of_runs(std::span<const std::uint64_t> bits) {
@@ -122,13 +123,16 @@ RowSet RowSet::parse(std::string_view text) {
 
 RowSet RowSet::restore(const Column& column) {
   const Field& field = column.values();
-  if (field.type == ScalarType::uint64 && field.value_count() <= words_for(cloud::most_points))
-    return RowSet(numbers_in<std::uint64_t>(field));
-  if (field.type == ScalarType::uint32 && field.value_count() % 2 == 0) {
-    const auto bounds = numbers_in<std::uint32_t>(field);
-    if (std::ranges::adjacent_find(bounds, std::greater_equal()) == bounds.end()) return of_runs(bounds);
-  }
-  throw Error("a set of rows is neither ascending runs nor bits");
+  const bool is_bits =
+      field.type == ScalarType::uint64 && field.value_count() <= words_for(cloud::most_points);
+  const auto bounds =
+      field.type == ScalarType::uint32 ? numbers_in<std::uint32_t>(field) : std::vector<std::uint32_t>(1);
+  if (!is_bits &&
+      (bounds.size() % 2 != 0 || std::ranges::adjacent_find(bounds, std::greater_equal()) != bounds.end()))
+    throw Error("a set of rows is neither ascending runs nor bits");
+  RowSet set = is_bits ? RowSet(numbers_in<std::uint64_t>(field)) : of_runs(bounds);
+  if (set.stored_ && set.stored_->values() == field) set.stored_ = column;  // so that it stays shared
+  return set;
 }
 
 std::vector<std::uint32_t> RowSet::run_bounds() const {

@@ -13,13 +13,13 @@
 #include "core/print/font/forms.hpp"
 #include "core/print/weighted_median.hpp"
 #include "core/text.hpp"
-#include "gpu/print/scorer.hpp"
 #include "gpu/print/for_each_line.hpp"
+#include "gpu/print/scorer.hpp"
 
 namespace urchin::print {
 namespace {
 
-/// One cut of one lesson, and where its glyphs were last placed.
+/// One cut of one transcribed line, and where its glyphs were last placed.
 struct Alignment {
   std::size_t line;
   const Strip* strip;
@@ -29,7 +29,7 @@ struct Alignment {
 /// What a round does besides aligning and fitting.
 struct Phase {
   bool uses_all_strips = false;  ///< It takes every cut of every line.
-  bool splits_forms = false;    ///< It looks for second forms.
+  bool splits_forms = false;     ///< It looks for second forms.
   bool narrows_widths = false;   ///< It narrows the widths to those seen.
 };
 
@@ -115,14 +115,14 @@ class Learner {
     std::vector<std::vector<GlyphSample>> samples(font_.glyphs.size());
     std::array<GapProbabilities, 2> gaps{};
     std::vector<std::size_t> aligned_strips(lines_.size());
-    for (const Alignment& alignment : alignments_) aligned_strips[alignment.line] += alignment.path.empty() ? 0U : 1U;
+    for (const Alignment& alignment : alignments_)
+      aligned_strips[alignment.line] += alignment.path.empty() ? 0U : 1U;
     for (const Alignment& alignment : alignments_) {
       const PlacedGlyph* before = nullptr;
       for (const PlacedGlyph& placed : alignment.path) {
         const double weight = 1 / static_cast<double>(aligned_strips[alignment.line]);
-        samples[placed.glyph].push_back(
-            {std::span(*alignment.strip).subspan(placed.column, placed.fit.width), placed.fit.offset,
-             placed.fit.form, weight});
+        samples[placed.glyph].push_back({std::span(*alignment.strip).subspan(placed.column, placed.fit.width),
+                                         placed.fit.offset, placed.fit.form, weight});
         if (before != nullptr)
           gaps.at(placed.after_space ? 1 : 0)
               .at(std::min(placed.column - before->end(), gaps[0].size() - 1)) += weight;
@@ -155,8 +155,7 @@ class Learner {
     for (std::size_t line = 0; line < lines_.size(); ++line) {
       font.text.push_back(lines_[line].text);
       if (!used[line])
-        notes.push_back(
-            std::format("left out {}, which its transcription does not fit", lines_[line].name));
+        notes.push_back(std::format("left out {}, which its transcription does not fit", lines_[line].name));
     }
     for (const Glyph& glyph : start_.glyphs) {
       if (!font_.find(glyph.text) && font.glyphs.size() <= most_glyphs) font.glyphs.push_back(glyph);
@@ -183,7 +182,7 @@ class Learner {
   gpu::Device& device_;
   std::span<const TranscribedLine> lines_;
   const Font& start_;
-  Font prior_;  ///< Only the glyphs that the lessons have.
+  Font prior_;  ///< Only the glyphs that the transcribed lines have.
   Font font_;
   std::vector<std::vector<std::size_t>> texts_;
   std::vector<Alignment> alignments_;
@@ -194,8 +193,12 @@ class Learner {
 
 Learned learn_font(gpu::Device& device, std::span<const TranscribedLine> lines, const Font& start,
                    Progress& progress, Notes& notes) {
-  constexpr std::array<Phase, 6> phases{
-      {{}, {}, {}, {.splits_forms = true}, {.splits_forms = true, .narrows_widths = true}, {.uses_all_strips = true, .narrows_widths = true}}};
+  constexpr std::array<Phase, 6> phases{{{},
+                                         {},
+                                         {},
+                                         {.splits_forms = true},
+                                         {.splits_forms = true, .narrows_widths = true},
+                                         {.uses_all_strips = true, .narrows_widths = true}}};
   if (lines.empty()) throw Error("there are no lines to learn from");
   Learner learner(device, lines, start);
   learner.adapt_widths();

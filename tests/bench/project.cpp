@@ -34,7 +34,7 @@ project::Json time_files(const project::Project& all, const std::filesystem::pat
   const auto write_ply = [&] { cloud::CloudWriter(ply).write(points, progress, notes); };
   const auto save = [&] {
     OutputFile file(saved);
-    write_project(file, {all}, progress);
+    project::write_project(file, {all}, progress);
     file.commit();
   };
   return {{"ply_write_ms", median_milliseconds([&] { std::filesystem::remove(ply); }, write_ply)},

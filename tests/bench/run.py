@@ -205,6 +205,7 @@ SECTIONS = {
         shapes,
         reduction,
         loading,
+        projects,
         window,
         accuracy,
         scenes,

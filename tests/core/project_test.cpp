@@ -1,7 +1,9 @@
 #include <QTest>
+#include <numeric>
 #include <set>
 
 #include "core/io/zip_writer.hpp"
+#include "core/project/arrays.hpp"
 #include "core/project/history.hpp"
 #include "core/project/project_file.hpp"
 #include "core/project/recovery_folder.hpp"
@@ -175,23 +177,23 @@ class ProjectTest : public QObject {
     QCOMPARE(saved.project.steps.size(), 8U);
     QCOMPARE(mended.normals->answers.size(), 2U);
     QCOMPARE(mended.chosen.text() + ' ' + mended.deleted.text(), "0-19 30,32");
-    QCOMPARE(saved.project.choose("survey").header.las->format, 3);
+    QCOMPARE(saved.project.choose("survey").header.las->format, 7);
     QVERIFY(same_fields(exported(saved.project).points, load(released / "version-1-box.ply").points));
   }
 
   void a_recovery_folder_gains_only_what_is_new() {
     const Scratch scratch;
     const project::Project before = eventful_project();
-    keep_for_recovery(scratch.path(""), {before}, Progress());
+    project::keep_for_recovery(scratch.path(""), {before}, Progress());
     const QStringList kept = scratch.names();
     const project::Project edited = after(before, "delete", {}, rows("250-259"));
-    keep_for_recovery(scratch.path(""), {edited}, Progress());
+    project::keep_for_recovery(scratch.path(""), {edited}, Progress());
     QStringList added = scratch.names();
     added.removeIf([&kept](const QString& name) { return kept.contains(name); });
     QCOMPARE(added.size(), 2);  // the step's rows, and all that are deleted
     QVERIFY(same_fields(exported(project::recover_project(scratch.path(""), Progress()).project).points,
                         exported(edited).points));
-    keep_for_recovery(scratch.path(""), {project_of(Positions{{1, 2, 3}})}, Progress());
+    project::keep_for_recovery(scratch.path(""), {project_of(Positions{{1, 2, 3}})}, Progress());
     QCOMPARE(scratch.names().size(), 4);
   }
 
@@ -212,7 +214,10 @@ class ProjectTest : public QObject {
       project::Transform transform;
       for (double& entry : transform.matrix) entry = 4 * random.uniform() - 2;
       // A triangle with its normal, seen from above.
-      cloud::PointCloud mesh = parse("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+      cloud::PointCloud mesh = parse("a.ply",
+                                     "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty "
+                                     "float y\nproperty float z\nelement face 1\nproperty list uchar int "
+                                     "vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n");
       for (const std::string_view axis : cloud::normal_names) {
         Field field{.name = std::string(axis)};
         for (int row = 0; row < 3; ++row) field.push_back(axis == "nz" ? 1 : 0);
@@ -250,7 +255,4 @@ const auto project_suite = Registration::of<ProjectTest>("project");
 
 }  // namespace urchin::test
 
-#include <numeric>
-
-#include "core/project/arrays.hpp"
 #include "project_test.moc"

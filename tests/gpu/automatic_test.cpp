@@ -115,8 +115,8 @@ class AutomaticTest : public BackendSuite {
       surface.positions.push_back((random.in_cube() - Vec3{0.5F, 0.5F, 0.5F}) * 6);
     const auto result = compute(surface.positions);
     QCOMPARE(percent_agreeing(normals_of(result), surface.normals), 100.0);
-    QCOMPARE_GT(sampling_of(result).outliers, 150U);
-    QCOMPARE_LE(sampling_of(result).outliers, 200U);
+    QCOMPARE_GT(sampling_of(result).strays, 150U);
+    QCOMPARE_LE(sampling_of(result).strays, 200U);
   }
 
   void ground_and_roof_face_up() {

@@ -23,11 +23,26 @@ class DeviceTest : public BackendSuite {
     QCOMPARE(device->peak_bytes(), 4 * values.size());
   }
 
+  void a_borrowed_buffer_is_neither_counted_nor_freed() {
+    const auto device = open_chosen_device();
+    const Positions positions = sphere(2000, zero, 1, 1).positions;
+    auto owner = gpu::Buffer<Vec3>::upload(*device, positions);
+    Progress progress;
+    {
+      const auto borrowed = gpu::Buffer<Vec3>::borrow(*device, {owner.data(), owner.size()});
+      QCOMPARE(device->bytes_in_use(), owner.bytes());
+      QVERIFY(same_results(cloud::compute_normals(borrowed, {}, progress), compute(positions)));
+    }
+    QCOMPARE(device->bytes_in_use(), owner.bytes());
+    QVERIFY(std::ranges::equal(owner.download(), positions));
+  }
+
   void the_job_stays_on_the_device() {
     const Positions positions = sphere(50'000, zero, 1, 1).positions;
     QCOMPARE_LT(compute(positions, classic).device->bytes_downloaded(), 1000U);
-    // Choosing k looks at a few thousand probes.
-    QCOMPARE_LT(compute(positions).device->bytes_downloaded(), 100'000U);
+    // The side is decided on a sketch, whose size does not grow with the cloud's.
+    for (const Positions& cloud : {positions, sphere(200'000, zero, 1, 1).positions})
+      QCOMPARE_LT(compute(cloud).device->bytes_downloaded(), 3'500'000U);
   }
 
   void memory_stays_within_the_estimate_data() { add_distribution_rows(); }
@@ -56,11 +71,12 @@ class DeviceTest : public BackendSuite {
 
   void running_out_in_mid_job_is_an_error_and_leaks_nothing() {
     const Positions positions = distributions().back().generate(3000, 1);
-    const auto expected = compute(positions);
+    Progress progress;
+    const auto expected =
+        cloud::compute_normals(gpu::Buffer<Vec3>::upload(*open_chosen_device(), positions), {}, progress);
     const std::size_t peak = expected.device->peak_bytes();
     const auto device = open_chosen_device();
     const auto resident = gpu::Buffer<Vec3>::upload(*device, positions);
-    Progress progress;
     for (std::size_t limit = resident.bytes(); limit < peak; limit += peak / 100) {
       device->limit_memory(limit);
       QVERIFY_THROWS_EXCEPTION(OutOfMemory,

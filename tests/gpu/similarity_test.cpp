@@ -3,6 +3,7 @@
 #include "core/cloud/bumps.hpp"
 #include "gpu/cloud/drawing.hpp"
 #include "gpu/cloud/shape_similarity.hpp"
+#include "tests/gpu/drafts.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/support/vectors.hpp"
 
@@ -144,4 +145,3 @@ const auto similarity_suite = Registration::of<SimilarityTest>("similarity");
 }  // namespace urchin::test
 
 #include "similarity_test.moc"
-#include "tests/gpu/drafts.hpp"

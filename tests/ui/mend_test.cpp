@@ -4,6 +4,7 @@
 #include <QSpinBox>
 #include <QTableView>
 
+#include "core/project/project_file.hpp"
 #include "gpu/project/command_text.hpp"
 #include "tests/gpu/drafts.hpp"
 #include "tests/support/accuracy.hpp"
@@ -326,5 +327,4 @@ const auto mend_suite = Registration::of<MendTest>("mend");
 
 }  // namespace urchin::test
 
-#include "core/project/project_file.hpp"
 #include "mend_test.moc"

@@ -30,7 +30,7 @@ void drop_three_balls(DrivenWindow& window, Scratch& scratch) {
         QString::fromStdString(write_far_ball(scratch, name, static_cast<int>(urls.size())).string()));
   QMimeData data;
   data.setUrls(urls);
-  QDragEnterEvent enter({50, 50}, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QDragEnterEvent enter(QPointF(50, 50), Qt::CopyAction, &data, Qt::LeftButton, {});
   QDropEvent drop({50, 50}, Qt::CopyAction, &data, Qt::LeftButton, {});
   for (QEvent* const event : std::initializer_list<QEvent*>{&enter, &drop})
     QCoreApplication::sendEvent(&window, event);

@@ -59,29 +59,33 @@ void CloudWorkspace::lay_out() {
                     dock_for(history_, tr("History"), "historyDock")};
   for (QDockWidget* const dock : left) addDockWidget(Qt::LeftDockWidgetArea, dock);
   for (QDockWidget* const dock : right) addDockWidget(Qt::RightDockWidgetArea, dock);
-  QDockWidget* const distances = dock_for(new DistancePanel(document_, actions_), tr("Distances"), "distancesDock");
-  QDockWidget* const similar = dock_for(new SimilarPanel(document_, finder_, *view_), tr("Similar"), "similarDock");
+  QDockWidget* const distances =
+      dock_for(new DistancePanel(document_, actions_), tr("Distances"), "distancesDock");
+  QDockWidget* const similar =
+      dock_for(new SimilarPanel(document_, finder_, *view_), tr("Similar"), "similarDock");
   for (QDockWidget* const dock : {distances, similar}) {
     addDockWidget(Qt::LeftDockWidgetArea, dock);
     tabifyDockWidget(left.back(), dock);
     dock->hide();
   }
   resizeDocks(left + right, QList<int>(6, panel_->minimumWidth()), Qt::Horizontal);
-  resizeDocks(left + right, {108, 400, 242, 330, 260, 160}, Qt::Vertical);
+  resizeDocks(left + right, {60, 440, 250, 330, 260, 160}, Qt::Vertical);
   list_panels(left + right + QList{distances, similar}, bar);
 
   const auto bring_up = [](QDockWidget* dock) {
     dock->show();
     dock->raise();
   };
-  connect(actions_.tools.at(static_cast<std::size_t>(Tool::similar)), &QAction::triggered, this, [=] { bring_up(similar); });
+  connect(actions_.tools.at(static_cast<std::size_t>(Tool::similar)), &QAction::triggered, this,
+          [=] { bring_up(similar); });
   connect(&document_.session, &ProjectSession::project_changed, this,
           [=, this, seen = std::weak_ptr<const project::DistancesRecord>()]() mutable {
             const auto& record = document_.session.item().distances;
             if (std::exchange(seen, record).lock() != record && record) bring_up(distances);
           });
   connect(this, &QMainWindow::tabifiedDockWidgetActivated, this, [this, similar](const QDockWidget* dock) {
-    if (dock == similar && document_.looks.similarity()) document_.looks.show_similarity(document_.looks.similarity());
+    if (dock == similar && document_.looks.similarity())
+      document_.looks.show_similarity(document_.looks.similarity());
   });
 }
 
@@ -92,17 +96,21 @@ void CloudWorkspace::connect_files() {
     ask_for_files(*this, plain_name(*actions_.new_project), folder(), {name_filter(subject(), extensions())},
                   [this](const std::vector<std::filesystem::path>& paths) {
                     std::vector<ProjectOpener::Request> requests;
-                    for (const auto& path : paths) requests.push_back({path, {}, requests.empty() ? Role::first : Role::added});
+                    for (const auto& path : paths)
+                      requests.push_back({path, {}, requests.empty() ? Role::first : Role::added});
                     opener_.open(requests);
                   });
   });
   connect(actions_.compare, &QAction::triggered, this, [this, folder] {
     ask_which_to_open(*this, plain_name(*actions_.compare), folder(), {name_filter(subject(), extensions())},
-                      [this](const std::filesystem::path& path) { opener_.open({{path, {}, Role::reference}}); });
+                      [this](const std::filesystem::path& path) {
+                        opener_.open({{path, {}, Role::reference}});
+                      });
   });
   connect(actions_.export_picture, &QAction::triggered, this, [this] {
-    ask_where_to_save(*this, plain_name(*actions_.export_picture), project::suggested_path(document_.session.item()),
-                      {{"PNG", "png"}}, [this](const std::filesystem::path& path, std::size_t /*format*/) {
+    ask_where_to_save(*this, plain_name(*actions_.export_picture),
+                      project::suggested_path(document_.session.item()), {{"PNG", "png"}},
+                      [this](const std::filesystem::path& path, std::size_t /*format*/) {
                         export_picture(path, [this] { return view_->image(); });
                       });
   });
@@ -113,7 +121,8 @@ void CloudWorkspace::connect_files() {
   });
   connect(&opener_, &ProjectOpener::cloud_added, this, &CloudWorkspace::follow_opening);
   connect(&opener_, &ProjectOpener::asked, this, &Workspace::asked);
-  connect(&keeper_, &ProjectKeeper::saved, this, [this](const std::filesystem::path& path) { Q_EMIT opened(keeper_.title(), path); });
+  connect(&keeper_, &ProjectKeeper::saved, this,
+          [this](const std::filesystem::path& path) { Q_EMIT opened(keeper_.title(), path); });
   connect(&keeper_, &ProjectKeeper::changed, this, [this] { Q_EMIT retitled(keeper_.title()); });
   connect(&exporter_, &CloudExporter::cloud_exported, this, [this](const project::Project& version) {
     if (version.items.size() == 1) keeper_.count_as_safe(version);
@@ -158,9 +167,11 @@ void CloudWorkspace::open_all(const std::vector<std::filesystem::path>& paths) {
     return;
   }
   std::vector<ProjectOpener::Request> requests;
-  for (const std::filesystem::path& path : paths) requests.emplace_back(path).reading.set_columns(settings().columns);
+  for (const std::filesystem::path& path : paths)
+    requests.emplace_back(path).reading.set_columns(settings().columns);
   std::ranges::stable_partition(requests, project::is_project_file, &ProjectOpener::Request::path);
-  if (!settings().reference.empty()) requests.push_back({settings().reference, {}, ProjectOpener::Request::Role::reference});
+  if (!settings().reference.empty())
+    requests.push_back({settings().reference, {}, ProjectOpener::Request::Role::reference});
   settings().columns.clear();
   settings().reference.clear();
   opener_.open(requests);
@@ -205,6 +216,8 @@ MouseHelp CloudWorkspace::mouse_help() const {
           {tr("With Ctrl+Shift"), tr("Take from the selection")}};
 }
 
-bool CloudWorkspace::drawn() const { return view_->complete() && !document_.catching_up() && !finder_.busy(); }
+bool CloudWorkspace::drawn() const {
+  return view_->complete() && !document_.catching_up() && !finder_.busy();
+}
 
 }  // namespace urchin::ui

@@ -47,9 +47,9 @@ std::filesystem::path alto_to_learn(const std::filesystem::path& image, Notes& n
   return altos.front();
 }
 
-/// Says why not, if the image gives no lesson.
-std::string add_transcribed_lines(const std::filesystem::path& image, TrainingSet& training, const Progress& progress,
-                        Notes& notes) {
+/// Says why not, if the image gives no transcribed line.
+std::string add_transcribed_lines(const std::filesystem::path& image, TrainingSet& training,
+                                  const Progress& progress, Notes& notes) {
   const std::filesystem::path transcription = transcription_beside(image);
   const std::filesystem::path companion = transcription.empty() ? alto_to_learn(image, notes) : transcription;
   if (companion.empty()) return "there is no .gt.txt or ALTO file of that name";

@@ -9,8 +9,9 @@
 
 namespace urchin::ui {
 
-ProjectKeeper::ProjectKeeper(QWidget& owner, ProjectSession& session, const CloudActions& actions, JobRunner& jobs,
-                             const SavedView& view, const std::filesystem::path& recovery_root)
+ProjectKeeper::ProjectKeeper(QWidget& owner, ProjectSession& session, const CloudActions& actions,
+                             JobRunner& jobs, const SavedView& view,
+                             const std::filesystem::path& recovery_root)
     : owner_(owner),
       session_(session),
       jobs_(jobs),
@@ -40,7 +41,10 @@ QString ProjectKeeper::title() const {
 bool ProjectKeeper::has_unsaved_work() const {
   const auto& steps = session_.project().steps;
   if (steps.empty() || steps.back() == last_safe_step_) return false;
-  return !path_.empty() || std::ranges::any_of(steps, [](const auto& step) { return step->operation != project::opening; });
+  // Without a project file, clouds that were only opened are still in their own.
+  const auto safe = std::find(steps.rbegin(), steps.rend(), last_safe_step_);
+  return !path_.empty() || std::any_of(steps.rbegin(), safe,
+                                       [](const auto& step) { return step->operation != project::opening; });
 }
 
 void ProjectKeeper::start_project(std::filesystem::path path, bool is_saved) {
@@ -56,14 +60,17 @@ void ProjectKeeper::count_as_safe(const project::Project& version) {
   follow_changes();
 }
 
-void ProjectKeeper::save(const ProjectSession::Done& done) { path_.empty() ? ask_to_save(done) : save_as(path_, done); }
+void ProjectKeeper::save(const ProjectSession::Done& done) {
+  path_.empty() ? ask_to_save(done) : save_as(path_, done);
+}
 
 void ProjectKeeper::ask_to_save(const ProjectSession::Done& done) {
-  ask_where_to_save(owner_, tr("Save the Project"),
-                    path_.empty() ? project::suggested_path(*session_.project().items.front())
-                                  : std::filesystem::path(path_).replace_extension(),
-                    {{tr("Urchin project"), "urchin"}},
-                    [this, done](const std::filesystem::path& path, std::size_t /*format*/) { save_as(path, done); });
+  ask_where_to_save(
+      owner_, tr("Save the Project"),
+      path_.empty() ? project::suggested_path(*session_.project().items.front())
+                    : std::filesystem::path(path_).replace_extension(),
+      {{tr("Urchin project"), "urchin"}},
+      [this, done](const std::filesystem::path& path, std::size_t /*format*/) { save_as(path, done); });
 }
 
 void ProjectKeeper::save_as(const std::filesystem::path& path, const ProjectSession::Done& done) {
@@ -81,7 +88,8 @@ void ProjectKeeper::save_as(const std::filesystem::path& path, const ProjectSess
                 if (!project::is_project_file(path))
                   throw FileError(path, "a project's name ends in .urchin; Export writes the other formats");
                 OutputFile file(path);
-                progress.stage("write", [&] { about_file(path, [&] { write_project(file, version, progress); }); });
+                progress.stage("write",
+                               [&] { about_file(path, [&] { write_project(file, version, progress); }); });
                 commit_together({&file}, progress);
                 return finish;
               });
@@ -93,8 +101,9 @@ void ProjectKeeper::secure_work(const ProjectSession::Done& proceed) {
     return;
   }
   jobs_.cancel_replaceable();  // or the work might change while the question stands
-  ask_about_unsaved_work(owner_, tr("Your work on %1 has not been saved.").arg(title()),
-                         path_.empty() ? tr("Save…") : tr("Save"), [this, proceed] { save(proceed); }, proceed);
+  ask_about_unsaved_work(
+      owner_, tr("Your work on %1 has not been saved.").arg(title()),
+      path_.empty() ? tr("Save…") : tr("Save"), [this, proceed] { save(proceed); }, proceed);
 }
 
 }  // namespace urchin::ui

@@ -44,7 +44,8 @@ void OptionForm::add_row(const Option& option) {
       connect(list, &QComboBox::currentIndexChanged, this, [this] {
         // Or what was typed for another choice would count unseen.
         for (const Option& other : operation_->options()) {
-          if (other.relevance == Relevance::folded && !other.parameter && !arguments_of(other).empty()) fold_->setChecked(true);
+          if (other.relevance == Relevance::folded && !other.parameter && !arguments_of(other).empty())
+            fold_->setChecked(true);
         }
         show_relevant_rows();
       });
@@ -53,7 +54,8 @@ void OptionForm::add_row(const Option& option) {
   }
   auto* line = new QLineEdit;
   line->setMaxLength(1 << 24);
-  line->setPlaceholderText(to_qt(option.form).toLower().replace(",", ", ").replace(":", ": ") + (option.repeats ? "; …" : ""));
+  line->setPlaceholderText(to_qt(option.form).toLower().replace(",", ", ").replace(":", ": ") +
+                           (option.repeats ? "; …" : ""));
   add_form_row(*form_, to_qt(option.name), to_qt(option.label), to_qt(option.help), line);
   connect(line, &QLineEdit::returnPressed, this, &OptionForm::submitted);
   if (!option.is_file) return;
@@ -72,7 +74,8 @@ void OptionForm::show_relevant_rows() {
   for (const Option& option : operation_->options()) {
     const bool folded = option.relevance == Relevance::folded;
     has_folded = has_folded || folded;
-    form_->setRowVisible(editor_of(option), option.relevance == Relevance::shown || (folded && fold_->isChecked()));
+    form_->setRowVisible(editor_of(option),
+                         option.relevance == Relevance::shown || (folded && fold_->isChecked()));
   }
   fold_->setIcon(line_icon(fold_->isChecked() ? "down" : "right"));
   form_->setRowVisible(fold_, has_folded);
@@ -82,13 +85,15 @@ project::Arguments OptionForm::arguments_of(const Option& option) const {
   const std::string name(option.name);
   if (option.parameter) {
     const project::Argument chosen{name, option.parameter->text()};
-    return option.required || std::ranges::count(defaults_, chosen) == 0 ? project::Arguments{chosen} : project::Arguments();
+    return option.required || std::ranges::count(defaults_, chosen) == 0 ? project::Arguments{chosen}
+                                                                         : project::Arguments();
   }
   project::Arguments arguments;
   const QString typed = qobject_cast<QLineEdit*>(editor_of(option))->text();
   for (const QString& part : option.repeats ? typed.split(';') : QStringList{typed}) {
     const std::string text = part.trimmed().toStdString();
-    if (!text.empty()) arguments.push_back({name, option.is_file ? std::filesystem::absolute(folder_ / text).string() : text});
+    if (!text.empty())
+      arguments.push_back({name, option.is_file ? std::filesystem::absolute(folder_ / text).string() : text});
   }
   return arguments;
 }
@@ -96,7 +101,8 @@ project::Arguments OptionForm::arguments_of(const Option& option) const {
 project::Arguments OptionForm::arguments() const {
   project::Arguments all;
   for (const Option& option : operation_->options()) {
-    if (option.relevance != Relevance::hidden) std::ranges::move(arguments_of(option), std::back_inserter(all));
+    if (option.relevance != Relevance::hidden)
+      std::ranges::move(arguments_of(option), std::back_inserter(all));
   }
   return all;
 }
@@ -108,7 +114,8 @@ void OptionForm::show_argument(const project::Argument& argument) {
       option.parameter->parse(argument.text);
       show_parameter(*this, *option.parameter);
     } else if (auto* const line = qobject_cast<QLineEdit*>(editor_of(option))) {
-      line->setText((option.repeats && !line->text().isEmpty() ? line->text() + "; " : QString()) + to_qt(argument.text));
+      line->setText((option.repeats && !line->text().isEmpty() ? line->text() + "; " : QString()) +
+                    to_qt(argument.text));
       line->setCursorPosition(0);
     }
   }
@@ -116,14 +123,16 @@ void OptionForm::show_argument(const project::Argument& argument) {
 
 void OptionForm::clear_particulars() {
   for (const Option& option : operation_->options()) {
+    if (option.relevance == Relevance::shown && !option.names_rows) continue;
     if (auto* const line = qobject_cast<QLineEdit*>(editor_of(option))) line->clear();
-    if (option.parameter && option.relevance != Relevance::shown)
-      show_argument(*std::ranges::find(defaults_, option.name, &project::Argument::name));
+    if (option.parameter) show_argument(*std::ranges::find(defaults_, option.name, &project::Argument::name));
   }
 }
 
 void OptionForm::show_arguments(const project::Arguments& arguments) {
-  clear_particulars();
+  for (const Option& option : operation_->options()) {
+    if (auto* const line = qobject_cast<QLineEdit*>(editor_of(option))) line->clear();
+  }
   for (const project::Argument& argument : defaults_) show_argument(argument);
   for (const project::Argument& argument : arguments) show_argument(argument);
 }

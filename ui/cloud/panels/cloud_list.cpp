@@ -2,12 +2,12 @@
 
 #include <QHeaderView>
 #include <QMenu>
+#include <QMouseEvent>
 #include <format>
 
 #include "core/text.hpp"
 #include "ui/cloud/view/cloud_style.hpp"
 #include "ui/widgets.hpp"
-#include <QMouseEvent>
 
 namespace urchin::ui {
 namespace {
@@ -18,21 +18,24 @@ project::ItemId id_of(const QTreeWidgetItem& row) { return row.data(name_column,
 
 QString tip_for(const project::Item& item) {
   QStringList lines{to_qt(printable(item.name))};
-  if (!item.source.is_sample) lines << CloudList::tr("From %1").arg(to_qt(printable(item.source.path.string())));
+  if (!item.source.is_sample)
+    lines << CloudList::tr("From %1").arg(to_qt(printable(item.source.path.string())));
   lines << CloudList::tr("Coordinate system: %1")
                .arg(item.header.crs.empty() ? CloudList::tr("not given") : to_qt(project::crs_name(item)));
   if (item.transform.is_identity()) return plain_tooltip(lines.join('\n'));
   lines << CloudList::tr("Transform:");
   for (std::size_t row = 0; row < 3; ++row) {
     const std::span entries = std::span(item.transform.matrix).subspan(4 * row, 4);
-    lines << to_qt(std::format("{:.6g}  {:.6g}  {:.6g}  {:.12g}", entries[0], entries[1], entries[2], entries[3]));
+    lines << to_qt(
+        std::format("{:.6g}  {:.6g}  {:.6g}  {:.12g}", entries[0], entries[1], entries[2], entries[3]));
   }
   return plain_tooltip(lines.join('\n'));
 }
 
 }  // namespace
 
-CloudList::CloudList(ProjectSession& session, const CloudActions& actions) : session_(session), actions_(actions) {
+CloudList::CloudList(ProjectSession& session, const CloudActions& actions)
+    : session_(session), actions_(actions) {
   setObjectName("clouds");
   setColumnCount(2);
   setHeaderHidden(true);
@@ -44,7 +47,6 @@ CloudList::CloudList(ProjectSession& session, const CloudActions& actions) : ses
   setEditTriggers(NoEditTriggers);
   setContextMenuPolicy(Qt::CustomContextMenu);
   setFocusPolicy(Qt::TabFocus);  // a click leaves the keys with the view
-  setMinimumHeight(2 * fontMetrics().height());
   header()->setStretchLastSection(false);
   header()->setSectionResizeMode(name_column, QHeaderView::Stretch);
   header()->setSectionResizeMode(size_column, QHeaderView::ResizeToContents);
@@ -69,7 +71,8 @@ CloudList::CloudList(ProjectSession& session, const CloudActions& actions) : ses
   });
 }
 
-QItemSelectionModel::SelectionFlags CloudList::selectionCommand(const QModelIndex& index, const QEvent* event) const {
+QItemSelectionModel::SelectionFlags CloudList::selectionCommand(const QModelIndex& index,
+                                                                const QEvent* event) const {
   const auto* const click = dynamic_cast<const QMouseEvent*>(event);
   const int box_width = style()->pixelMetric(QStyle::PM_IndicatorWidth, nullptr, this) + 8;
   if (click != nullptr && click->position().x() < box_width) return QItemSelectionModel::NoUpdate;
@@ -83,7 +86,8 @@ void CloudList::list_clouds() {
   while (topLevelItemCount() > std::ssize(items)) delete topLevelItem(topLevelItemCount() - 1);
   for (int place = 0; place < std::ssize(items); ++place) {
     const project::Item& item = *items[static_cast<std::size_t>(place)];
-    QTreeWidgetItem* const row = place < topLevelItemCount() ? topLevelItem(place) : new QTreeWidgetItem(this);
+    QTreeWidgetItem* const row =
+        place < topLevelItemCount() ? topLevelItem(place) : new QTreeWidgetItem(this);
     const bool is_current = item.id == session_.visibility().current;
     row->setFlags(row->flags() | Qt::ItemIsEditable);
     row->setData(name_column, Qt::UserRole, item.id);
@@ -94,8 +98,11 @@ void CloudList::list_clouds() {
     row->setTextAlignment(size_column, Qt::AlignRight | Qt::AlignVCenter);
     row->setForeground(size_column, QColor(0x808A9B));
     for (const int column : {name_column, size_column}) row->setToolTip(column, tip_for(item));
-    if (is_current) setCurrentItem(row, name_column, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    if (is_current)
+      setCurrentItem(row, name_column, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
   }
+  constexpr int most_without_scrolling = 5;
+  setMinimumHeight(std::min(topLevelItemCount(), most_without_scrolling) * sizeHintForRow(0) + 4);
 }
 
 void CloudList::take_edit(const QTreeWidgetItem& row) {
@@ -110,12 +117,14 @@ void CloudList::take_edit(const QTreeWidgetItem& row) {
     }
     // The tools should work on something that can be seen.
     for (const auto& other : session_.project().items) {
-      if (wanted.hidden.contains(wanted.current) && !wanted.hidden.contains(other->id)) wanted.current = other->id;
+      if (wanted.hidden.contains(wanted.current) && !wanted.hidden.contains(other->id))
+        wanted.current = other->id;
     }
     session_.show(wanted);
   } else if (item && !session_.busy()) {
     session_.attempt([&] {
-      session_.perform(project::call_of("rename", {{"name", row.text(name_column).toStdString()}}), {item->id});
+      session_.perform(project::call_of("rename", {{"name", row.text(name_column).toStdString()}}),
+                       {item->id});
     });
   }
   if (!session_.busy()) list_clouds();
