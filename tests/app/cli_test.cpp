@@ -137,7 +137,7 @@ class CliTest : public BackendSuite {
     QCOMPARE(summary["orient"], "auto");
     QCOMPARE(summary["k"], 16);
     QCOMPARE(summary["signs"]["basis"], "solids");
-    QCOMPARE_LT(std::abs(summary["sampling"]["spacing"].toDouble() - 0.08), 0.01);
+    QCOMPARE_LT(std::abs(summary["sampling"]["spacing"].toDouble() - 0.08), 0.003);
   }
 
   void viewpoints_pins_and_the_files_normals_decide_the_side() {

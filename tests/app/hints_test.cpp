@@ -42,7 +42,7 @@ class HintsTest : public BackendSuite {
     for (const char* hint : {"--seen-from inside", "--viewpoint 500001,5400001,1", "--viewpoints one.txt",
                              "--viewpoints path.csv", "--viewpoints path.laz"}) {
       QCOMPARE(run(hint).json()["signs"].toObject()["doubtful"], false);
-      QCOMPARE_LT(percent_outward(), 0.3);
+      QCOMPARE_LT(percent_outward(), 0.05);
     }
     QCOMPARE(run("--seen-from outside --up 0,0,2").json()["notes"].toArray().size(), 0);
     QCOMPARE(percent_outward(), 100.0);

@@ -73,7 +73,7 @@ class PrintTest : public BackendSuite {
       glyphs += xml.attributes().value("CONTENT");
       QVERIFY(std::exchange(left, xml.attributes().value("HPOS").toDouble()) <
               xml.attributes().value("HPOS").toDouble());
-      if (glyphs.endsWith('e')) QCOMPARE_LT(std::abs(xml.attributes().value("HEIGHT").toDouble() - 27), 4);
+      if (glyphs.endsWith('e')) QCOMPARE_LT(std::abs(xml.attributes().value("HEIGHT").toDouble() - 27), 1.5);
     }
     QVERIFY(!xml.hasError());
     QCOMPARE(glyphs, "hen&<hare");

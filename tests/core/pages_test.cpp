@@ -70,7 +70,7 @@ class PagesTest : public QObject {
       Notes notes;
       const std::vector<TextLine> lines = lines_in(print::decode_image(bytes, notes));
       QCOMPARE(lines.size(), 3U);
-      QCOMPARE_LT(std::abs(lines[1].x_height - 26), 1.5);
+      QCOMPARE_LT(std::abs(lines[1].x_height - 26), 0.7);
       VERIFY_CONTAINS(error_from([&] {
                         static_cast<void>(print::decode_image(bytes.substr(0, bytes.size() * 2 / 3), notes));
                       }),
@@ -111,7 +111,7 @@ class PagesTest : public QObject {
       paste(padded, line, 12, 12);
       const std::vector<TextLine> lines = lines_in(padded);
       QCOMPARE(lines.size(), 1U);
-      QCOMPARE_LT(std::abs(lines[0].x_height - 16), 1.5);
+      QCOMPARE_LT(std::abs(lines[0].x_height - 16), 0.5);
     }
   }
 
@@ -150,7 +150,7 @@ class PagesTest : public QObject {
     for (std::size_t index = 1; index < lines.size(); ++index) {
       const print::Point chord = lines[index].baseline.back() - lines[index].baseline.front();
       QCOMPARE_LT(std::abs(std::atan2(chord.y, chord.x) - skew), 0.006);
-      QCOMPARE_LT(std::abs(lines[index].x_height / size - 1), 0.1);
+      QCOMPARE_LT(std::abs(lines[index].x_height / size - 1), 0.05);
       const double rows_down = lines[index - 1].in_strip(lines[index].at(100, 0)).y;
       QCOMPARE_LT(std::abs(rows_down * lines[index - 1].x_height / print::x_height_rows / size - 2.9), 0.15);
     }
@@ -166,7 +166,7 @@ class PagesTest : public QObject {
     QCOMPARE(lines.size(), 2 * text.size());
     for (std::size_t index = 0; index < text.size(); ++index) {
       const print::Point step = lines[index + text.size()].baseline.front() - lines[index].baseline.front();
-      QCOMPARE_LT(std::hypot(step.x - column.width, step.y), 2);
+      QCOMPARE_LT(std::hypot(step.x - column.width, step.y), 0.01);
     }
   }
 
@@ -248,8 +248,8 @@ class PagesTest : public QObject {
                     y - 50));
     const std::vector<TextLine> given = lines_by(print::LineSource::automatic);
     QCOMPARE(given.size(), 1U);
-    QCOMPARE_LT(std::abs(given[0].baseline.front().y - y), 1.5);
-    QCOMPARE_LT(std::abs(given[0].x_height - second.x_height), 1);
+    QCOMPARE_LT(std::abs(given[0].baseline.front().y - y), 0.2);
+    QCOMPARE_LT(std::abs(given[0].x_height - second.x_height), 0.1);
     QCOMPARE(lines_by(print::LineSource::ink).size(), 3U);
     scratch.write("page.xml", "<PcGts/>");
     QCOMPARE(lines_by(print::LineSource::automatic).size(), 3U);

@@ -51,7 +51,7 @@ class AutomaticTest : public BackendSuite {
   void a_wall_has_two_sides_however_thin() {
     for (const float wall : {0.02F, 0.035F, 0.05F, 0.08F, 0.12F}) {
       QCOMPARE_GT(percent_right(hollow_ball(20'000, wall)), 99.5);
-      QCOMPARE_GT(percent_right(cuboid(20'000, {zero, {2, 2, wall}}, 1)), 98.0);
+      QCOMPARE_GT(percent_right(cuboid(20'000, {zero, {2, 2, wall}}, 1)), 98.8);
     }
   }
 
@@ -78,7 +78,7 @@ class AutomaticTest : public BackendSuite {
     const auto clean = compute(ball.positions);
     QCOMPARE(clean.typical_k(), 16U);
     QCOMPARE(sampling_of(clean).noise, 0.0F);
-    QCOMPARE_LT(std::abs(sampling_of(clean).spacing / std::sqrt(12.57F / 30'000) - 1), 0.1F);
+    QCOMPARE_LT(std::abs(sampling_of(clean).spacing / std::sqrt(12.57F / 30'000) - 1), 0.03F);
 
     const SampledSurface noisy = disturbed(ball, 0.03F / 3.46F, 1);
     const auto result = compute(noisy.positions);
@@ -86,7 +86,7 @@ class AutomaticTest : public BackendSuite {
     QCOMPARE_LT(std::abs(sampling_of(result).noise / 0.03F - 1), 0.15F);
     QCOMPARE_GT(percent_agreeing(normals_of(result), noisy.normals), 99.98);
     QCOMPARE_LT(rms_degrees(normals_of(result), noisy.normals), 7.0);
-    QCOMPARE_GT(rms_degrees(normals_of(compute(noisy.positions, {.k = 16})), noisy.normals), 30.0);
+    QCOMPARE_GT(rms_degrees(normals_of(compute(noisy.positions, {.k = 16})), noisy.normals), 38.0);
   }
 
   void parts_that_touch_each_face_out() {
@@ -105,7 +105,7 @@ class AutomaticTest : public BackendSuite {
     };
     QCOMPARE(percent_right(part_of(sphere(80'000, zero, 1, 1), as_if_scanned)), 100.0);
     const auto fading = [&random](Vec3 point) { return random.uniform() < std::exp(-point.x); };
-    QCOMPARE_GT(percent_right(part_of(cuboid(80'000, {zero, {3, 0.4F, 0.02F}}, 1), fading)), 98.0);
+    QCOMPARE_GT(percent_right(part_of(cuboid(80'000, {zero, {3, 0.4F, 0.02F}}, 1), fading)), 99.3);
   }
 
   void outliers_are_counted_and_have_no_say() {
@@ -192,7 +192,7 @@ class AutomaticTest : public BackendSuite {
     const SampledSurface room = scanned_room(eye);
     const auto result = compute(room.positions);
     QCOMPARE(reasoning_of(result).basis, Basis::scanner);
-    QCOMPARE_LT(length(reasoning_of(result).scanner.value_or(zero) - eye), 0.3F);
+    QCOMPARE_LT(length(reasoning_of(result).scanner.value_or(zero) - eye), 0.04F);
     QCOMPARE_GT(percent_facing(normals_of(result), room.normals, 0.2F), 99.5);
     const SampledSurface turned = disturbed(room, 0.0005F, 1);
     QCOMPARE_GT(percent_facing(normals_of(compute(turned.positions)), turned.normals, 0.2F), 99.5);
@@ -229,11 +229,11 @@ class AutomaticTest : public BackendSuite {
     const auto points = crossed.points.download();
     const auto confidence = crossed.confidence.download();
     const auto at_the_cut = [&points](std::size_t slot) { return std::abs(points[slot].position.x) < 0.15F; };
-    QCOMPARE_GT(crossed.doubtful_links.size(), 5U);
+    QCOMPARE_GT(crossed.doubtful_links.size(), 140U);
     for (const cloud::Edge link : crossed.doubtful_links.download())
       QVERIFY(at_the_cut(link.from) && at_the_cut(link.to));
     const auto least = std::ranges::min_element(confidence);
-    QCOMPARE_LT(*least, 0.2F);
+    QCOMPARE_LT(*least, 0.02F);
     QVERIFY(at_the_cut(static_cast<std::size_t>(least - confidence.begin())));
   }
 };

@@ -46,7 +46,7 @@ class DirectionsTest : public BackendSuite {
       Dice dice(1);
       profiler.noise = noise;
       const SampledSurface tunnel = scan(world, profiler, path, 30'000, dice);
-      QCOMPARE_GT(degrees_off(tunnel, classic), 80.0);
+      QCOMPARE_GT(degrees_off(tunnel, classic), 89.0);
       QCOMPARE_LT(degrees_off(tunnel), 7.0);
       QCOMPARE_GT(percent_right(tunnel, {.seen_from = cloud::SeenFrom::inside}), 99.4);
     }

@@ -44,7 +44,7 @@ class EditingTest : public BackendSuite {
     Sight sight = from_above();
     sight.slab.high = 0;
     const auto rows = rows_selected(select(draft, rectangle(sight, 170, 170, 60, 60, false)));
-    QCOMPARE_GT(rows.size(), 200U);
+    QCOMPARE_GT(rows.size(), 400U);
     for (const std::uint32_t row : rows) QCOMPARE_LT(ball.positions[row].z, 0);
     QCOMPARE_LT(probe(draft, pick(draft, sight, 200, 200).value_or(0)).point.position.z, -0.99F);
   }

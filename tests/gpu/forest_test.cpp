@@ -145,7 +145,7 @@ class ForestTest : public BackendSuite {
     std::ranges::stable_sort(expected, {}, &cloud::RowLink::from);
     QVERIFY(download_graph(result, cloud::Graph::neighbours, Progress()) == expected);
     // k points of 1000 cover a disc of area 4 pi k / 1000.
-    QCOMPARE_LT(std::abs(cloud::typical_reach(result) - 0.2F), 0.02F);
+    QCOMPARE_LT(std::abs(cloud::typical_reach(result) - 0.2F), 0.01F);
   }
 };
 

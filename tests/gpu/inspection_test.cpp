@@ -97,7 +97,7 @@ class InspectionTest : public BackendSuite {
   void half_of_a_long_tube_is_in_doubt_though_its_seam_is_short() {
     const SampledSurface knot = cloud::samples().front().generate(30'000);
     const cloud::Review found = review(draft_of(knot.positions, tearing_pins(knot)));
-    QCOMPARE_GT(found.patches.at(1).points, 3000U);
+    QCOMPARE_GT(found.patches.at(1).points, 10'000U);
     QCOMPARE(found.doubtful_patches.at(0), found.patches.at(1).number);
   }
 

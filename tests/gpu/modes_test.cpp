@@ -159,7 +159,7 @@ class ModesTest : public BackendSuite {
     const Positions normals = normals_of(result);
     QVERIFY(normals[top] == Vec3(0, 0, 1) && normals[bottom] == Vec3(0, 0, 1));
     QCOMPARE_LT(std::abs(percent_agreeing(normals, ball) - 50), 35.0);
-    QCOMPARE_GT(result.doubtful_links.size(), 20U);
+    QCOMPARE_GT(result.doubtful_links.size(), 140U);
   }
 
   void a_pin_needs_a_row_with_a_position() {

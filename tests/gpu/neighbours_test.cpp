@@ -115,7 +115,7 @@ class NeighboursTest : public BackendSuite {
         if (leaf.box.longest_side() > 0 && grown.low == leaf.box.low && grown.high == leaf.box.high) ++hits;
       }
     }
-    QCOMPARE_LT(hits, 12 * probes);
+    QCOMPARE_LT(hits, 5 * probes);
   }
 
   void the_curve_steps_from_cell_to_adjacent_cell() {

@@ -93,7 +93,7 @@ class OperationsTest : public BackendSuite {
           exported(after(box, "normals", {{"extra", "confidence"}, {"seen-from", word}}));
       QCOMPARE(values_of(exported(answered).points, "confidence"), values_of(told.points, "confidence"));
       QCOMPARE_LT(inward_rows(answered, normals_of(told)).size(),
-                  15U);  // at an edge, the jobs may differ on a point's face
+                  3U);  // at an edge, the jobs may differ on a point's face
     }
     VERIFY_CONTAINS(error_from([&] { after(box, "side", {{"seen-from", "inside"}}); }), "not left in doubt");
   }

@@ -49,7 +49,7 @@ class ReadingTest : public BackendSuite {
   void the_starter_font_reads_the_sample() {
     QCOMPARE_LT(percent_wrong(text_of(reading_of(print::sample_page(Progress()), print::starter_font())),
                               in_one(print::sample_text())),
-                4);
+                0.5);
   }
 
   void a_line_of_capitals_is_read_at_its_true_size() {

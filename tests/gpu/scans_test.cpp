@@ -40,7 +40,7 @@ class ScansTest : public DataSuite {
       const SampledSurface surface = mesh_points(mesh, noise);
       const auto result = compute(surface.positions);
       const Positions normals = normals_of(result);
-      if (noise == 0) QCOMPARE_GE(percent_agreeing(normals, surface.normals), 97.0);
+      if (noise == 0) QCOMPARE_GE(percent_agreeing(normals, surface.normals), 97.5);
       outward += percent_agreeing(normals, surface.normals) / all_meshes.size();
       degrees += rms_degrees(normals, surface.normals) / all_meshes.size();
       const Field confidence = cloud::download_extras(result, {cloud::Extra::confidence}, Progress()).front();
@@ -58,7 +58,7 @@ class ScansTest : public DataSuite {
           degrees, caught);
     QCOMPARE_GE(outward, least_outward);
     QCOMPARE_LE(degrees, most_degrees);
-    if (noise == 0) QCOMPARE_GE(caught, 70.0);
+    if (noise == 0) QCOMPARE_GE(caught, 99.0);
   }
 
   void the_spanning_tree_suits_plain_shapes() {
@@ -68,8 +68,8 @@ class ScansTest : public DataSuite {
 
   void bare_scenes_face_their_sensors() {
     for (const auto& [name, least_cosine, least] :
-         {std::tuple{"room_scan1.pcd", 0.2F, 97.0}, std::tuple{"capture0001.pcd", 0.2F, 90.0},
-          std::tuple{"autzen_trim.laz", 0.0F, 99.0}}) {
+         {std::tuple{"room_scan1.pcd", 0.2F, 98.3}, std::tuple{"capture0001.pcd", 0.2F, 98.1},
+          std::tuple{"autzen_trim.laz", 0.0F, 99.9}}) {
       const SampledSurface scene = bare_scene(data_folder() / "formats" / name);
       const auto result = compute(scene.positions);
       QCOMPARE_GE(percent_facing(normals_of(result), scene.normals, least_cosine), least);
@@ -82,7 +82,7 @@ class ScansTest : public DataSuite {
     const cloud::PointCloud kitten = load(data_folder() / "shapes/kitten.xyz");
     QCOMPARE_GE(
         percent_agreeing(normals_of(compute(cloud::localise(kitten, Progress()).points)), normals_of(kitten)),
-        99.5);
+        99.95);
   }
 };
 

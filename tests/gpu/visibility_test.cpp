@@ -63,7 +63,7 @@ class VisibilityTest : public BackendSuite {
       }
     }
     qInfo("%.1f%% right, %.1f%% misled; %.0f%% of the scans are doubtful", mean.right, mean.misled, doubtful);
-    QCOMPARE_GT(mean.right, 96.5);
+    QCOMPARE_GT(mean.right, 97.2);
     QCOMPARE_LT(mean.misled, 1.3);
     QCOMPARE_LT(doubtful, 20.0);
   }
@@ -73,7 +73,7 @@ class VisibilityTest : public BackendSuite {
     for (const unsigned seed : {1U, 2U, 3U}) {
       const SampledSurface turned = disturbed(rooms, 0, seed);
       const auto result = compute(turned.positions);
-      QCOMPARE_GT(score_of(result, turned.normals).right, 96.0);
+      QCOMPARE_GT(score_of(result, turned.normals).right, 99.4);
       QCOMPARE(reasoning_of(result).basis, Basis::visibility);
       QVERIFY(!reasoning_of(result).doubtful && reasoning_of(result).inward);
     }
@@ -84,7 +84,7 @@ class VisibilityTest : public BackendSuite {
     const auto unaided = compute(box.positions);
     QVERIFY(reasoning_of(unaided).doubtful);
     QCOMPARE(percent_agreeing(normals_of(unaided), box.normals), 100.0);
-    QCOMPARE_LT(std::ranges::max(unaided.confidence.download()), 0.1F);
+    QCOMPARE_LT(std::ranges::max(unaided.confidence.download()), 0.05F);
     VERIFY_CONTAINS(QString::fromStdString(cloud::notes_on(unaided, 0).at(0)),
                     "--seen-from inside or outside");
 
@@ -118,7 +118,7 @@ class VisibilityTest : public BackendSuite {
         cropped(scan(simulation::town(12, dice), {}, stations, 90'000, dice), {{-25, -14, -5}, {25, 14, 30}}),
         15'000);
     for (const SeenFrom word : {SeenFrom::unknown, SeenFrom::outside})
-      QCOMPARE_GT(score_of(compute(street.positions, {.seen_from = word}), street.normals).right, 96.0);
+      QCOMPARE_GT(score_of(compute(street.positions, {.seen_from = word}), street.normals).right, 99.3);
   }
 
   void stations_turn_both_sides_of_a_house_towards_themselves() {

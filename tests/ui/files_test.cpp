@@ -101,9 +101,9 @@ class FilesTest : public QObject {
     QVERIFY(window.workspace().has_unsaved_work());
 
     const QImage picture(QString::fromStdString(exported("exportPicture", "view.png").string()));
-    QCOMPARE_GT(count_hue(picture, ui::cloud_colours::front), 5000);
+    QCOMPARE_GT(count_hue(picture, ui::cloud_colours::front), 22'000);
     QCOMPARE_GT(count_hue(picture.copy(0, picture.height() - 80, 250, 80), ui::cloud_colours::back),
-                30);  // the legend
+                57);  // the legend
   }
 
   void vtp_keeps_faces_types_and_awkward_names() {

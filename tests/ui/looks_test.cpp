@@ -91,7 +91,7 @@ class LooksTest : public BackendSuite {
     VERIFY_CONTAINS(window.text("path"), "At the weakest");
     for (const QColor& colour :
          {ui::cloud_colours::link, ui::cloud_colours::tree, ui::cloud_colours::doubtful})
-      QCOMPARE_GT(count_hue(window.picture(), colour), 10);
+      QCOMPARE_GT(count_hue(window.picture(), colour), 93);
 
     QTest::mouseDClick(&window.view(), Qt::LeftButton, {}, window.place_of({694030.125, 20, 7}));
     QCOMPARE_LE((window.place_of({694030.125, 20, 7}) - window.view().rect().center()).manhattanLength(), 3);
@@ -111,7 +111,7 @@ class LooksTest : public BackendSuite {
       return window.legend().remark;
     };
     VERIFY_CONTAINS(remark_on("Change from previous"), "3,000 flipped; median 179.");
-    QCOMPARE_GT(count_hue(window.picture(), ui::cloud_colours::doubtful), 20'000);
+    QCOMPARE_GT(count_hue(window.picture(), ui::cloud_colours::doubtful), 170'000);
     window.open_and_settle(outward);
     VERIFY_CONTAINS(remark_on("Change from file"), "3,000 flipped; median 179.");
     window.press("Ctrl+A");

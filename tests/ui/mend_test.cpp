@@ -74,7 +74,7 @@ class MendTest : public BackendSuite {
     window.press("X");
     window.press("Esc");
     QCOMPARE_GT(back_pixels(window), 3 * one_flipped);
-    QCOMPARE_LT(window.session().history().stored_bytes(), 2000U);
+    QCOMPARE_LT(window.session().history().stored_bytes(), 500U);
     window.press("Ctrl+Z");
     window.press("Ctrl+Z");
     QCOMPARE(window.picture(), computed);
@@ -131,7 +131,7 @@ class MendTest : public BackendSuite {
     QCOMPARE(selected_by("3", {1.5, -1, 0}, Qt::ControlModifier), 6000U);
     QCOMPARE(selected_by("3", {-1.5, -1, 0}, Qt::ControlModifier | Qt::ShiftModifier), 3000U);
     window.press("X");
-    QCOMPARE_GT(back_pixels(window), 10'000);
+    QCOMPARE_GT(back_pixels(window), 17'000);
     window.press("C");
     QCOMPARE(selected_by("3", {0, 0, 1}), 0U);
     QCOMPARE_LT(back_pixels(window), 100);
@@ -208,7 +208,7 @@ class MendTest : public BackendSuite {
     window.open_and_settle(scratch.write(
         "fog.ply", cloud::cloud_from_positions(
                        joined(two_balls(), disturbed(sphere(3000, {}, 1, 3), 0.2F, 1)).positions)));
-    QCOMPARE_GT(window.document().reviewer.review()->doubtful_patches.size(), 2U);
+    QCOMPARE_GT(window.document().reviewer.review()->doubtful_patches.size(), 62U);
     window.press("N");
     const auto first = rows_selected(window.session().draft());
     window.press("N");
@@ -238,7 +238,7 @@ class MendTest : public BackendSuite {
       text += QString("%1,%2,%3,%1,%2,%3,p\n").arg(point.x).arg(point.y).arg(point.z);
     DrivenWindow window({});
     window.open_and_settle(scratch.write("in.csv", text.toStdString()));
-    QCOMPARE_GT(count_hue(window.picture(), ui::cloud_colours::front), 20'000);
+    QCOMPARE_GT(count_hue(window.picture(), ui::cloud_colours::front), 190'000);
     window.press("Ctrl+A");
     window.press("X");
     const cloud::PointCloud out = load(window.export_as(scratch.path("out.csv")));

@@ -95,7 +95,7 @@ class PageTest : public BackendSuite {
       }
     }
     QCOMPARE_GT(chart.zoom, 2);
-    QCOMPARE_GT(count_hue(window.line_view().image(), QColor(print::path_colour)), 100);
+    QCOMPARE_GT(count_hue(window.line_view().image(), QColor(print::path_colour)), 670);
   }
 
   void hovering_names_a_template_and_lays_it_over_the_ink() {
@@ -112,7 +112,7 @@ class PageTest : public BackendSuite {
     const print::Fit fit = chart.line->fit(letter.glyph, letter.column);
     VERIFY_CONTAINS(chart.probe_text(),
                     QString::asprintf("h   score %+.1f  ·  width %d", double{fit.heat}, fit.width));
-    QCOMPARE_GT(laid(), 100);
+    QCOMPARE_GT(laid(), 250);
   }
 
   void a_template_shows_its_heat_and_its_occurrences() {
@@ -123,7 +123,7 @@ class PageTest : public BackendSuite {
     QCOMPARE(washed(), 0);
     window.click_item("gallery", 1);
     QCOMPARE(window.document().font().glyphs.at(window.document().glyph().value_or(0)).text, "d");
-    QCOMPARE_GT(washed(), 100);
+    QCOMPARE_GT(washed(), 650);
     const std::vector<print::Occurrence>& found = window.child<ui::OccurrencePanel>().occurrences();
     QCOMPARE(std::ranges::count_if(found, &print::Occurrence::was_read), 3);
     const int crop = window.child<QListWidget>("occurrences").item(0)->icon().availableSizes().at(0).height();
@@ -207,7 +207,7 @@ class PageTest : public BackendSuite {
     Q_EMIT documents.aboutToShow();
     documents.actions().at(0)->trigger();
     VERIFY_CONTAINS(window.windowTitle(), "ball.ply");
-    QCOMPARE_GT(count_hue(window.picture(), ui::cloud_colours::front), 1000);
+    QCOMPARE_GT(count_hue(window.picture(), ui::cloud_colours::front), 180'000);
   }
 
   void interop_draws_what_the_upload_draws() {

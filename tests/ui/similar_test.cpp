@@ -54,7 +54,7 @@ class SimilarTest : public BackendSuite {
 
     window.click("selectSimilar");
     const std::size_t selected = window.selector().tally().selected;
-    QCOMPARE_GT(selected, 12U);
+    QCOMPARE_GT(selected, 120U);
     window.child<QSlider>("threshold").setValue(90);
     window.click("selectSimilar");
     QCOMPARE_LT(window.selector().tally().selected, selected);

@@ -46,7 +46,7 @@ class WindowTest : public BackendSuite {
     DrivenWindow window({});
     window.open_and_settle(write_ball(scratch, "點雲 ä.ply", 5000));
     VERIFY_CONTAINS(window.windowTitle(), "點雲 ä.ply");
-    QCOMPARE_GT(count_brighter(window.picture(), 60), 5000);
+    QCOMPARE_GT(count_brighter(window.picture(), 60), 170'000);
 
     window.child<QSpinBox>("k").setValue(24);
     window.click("compute");
@@ -65,8 +65,8 @@ class WindowTest : public BackendSuite {
     DrivenWindow window;
     window.child<QComboBox>("orient").setCurrentText("None");
     window.open_and_settle(write_ball(scratch, "ball.ply", 5000));
-    QCOMPARE_GT(count_hue(window.picture(), colours::front), 5000);
-    QCOMPARE_GT(count_hue(window.picture(), colours::back), 5000);
+    QCOMPARE_GT(count_hue(window.picture(), colours::front), 95'000);
+    QCOMPARE_GT(count_hue(window.picture(), colours::back), 75'000);
     QVERIFY(!window.child<QWidget>("tree").isEnabled());
   }
 
@@ -93,13 +93,13 @@ class WindowTest : public BackendSuite {
         enter("pin", QString::asprintf("%td: 1,0,0; %td: 1,0,0",
                                        std::ranges::max_element(normals, {}, &Vec3::x) - normals.begin(),
                                        std::ranges::min_element(normals, {}, &Vec3::x) - normals.begin()));
-    QCOMPARE_GT(std::min(count_hue(torn, colours::back), count_hue(torn, colours::front)), 5000);
+    QCOMPARE_GT(std::min(count_hue(torn, colours::back), count_hue(torn, colours::front)), 64'000);
     QCOMPARE_NE(window.text("doubts"), "0");
     window.click("doubtfulLinks");
     QCOMPARE(count_hue(window.picture(), colours::doubtful), 0);
-    QCOMPARE_GT(count_hue(torn, colours::doubtful), 100);
+    QCOMPARE_GT(count_hue(torn, colours::doubtful), 1500);
     window.press("Ctrl+6");
-    QCOMPARE_GT(count_hue(window.picture(), colours::doubtful), 100);
+    QCOMPARE_GT(count_hue(window.picture(), colours::doubtful), 1100);
 
     window.click("extras");
     window.export_as(scratch.path("out.ply"));
@@ -116,14 +116,14 @@ class WindowTest : public BackendSuite {
     for (const auto& [name, colour] : {std::pair{"links", colours::link}, std::pair{"tree", colours::tree}}) {
       QCOMPARE(count_hue(plain, colour), 0);
       window.click(name);
-      QCOMPARE_GT(count_hue(window.picture(), colour), 3000);
+      QCOMPARE_GT(count_hue(window.picture(), colour), 10'000);
       window.click(name);
     }
     QCOMPARE(window.picture(), plain);
     window.click("points");
     QCOMPARE(count_brighter(window.picture(), 60), 0);
     window.click("normals");
-    QCOMPARE_GT(count_brighter(window.picture(), 60), 10'000);
+    QCOMPARE_GT(count_brighter(window.picture(), 60), 45'000);
   }
 
   void components_get_colours_of_their_own() {
@@ -140,7 +140,7 @@ class WindowTest : public BackendSuite {
     };
     QCOMPARE_LT(hue_step(), 5);
     window.press("Ctrl+5");
-    QCOMPARE_GT(hue_step(), 60);
+    QCOMPARE_GT(hue_step(), 140);
   }
 
   void dragging_turns_the_view_and_a_key_restores_it() {
@@ -193,7 +193,7 @@ class WindowTest : public BackendSuite {
     window.open_and_settle(write_ball(scratch, "large.ply", count));
     QCOMPARE(window.view().route().uploaded_bytes, count * 37);
     QCOMPARE_GT(count_hue(window.picture(), colours::front) + count_hue(window.picture(), colours::back),
-                50'000);
+                160'000);
   }
 
   void a_failure_is_shown_as_text_and_loses_nothing() {
