@@ -4,6 +4,8 @@
 #include <cmath>
 #include <format>
 
+#include <tbb/parallel_for.h>
+
 #include "core/error.hpp"
 
 namespace urchin::cloud {
@@ -71,8 +73,9 @@ RawVector<Vec3> unit_normals(const PointCloud& cloud) {
   const Field& y = *cloud.points.find(normal_names[1]);
   const Field& z = *cloud.points.find(normal_names[2]);
   RawVector<Vec3> normals(cloud.size());
-  for (std::size_t row = 0; row < normals.size(); ++row)
+  tbb::parallel_for(std::size_t{0}, normals.size(), [&](std::size_t row) {
     normals[row] = unit_vector({x.at(row), y.at(row), z.at(row)});
+  });
   return normals;
 }
 

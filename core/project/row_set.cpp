@@ -64,6 +64,13 @@ RowBits bits_of_runs(std::span<const std::uint32_t> bounds, std::size_t rows) {
   return bits;
 }
 
+/// With the processor's own instruction where it has one, since an edit waits for this.
+[[gnu::target_clones("popcnt", "default")]] std::size_t count_set_bits(std::span<const std::uint64_t> bits) {
+  std::size_t count = 0;
+  for (const std::uint64_t word : bits) count += static_cast<std::size_t>(__builtin_popcountll(word));
+  return count;
+}
+
 /// A run takes two bounds, which is as much as one word of bits.
 bool runs_are_smaller(std::size_t bounds, std::size_t end) { return bounds / 2 <= words_for(end); }
 
@@ -81,10 +88,11 @@ RowSet::RowSet(std::span<const std::uint64_t> bits) {
   while (!bits.empty() && bits.back() == 0) bits = bits.first(bits.size() - 1);
   if (bits.empty()) return;
   end_ = 64 * bits.size() - static_cast<std::size_t>(std::countl_zero(bits.back()));
-  std::size_t bounds = bits.back() >> 63U;
-  for (std::size_t word = 0; word < bits.size(); ++word) {
-    count_ += static_cast<std::size_t>(std::popcount(bits[word]));
-    bounds += static_cast<std::size_t>(std::popcount(changes_in(bits, word)));
+  count_ = count_set_bits(bits);
+  std::size_t bounds = 0;
+  for (std::size_t word = 0; word <= bits.size() && runs_are_smaller(bounds, end_); ++word) {
+    if (const std::uint64_t changes = changes_in(bits, word); changes != 0)
+      bounds += static_cast<std::size_t>(std::popcount(changes));
   }
   stored_ = runs_are_smaller(bounds, end_)
                 ? column_of_numbers<std::uint32_t>(ScalarType::uint32, bounds_of_runs(bits))
@@ -142,11 +150,18 @@ std::vector<std::uint32_t> RowSet::run_bounds() const {
                                           : bounds_of_runs(numbers_in<std::uint64_t>(field));
 }
 
+std::span<const std::uint64_t> RowSet::leading_bits(RowBits& room) const {
+  if (!stored_ || stored_->values().type == ScalarType::uint32)
+    return room = bits_of_runs(run_bounds(), end_);
+  const Field& field = stored_->values();
+  return {reinterpret_cast<const std::uint64_t*>(field.bytes.data()), field.value_count()};
+}
+
 RowBits RowSet::bits(std::size_t rows) const {
   if (rows < end_) throw Error("there is no row " + std::to_string(end_ - 1) + " among " + grouped(rows));
-  if (!stored_ || stored_->values().type == ScalarType::uint32) return bits_of_runs(run_bounds(), rows);
-  RowBits words = numbers_in<std::uint64_t>(stored_->values());
-  words.resize(words_for(rows));
+  RowBits room;
+  RowBits words(words_for(rows));
+  std::ranges::copy(leading_bits(room), words.begin());
   return words;
 }
 

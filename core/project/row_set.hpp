@@ -30,6 +30,8 @@ class RowSet {
 
   /// For a cloud of so many rows, which is at least `end()`.
   [[nodiscard]] RowBits bits(std::size_t rows) const;
+  /// The bits as far as the last row, without a copy where they are stored so; else they are made in `room`.
+  [[nodiscard]] std::span<const std::uint64_t> leading_bits(RowBits& room) const;
   /// Ascending.
   [[nodiscard]] std::vector<std::uint32_t> rows() const;
   /// The members for which `test` holds. It is called on all cores.

@@ -24,8 +24,6 @@ Draft fresh_draft(const std::shared_ptr<const Model>& model) {
 
 Draft with_edits(const Draft& draft, const Edits& edits) {
   const Model& model = *draft.model;
-  for (const RowBits* const bits : {&edits.flipped, &edits.chosen, &edits.deleted})
-    require_bit_for_each_row(model, *bits);
   if (edits.seen_from != SeenFrom::unknown && !model.has_answers())
     throw Error("there is no such answer for this cloud");
   return marked(draft.model, URCHIN_DISPATCH(model.device(), edited_marks, draft, edits));
@@ -49,7 +47,8 @@ RowBits selected_rows(const Draft& draft) {
 }
 
 Draft select(const Draft& draft, const Part& part, Selecting how) {
-  if (const auto* const rows = std::get_if<part::Rows>(&part)) require_bit_for_each_row(*draft.model, rows->bits);
+  if (const auto* const rows = std::get_if<part::Rows>(&part))
+    require_bit_for_each_row(*draft.model, rows->bits);
   return marked(draft.model, URCHIN_DISPATCH(draft.model->device(), selected_marks, draft, part, how));
 }
 

@@ -6,9 +6,9 @@
 #include <variant>
 #include <vector>
 
+#include "core/row_bits.hpp"
 #include "core/sight.hpp"
 #include "gpu/cloud/model.hpp"
-#include "core/row_bits.hpp"
 
 // A model with a byte of marks for each point: the selection, and the edits as the project has them. A draft
 // never changes, so it is cheap to copy, and any thread may read one at any time.
@@ -40,11 +40,11 @@ struct Draft {
 
 [[nodiscard]] Draft fresh_draft(const std::shared_ptr<const Model>& model);
 
-/// The rows that the user has edited. Each is empty, or has a bit for every row.
+/// The rows that the user has edited. They are as in `RowBits`, and may end after their last row.
 struct Edits {
-  RowBits flipped{};
-  RowBits chosen{};
-  RowBits deleted{};
+  std::span<const std::uint64_t> flipped{};
+  std::span<const std::uint64_t> chosen{};
+  std::span<const std::uint64_t> deleted{};
   SeenFrom seen_from = SeenFrom::unknown;  ///< For a model that `has_answers`.
 };
 

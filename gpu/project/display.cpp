@@ -45,7 +45,8 @@ template <class Build>
 std::unique_ptr<cloud::Model> build_from(const Item& item, const std::shared_ptr<const Geometry>& geometry,
                                          const Progress& progress, const Build& build) {
   const NormalsRecord* const record = item.normals.get();
-  const auto local = local_positions_of(item, geometry, record != nullptr ? record->left_out : RowSet(), progress);
+  const auto local =
+      local_positions_of(item, geometry, record != nullptr ? record->left_out : RowSet(), progress);
   const cloud::PointCloud fields = placed_normals(item, Flips::ignore, progress);
   RawVector<Vec3> normals;
   if (fields.has_normals()) {
@@ -66,13 +67,14 @@ std::unique_ptr<cloud::Model> build_from(const Item& item, const std::shared_ptr
   return build(arrays);
 }
 
-cloud::Edits edits_of(const Item& item) {
-  const auto bits = [&item](const RowSet& rows) { return rows.empty() ? RowBits() : rows.bits(item.rows()); };
-  return {bits(item.flipped), bits(item.chosen), bits(item.deleted), item.seen_from};
+cloud::Draft with_edits_of(const Item& item, const cloud::Draft& draft) {
+  std::array<RowBits, 3> room;
+  return cloud::with_edits(draft, {item.flipped.leading_bits(room[0]), item.chosen.leading_bits(room[1]),
+                                   item.deleted.leading_bits(room[2]), item.seen_from});
 }
 
 cloud::Draft draft_of(const Item& item, const std::shared_ptr<const cloud::Model>& model) {
-  cloud::Draft draft = cloud::with_edits(cloud::fresh_draft(model), edits_of(item));
+  cloud::Draft draft = with_edits_of(item, cloud::fresh_draft(model));
   model->device().trim();  // the view's buffers need the room
   return draft;
 }
@@ -81,12 +83,14 @@ cloud::Draft draft_of(const Item& item, const std::shared_ptr<const cloud::Model
 
 std::shared_ptr<const cloud::LocalPositions> local_positions_of(const Item& item,
                                                                 const std::shared_ptr<const Geometry>& known,
-                                                                const RowSet& left_out, const Progress& progress) {
+                                                                const RowSet& left_out,
+                                                                const Progress& progress) {
   constexpr float nan = std::numeric_limits<float>::quiet_NaN();
   const bool is_known = known && same_positions(known->item, item);
   if (is_known && left_out.empty()) return {known, &known->local};
-  const auto local = is_known ? std::make_shared<cloud::LocalPositions>(known->local)
-                              : std::make_shared<cloud::LocalPositions>(cloud::localise(placed_points(item), progress));
+  const auto local =
+      is_known ? std::make_shared<cloud::LocalPositions>(known->local)
+               : std::make_shared<cloud::LocalPositions>(cloud::localise(placed_points(item), progress));
   for (const std::uint32_t row : left_out.rows()) local->points[row] = {nan, nan, nan};
   return local;
 }
@@ -96,7 +100,7 @@ Display Display::showing(std::shared_ptr<const Item> other) const {
   if (other->id != item->id) next.draft = cloud::fresh_draft(draft.model);
   if (other->id != item->id || other->flipped != item->flipped || other->chosen != item->chosen ||
       other->deleted != item->deleted || other->seen_from != item->seen_from)
-    next.draft = cloud::with_edits(next.draft, edits_of(*other));
+    next.draft = with_edits_of(*other, next.draft);
   next.item = std::move(other);
   return next;
 }
@@ -111,7 +115,8 @@ Displayer::Displayer(Placement placement, std::vector<Display> known, Disposer d
 template <class T>
 std::shared_ptr<const T> Displayer::shared(std::unique_ptr<T> large) const {
   if (!dispose_) return large;
-  return {large.release(), [dispose = dispose_](const T* unwanted) { dispose([unwanted] { delete unwanted; }); }};
+  return {large.release(),
+          [dispose = dispose_](const T* unwanted) { dispose([unwanted] { delete unwanted; }); }};
 }
 
 std::shared_ptr<const Geometry> Displayer::geometry_of(const Item& item, Progress& progress) const {
@@ -120,7 +125,8 @@ std::shared_ptr<const Geometry> Displayer::geometry_of(const Item& item, Progres
   }
   return progress.stage("prepare", [&] {
     auto geometry = std::make_unique<Geometry>();
-    for (const std::string_view axis : cloud::position_names) geometry->item.columns.push_back(*item.find(axis));
+    for (const std::string_view axis : cloud::position_names)
+      geometry->item.columns.push_back(*item.find(axis));
     geometry->item.transform = item.transform;
     geometry->local = cloud::localise(placed_points(item), progress);
     geometry->outline = outline_of(geometry->local.points);
@@ -145,14 +151,16 @@ Display Displayer::display_of(const std::shared_ptr<const Item>& item, NormalsJo
     if (other.fits(*item)) return other.showing(item);
   }
   Display display{item, geometry_of(*item, progress), {}, {}};
-  const bool is_fresh = job != nullptr && job->record && job->record == item->normals && item->normals_transform.is_identity();
+  const bool is_fresh =
+      job != nullptr && job->record && job->record == item->normals && item->normals_transform.is_identity();
   display.draft = progress.stage(is_fresh ? "regions" : "arrange", [&] {
     if (is_fresh) {
       job->record.reset();
       return draft_of(*item, shared(cloud::model_of(std::move(job->result), progress)));
     }
     const auto device = device_for(cloud::model_memory(item->rows()), display.notes);
-    return draft_of(*item, shared(build_from(*item, display.geometry, progress, [&](const cloud::HostCloud& arrays) {
+    return draft_of(*item,
+                    shared(build_from(*item, display.geometry, progress, [&](const cloud::HostCloud& arrays) {
                       return cloud::model_of(*device, arrays, progress);
                     })));
   });
@@ -170,9 +178,10 @@ Display Displayer::analysed(const Display& display, Progress& progress) const {
   Display next{display.item, display.geometry, {}, {}};
   const auto device = device_for(cloud::analysis_memory(item.rows(), settings), next.notes);
   progress.stage("regions", [&] {
-    next.draft = draft_of(item, shared(build_from(item, display.geometry, progress, [&](const cloud::HostCloud& arrays) {
-                            return cloud::analyse(*device, arrays, settings, pinned_rows, progress);
-                          })));
+    next.draft = draft_of(
+        item, shared(build_from(item, display.geometry, progress, [&](const cloud::HostCloud& arrays) {
+          return cloud::analyse(*device, arrays, settings, pinned_rows, progress);
+        })));
     next.draft = cloud::select(next.draft, cloud::part::Rows{cloud::selected_rows(display.draft)});
   });
   return next;
@@ -185,9 +194,11 @@ void release_cache(const Display& display) {
   model.device().trim();
 }
 
-gpu::Buffer<Vec3> nearest_points_by_slot(const Display& display, const Item& reference, const Progress& progress) {
+gpu::Buffer<Vec3> nearest_points_by_slot(const Display& display, const Item& reference,
+                                         const Progress& progress) {
   constexpr float nan = std::numeric_limits<float>::quiet_NaN();
-  const RawVector<Vec3> positions = cloud::localise(placed_points(reference), display.geometry->local, progress).points;
+  const RawVector<Vec3> positions =
+      cloud::localise(placed_points(reference), display.geometry->local, progress).points;
   RawVector<Vec3> nearest(display.item->rows(), Vec3{nan, nan, nan});
   const auto matches = numbers_of<std::uint32_t>(display.item->distances->nearest_row, progress);
   for (std::size_t row = 0; row < matches.size(); ++row) {

@@ -64,6 +64,12 @@ class TimedWindow : public ui::MainWindow {
     return {{"total_ms", total}, {"longest_stall_ms", std::max(longest, since_beat.elapsed())}};
   }
 
+  /// Once the card has given back the cache.
+  std::size_t resident_bytes() {
+    wait_until([this] { return document().reviewer.has_released(); });
+    return session().model().device().bytes_in_use();
+  }
+
   void trigger(const char* action) { findChild<QAction*>(action)->trigger(); }
 
   /// Leaves the view alone 1920x1080.
@@ -201,7 +207,7 @@ Json run(std::size_t points) {
   report["compute"] = window.time_job([&] { window.trigger("computeNormals"); });
   report["points"] = window.session().model().rows;
   report["device"] = window.session().model().device().info().name;
-  report["resident_bytes"] = window.session().model().device().bytes_in_use();
+  report["resident_bytes"] = window.resident_bytes();
   report["interop"] = window.used_interop();
   report["pick"] = window.time_picks();
   report["similar"] = window.time_similar();

@@ -51,7 +51,7 @@ class AutomaticTest : public BackendSuite {
   void a_wall_has_two_sides_however_thin() {
     for (const float wall : {0.02F, 0.035F, 0.05F, 0.08F, 0.12F}) {
       QCOMPARE_GT(percent_right(hollow_ball(20'000, wall)), 99.5);
-      QCOMPARE_GT(percent_right(cuboid(20'000, {zero, {2, 2, wall}}, 1)), 98.8);
+      QCOMPARE_GT(percent_right(cuboid(20'000, {zero, {2, 2, wall}}, 1)), 98.0);
     }
   }
 

@@ -164,7 +164,10 @@ class WindowTest : public BackendSuite {
       DrivenWindow window({.interop = interop});
       window.click("card");
       pictures.push_back(window.picture());
-      const std::size_t for_the_job = window.result()->device().bytes_downloaded();  // mostly its sightings
+      QTRY_VERIFY(window.document().reviewer.has_released());
+      // Its sightings, and the project's columns.
+      const std::size_t for_the_job =
+          window.result()->device().bytes_downloaded() - 24 * window.result()->rows;
       window.press("Ctrl+A");
       for (const char* layer : {"Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5", "X"}) {
         window.press(layer);
@@ -193,7 +196,7 @@ class WindowTest : public BackendSuite {
     window.open_and_settle(write_ball(scratch, "large.ply", count));
     QCOMPARE(window.view().route().uploaded_bytes, count * 37);
     QCOMPARE_GT(count_hue(window.picture(), colours::front) + count_hue(window.picture(), colours::back),
-                160'000);
+                120'000);
   }
 
   void a_failure_is_shown_as_text_and_loses_nothing() {

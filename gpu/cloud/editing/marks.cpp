@@ -10,24 +10,33 @@ using std::uint32_t;
 using std::uint64_t;
 using std::uint8_t;
 
+struct LeadingBits {
+  const uint64_t* words;
+  std::size_t count;
+
+  explicit LeadingBits(const Buffer<uint64_t>& buffer) : words(buffer.data()), count(buffer.size()) {}
+
+  [[nodiscard]] constexpr bool has(uint32_t row) const { return row / 64 < count && has_row(words, row); }
+};
+
 struct MarkEdits {
   DraftView view;
-  const uint64_t* flipped;
-  const uint64_t* chosen;
-  const uint64_t* deleted;
+  LeadingBits flipped;
+  LeadingBits chosen;
+  LeadingBits deleted;
   uint8_t answer;
 
   constexpr uint8_t operator()(uint32_t slot) const {
     const uint32_t row = view.points[slot].row;
     uint8_t marks = answer;
-    if (has_row(deleted, row)) {
+    if (deleted.has(row)) {
       marks |= mark::deleted;
     } else if (view.has(slot, mark::selected)) {
       marks |= mark::selected;
     }
     if (!view.planes[slot].defined()) return marks;
-    if (has_row(flipped, row)) marks |= mark::flipped;
-    if (has_row(chosen, row)) marks |= mark::decided;
+    if (flipped.has(row)) marks |= mark::flipped;
+    if (chosen.has(row)) marks |= mark::decided;
     return marks;
   }
 };
@@ -61,16 +70,17 @@ Marks blank_marks<gpu::this_backend>(const Model& model) {
 template <>
 Marks edited_marks<gpu::this_backend>(const Draft& draft, const Edits& edits) {
   Device& device = draft.model->device();
-  const auto on_device = [&device](const RowBits& bits) {
-    return bits.empty() ? Buffer<uint64_t>() : Buffer<uint64_t>::to_read(device, bits);
-  };
-  const Buffer<uint64_t> flipped = on_device(edits.flipped);
-  const Buffer<uint64_t> chosen = on_device(edits.chosen);
-  const Buffer<uint64_t> deleted = on_device(edits.deleted);
+  // Until something is flipped back, the two sets are one.
+  const bool same =
+      edits.chosen.data() == edits.flipped.data() && edits.chosen.size() == edits.flipped.size();
+  const auto flipped = Buffer<uint64_t>::to_read(device, edits.flipped);
+  const auto chosen = same ? Buffer<uint64_t>() : Buffer<uint64_t>::to_read(device, edits.chosen);
+  const auto deleted = Buffer<uint64_t>::to_read(device, edits.deleted);
   constexpr std::array<uint8_t, 3> answers{0, mark::seen_inside, mark::seen_outside};
-  return gpu::tabulate<uint8_t>(device, draft.model->size(),
-                                MarkEdits{DraftView(draft), flipped.data(), chosen.data(), deleted.data(),
-                                          answers.at(static_cast<std::size_t>(edits.seen_from))});
+  return gpu::tabulate<uint8_t>(
+      device, draft.model->size(),
+      MarkEdits{DraftView(draft), LeadingBits(flipped), LeadingBits(same ? flipped : chosen),
+                LeadingBits(deleted), answers.at(static_cast<std::size_t>(edits.seen_from))});
 }
 
 template <>

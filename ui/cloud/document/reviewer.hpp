@@ -20,6 +20,9 @@ class Reviewer : public QObject {
   [[nodiscard]] const std::shared_ptr<const cloud::Review>& review() const { return review_; }
   [[nodiscard]] bool catching_up() const { return due_.isActive() || worker_.busy(); }
 
+  /// Whether the card has given back all that it need not hold.
+  [[nodiscard]] bool has_released() const { return !pause_.isActive() && !releaser_.busy(); }
+
   /// A review would hold up the frame that shows an edit, so it waits for this call, or for a moment.
   void start_due_review();
 
@@ -35,6 +38,7 @@ class Reviewer : public QObject {
   QTimer due_;
   QTimer pause_;
   JobRunner worker_;
+  JobRunner releaser_;
 };
 
 }  // namespace urchin::ui
