@@ -21,7 +21,8 @@ std::string Parameter::spelling() const {
   if (const auto* range = std::get_if<IntegerRange>(&domain))
     return std::format("{}{}..{}", range->may_be_automatic ? "auto|" : "", range->minimum, range->maximum);
   std::string all;
-  for (const Choice& choice : std::get<Choices>(domain)) all += (all.empty() ? "" : "|") + std::string(choice.word);
+  for (const Choice& choice : std::get<Choices>(domain))
+    all += (all.empty() ? "" : "|") + std::string(choice.word);
   return all;
 }
 
@@ -36,7 +37,8 @@ void Parameter::parse(std::string_view word) const {
   const auto value = parse_count(word);
   if (range.may_be_automatic && word == "auto") {
     set(IntegerRange::automatic);
-  } else if (value && std::cmp_greater_equal(*value, range.minimum) && std::cmp_less_equal(*value, range.maximum)) {
+  } else if (value && std::cmp_greater_equal(*value, range.minimum) &&
+             std::cmp_less_equal(*value, range.maximum)) {
     set(static_cast<int>(*value));
   } else {
     throw Error(std::format("{} is not a whole number from {} to {}{}", excerpt(word), range.minimum,

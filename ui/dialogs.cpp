@@ -63,7 +63,8 @@ void ask_which_to_open(QWidget& parent, const QString& title, const std::filesys
                QFileDialog::ExistingFile, open);
 }
 
-void ask_for_files(QWidget& parent, const QString& title, const std::filesystem::path& folder, QStringList filters,
+void ask_for_files(QWidget& parent, const QString& title, const std::filesystem::path& folder,
+                   QStringList filters,
                    const std::function<void(const std::vector<std::filesystem::path>&)>& open) {
   filters << QFileDialog::tr("All files (*)");
   auto* dialog = new QFileDialog(parent.window(), title, to_qt(folder.string()), filters.join(";;"));
@@ -101,8 +102,8 @@ void ask_where_to_save(QWidget& parent, const QString& title, const std::filesys
   show_file_dialog(*dialog);
 }
 
-void ask_about_unsaved_work(QWidget& parent, const QString& warning, const QString& save_label, const std::function<void()>& save,
-                            const std::function<void()>& discard) {
+void ask_about_unsaved_work(QWidget& parent, const QString& warning, const QString& save_label,
+                            const std::function<void()>& save, const std::function<void()>& discard) {
   auto* box = new QMessageBox(parent.window());
   box->setAttribute(Qt::WA_DeleteOnClose);
   box->setWindowTitle(QMessageBox::tr("Unsaved work"));

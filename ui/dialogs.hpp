@@ -23,7 +23,8 @@ void ask_which_to_open(QWidget& parent, const QString& title, const std::filesys
                        QStringList filters, const std::function<void(const std::filesystem::path&)>& open);
 
 /// The same for any number of files.
-void ask_for_files(QWidget& parent, const QString& title, const std::filesystem::path& folder, QStringList filters,
+void ask_for_files(QWidget& parent, const QString& title, const std::filesystem::path& folder,
+                   QStringList filters,
                    const std::function<void(const std::vector<std::filesystem::path>&)>& open);
 
 void ask_for_folder(QWidget& parent, const QString& title, const std::filesystem::path& folder,
@@ -35,8 +36,8 @@ void ask_where_to_save(QWidget& parent, const QString& title, const std::filesys
                        const std::function<void(const std::filesystem::path&, std::size_t)>& save);
 
 /// Offers to save what `warning` names before it is lost.
-void ask_about_unsaved_work(QWidget& parent, const QString& warning, const QString& save_label, const std::function<void()>& save,
-                            const std::function<void()>& discard);
+void ask_about_unsaved_work(QWidget& parent, const QString& warning, const QString& save_label,
+                            const std::function<void()>& save, const std::function<void()>& discard);
 
 /// What the mouse does, and to what effect.
 using MouseHelp = std::vector<std::pair<QString, QString>>;

@@ -8,15 +8,16 @@
 #include "app/cli/cloud_options.hpp"
 #include "app/cli/options.hpp"
 #include "app/cli/summary.hpp"
+#include "core/error.hpp"
 #include "core/project/project_file.hpp"
 #include "core/text.hpp"
-#include "core/error.hpp"
 
 namespace urchin::cli {
 namespace {
 
 /// Names that the user did not choose must not cost a file: neither an input, nor an earlier output.
-void require_free_name(const Batch& batch, const Task& task, const std::map<std::string, std::string>& written) {
+void require_free_name(const Batch& batch, const Task& task,
+                       const std::map<std::string, std::string>& written) {
   const std::string& own = task.inputs.front();
   if (const auto earlier = written.find(task.output); earlier != written.end())
     throw FileError(own, "its output, " + task.output + ", has just been written from " + earlier->second);
@@ -44,7 +45,8 @@ void run_into_folder(const Batch& batch, const std::function<Summary(const Task&
   project::Json summaries = project::Json::array();
   std::map<std::string, std::string> written;
   for (const std::string& input : batch.inputs) {
-    const Task task{{input}, (batch.folder / std::filesystem::path(input).stem()).string() + '.' + batch.format};
+    const Task task{{input},
+                    (batch.folder / std::filesystem::path(input).stem()).string() + '.' + batch.format};
     try {
       require_free_name(batch, task, written);
       const Summary summary = run(task);
@@ -62,7 +64,8 @@ void run_into_folder(const Batch& batch, const std::function<Summary(const Task&
   }
   if (batch.json) print_json(summaries);
   const std::size_t failures = batch.inputs.size() - written.size();
-  if (failures > 0) throw Error(grouped(failures) + " of " + counted(batch.inputs.size(), "file") + " failed");
+  if (failures > 0)
+    throw Error(grouped(failures) + " of " + counted(batch.inputs.size(), "file") + " failed");
 }
 
 }  // namespace
@@ -74,7 +77,8 @@ void add_destination_options(CLI::App& command, Batch& batch) {
           ->type_name("DIR")
           ->excludes(output);
   std::vector<std::string> formats;
-  for (const std::string_view extension : cloud::writable_extensions()) formats.emplace_back(extension.substr(1));
+  for (const std::string_view extension : cloud::writable_extensions())
+    formats.emplace_back(extension.substr(1));
   formats.emplace_back(project::project_extension.substr(1));
   command.add_option("--format", batch.format, "The format of the files in DIR")
       ->check(CLI::IsMember(formats))

@@ -9,7 +9,8 @@
 #include "core/project/json_text.hpp"
 #include "core/project/project.hpp"
 
-// What the commands that take steps on clouds have in common: one output, or a folder with one for each input.
+// What the commands that take steps on clouds have in common: one output, or a folder with one for each
+// input.
 
 namespace urchin::cli {
 

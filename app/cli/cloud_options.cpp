@@ -15,10 +15,14 @@ std::string listed(const std::vector<std::string_view>& extensions) {
 
 }  // namespace
 
-std::string input_help() { return "A cloud:" + listed(cloud::readable_extensions()) + "; or a project, .urchin"; }
+std::string input_help() {
+  return "A cloud:" + listed(cloud::readable_extensions()) + "; or a project, .urchin";
+}
 
 CLI::Option* add_output_option(CLI::App& command, std::string& path) {
-  return command.add_option("-o,--output", path, "The file to write:" + listed(cloud::writable_extensions()) + "; or a project, .urchin")
+  return command
+      .add_option("-o,--output", path,
+                  "The file to write:" + listed(cloud::writable_extensions()) + "; or a project, .urchin")
       ->type_name("OUT");
 }
 

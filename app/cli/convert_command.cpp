@@ -40,7 +40,8 @@ void convert(const Conversion& request) {
       progress.stage("read", [&] { return read_inputs(request.inputs, request.reading, progress, notes); });
   project::Project& project = saved.project;
   if (!destination.is_project() || !request.item.empty())
-    keep_only(about_file(request.inputs.front(), [&] { return project.choose(request.item).id; }), project, progress);
+    keep_only(about_file(request.inputs.front(), [&] { return project.choose(request.item).id; }), project,
+              progress);
   progress.stage("write", [&] {
     const project::Item* const item = destination.is_project() ? nullptr : project.items.front().get();
     commit_together({&destination.fill(saved, item, progress, notes)}, progress);
@@ -69,7 +70,9 @@ void add_convert_command(CLI::App& program) {
   const auto request = std::make_shared<Conversion>();
   CLI::App& command =
       *program.add_subcommand("convert", "Write a cloud in another format, and say what that drops");
-  command.add_option("IN", request->inputs, input_help() + ". Several can go into one project")->required()->type_name("");
+  command.add_option("IN", request->inputs, input_help() + ". Several can go into one project")
+      ->required()
+      ->type_name("");
   add_output_option(command, request->output)->required();
   add_item_option(command, request->item);
   add_columns_option(command, request->reading);

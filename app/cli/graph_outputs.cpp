@@ -35,7 +35,8 @@ void validate_graphs(const OperationRequest& request, const project::Call& call)
 GraphOutputs::GraphOutputs(const OperationRequest& request, project::Context& context) : context_(context) {
   for (const auto& [graph, path] : request.graphs) writers_.try_emplace(graph, path, request.encoding);
   if (!writers_.empty())
-    context.keeps_job = writers_.contains(cloud::Graph::neighbours) ? cloud::Tables::keep : cloud::Tables::drop;
+    context.keeps_job =
+        writers_.contains(cloud::Graph::neighbours) ? cloud::Tables::keep : cloud::Tables::drop;
 }
 
 void GraphOutputs::fill(const project::Item* item, std::vector<OutputFile*>& files, Notes& notes) {

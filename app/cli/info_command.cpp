@@ -8,10 +8,10 @@
 #include "app/cli/options.hpp"
 #include "app/cli/summary.hpp"
 #include "app/cli/terminal_job.hpp"
-#include "core/text.hpp"
 #include "core/cloud/subset.hpp"
 #include "core/project/contents.hpp"
 #include "core/project/project_file.hpp"
+#include "core/text.hpp"
 
 namespace urchin::cli {
 namespace {
@@ -96,7 +96,8 @@ Json listing_of(const project::Project& project) {
     listing["items"].push_back(std::move(entry));
   }
   for (const auto& step : project.steps)
-    listing["steps"].push_back({{"operation", step->operation}, {"item", step->item_name}, {"title", step->title}});
+    listing["steps"].push_back(
+        {{"operation", step->operation}, {"item", step->item_name}, {"title", step->title}});
   return listing;
 }
 
@@ -139,7 +140,8 @@ void describe(const Inquiry& request) {
 
 void add_info_command(CLI::App& program) {
   const auto request = std::make_shared<Inquiry>();
-  CLI::App& command = *program.add_subcommand("info", "Describe a cloud: its size, bounds, fields and scans; list a project's clouds");
+  CLI::App& command = *program.add_subcommand(
+      "info", "Describe a cloud: its size, bounds, fields and scans; list a project's clouds");
   command.add_option("FILE", request->input, input_help())->required()->type_name("");
   add_item_option(command, request->item);
   add_columns_option(command, request->reading);

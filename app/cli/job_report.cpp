@@ -18,7 +18,8 @@ JobReport::JobReport(const Placement& placement, const gpu::Crew* crew, const Pr
     passed_over_cuda_ = placement.backend == BackendChoice::automatic && crew->backend() == gpu::Backend::cpu;
     peak_bytes_ = crew->peak_bytes();
     peak_reserved_bytes_ = crew->peak_reserved_bytes();
-    for (std::size_t worker = 0; worker < crew->size(); ++worker) workers_.push_back(crew->device(worker).info());
+    for (std::size_t worker = 0; worker < crew->size(); ++worker)
+      workers_.push_back(crew->device(worker).info());
   }
   for (const StageTime& stage : progress.times()) {
     const auto earlier = std::ranges::find(times_, stage.name, &StageTime::name);
@@ -32,13 +33,13 @@ JobReport::JobReport(const Placement& placement, const gpu::Crew* crew, const Pr
 
 void JobReport::add_to(nlohmann::ordered_json& summary) const {
   if (!workers_.empty()) {
-  summary["backend"] = name_of(workers_.front().backend);
-  summary["device"] = workers_.front().name;
-  for (const gpu::DeviceInfo& worker : workers_) summary["devices"].push_back(worker.index);
-  summary["memory_budget"] = budget_ ? nlohmann::ordered_json(*budget_) : nullptr;
-  summary["peak_device_bytes"] = peak_bytes_;
-  summary["peak_reserved_bytes"] = peak_reserved_bytes_;
-}
+    summary["backend"] = name_of(workers_.front().backend);
+    summary["device"] = workers_.front().name;
+    for (const gpu::DeviceInfo& worker : workers_) summary["devices"].push_back(worker.index);
+    summary["memory_budget"] = budget_ ? nlohmann::ordered_json(*budget_) : nullptr;
+    summary["peak_device_bytes"] = peak_bytes_;
+    summary["peak_reserved_bytes"] = peak_reserved_bytes_;
+  }
   for (const StageTime& stage : times_) summary["stage_ms"][stage.name] = stage.milliseconds;
   summary["total_ms"] = milliseconds_;
   summary["notes"] = notes_;
@@ -46,10 +47,10 @@ void JobReport::add_to(nlohmann::ordered_json& summary) const {
 
 void JobReport::print() const {
   if (!workers_.empty()) {
-  print_line("back end",
-             std::format("{}, on {}{}", name_of(workers_.front().backend), workers_.front().name,
-                         passed_over_cuda_ ? ", because " + gpu::survey_devices().why_no_cuda : ""));
-}
+    print_line("back end",
+               std::format("{}, on {}{}", name_of(workers_.front().backend), workers_.front().name,
+                           passed_over_cuda_ ? ", because " + gpu::survey_devices().why_no_cuda : ""));
+  }
   if (workers_.size() > 1) {
     std::string numbers;
     for (const gpu::DeviceInfo& worker : workers_)

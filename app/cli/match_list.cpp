@@ -11,8 +11,8 @@
 namespace urchin::cli {
 namespace {
 
-nearest::PointSet read_set(const std::string& path, const std::string& item, std::string_view flag, const cloud::ReadOptions& reading,
-                           const Progress& progress, Notes& notes) {
+nearest::PointSet read_set(const std::string& path, const std::string& item, std::string_view flag,
+                           const cloud::ReadOptions& reading, const Progress& progress, Notes& notes) {
   Notes own;
   nearest::PointSet set = about_file(path, [&] {
     if (!project::is_project_file(path)) return nearest::read_point_set(path, progress, own, reading);
@@ -42,21 +42,25 @@ Summary list_matches(const OperationRequest& request, const project::Call& call)
   const std::string& input = request.inputs.front();
   if (same_file(request.output, request.reference))
     throw FileError(request.output, "the output would replace the reference");
-  if (same_file(request.output, input)) throw FileError(request.output, "the list of matches would replace the query");
+  if (same_file(request.output, input))
+    throw FileError(request.output, "the list of matches would replace the query");
   OutputFile file(request.output);
 
   Notes notes;
   nearest::PointSet reference;
   nearest::PointSet query;
   progress.stage("read", [&] {
-    reference = read_set(request.reference, request.reference_item, "--reference-item", request.reading_of_reference(), progress, notes);
+    reference = read_set(request.reference, request.reference_item, "--reference-item",
+                         request.reading_of_reference(), progress, notes);
     query = read_set(input, request.item, "--item", request.reading, progress, notes);
   });
-  const nearest::Matches matches = find_nearest(job.crew(), reference, query, nearest_options_of(call), progress, notes);
-  project::NearestReport found{reference.size(), query.size(), query.dimensions(), matches.options, matches.parts, false, {}};
+  const nearest::Matches matches =
+      find_nearest(job.crew(), reference, query, nearest_options_of(call), progress, notes);
+  project::NearestReport found{
+      reference.size(), query.size(), query.dimensions(), matches.options, matches.parts, false, {}};
   progress.stage("write", [&] {
-    found.statistics =
-        nearest::statistics_of(query.size(), [&](std::size_t row) { return matches.distances[row * matches.k()]; });
+    found.statistics = nearest::statistics_of(
+        query.size(), [&](std::size_t row) { return matches.distances[row * matches.k()]; });
     write_matches(file, matches, progress);
     commit_together({&file}, progress);
   });
@@ -79,10 +83,11 @@ project::SavedProject read_cloud_or_table(const std::string& path, const cloud::
   } else {
     nearest::PointSet set = nearest::read_point_set(path, progress, own, reading);
     if (!set.cloud) {
-      throw FileError(output, "a cloud has 3 dimensions, and the " + role + " has " + grouped(set.dimensions()) +
-                                  "; write a .csv file");
+      throw FileError(output, "a cloud has 3 dimensions, and the " + role + " has " +
+                                  grouped(set.dimensions()) + "; write a .csv file");
     }
-    saved.project.open(project::item_of(std::move(*set.cloud), {std::filesystem::absolute(path), false, reading}), own);
+    saved.project.open(
+        project::item_of(std::move(*set.cloud), {std::filesystem::absolute(path), false, reading}), own);
   }
   add_notes_about(path, own, notes);
   return saved;

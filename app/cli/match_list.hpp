@@ -14,7 +14,8 @@ namespace urchin::cli {
 
 /// As `read_as_project`, but takes a table of three columns too, and notes name the file. `role` and `output`
 /// are for the message about another table.
-[[nodiscard]] project::SavedProject read_cloud_or_table(const std::string& path, const cloud::ReadOptions& reading,
+[[nodiscard]] project::SavedProject read_cloud_or_table(const std::string& path,
+                                                        const cloud::ReadOptions& reading,
                                                         const std::string& role, const std::string& output,
                                                         const Progress& progress, Notes& notes);
 

@@ -23,8 +23,8 @@ bool shares_project(const OperationRequest& request, const Task& task) {
   return project::is_project_file(request.reference) && same_file(request.reference, task.inputs.front());
 }
 
-Inputs read_operands(const OperationRequest& request, const project::Declaration& declaration, const Task& task,
-                     const Progress& progress, Notes& notes) {
+Inputs read_operands(const OperationRequest& request, const project::Declaration& declaration,
+                     const Task& task, const Progress& progress, Notes& notes) {
   const std::string& path = task.inputs.front();
   Notes own;
   Inputs inputs{declaration.takes_reference
@@ -35,13 +35,15 @@ Inputs read_operands(const OperationRequest& request, const project::Declaration
   inputs.operands.item = about_file(path, [&] { return project.choose(request.item).id; });
   if (declaration.takes_reference) {
     const bool is_own = shares_project(request, task);
-    const project::Project other = is_own ? project
-                                          : read_cloud_or_table(request.reference, request.reading_of_reference(),
-                                                                "reference", task.output, progress, notes)
-                                                .project;
-    const project::ItemId id =
-        about_file(request.reference, [&] { return other.choose(request.reference_item, "--reference-item").id; });
-    inputs.operands.reference = is_own ? other.find(id) : project::outside_project(*other.find(id), request.reference);
+    const project::Project other =
+        is_own ? project
+               : read_cloud_or_table(request.reference, request.reading_of_reference(), "reference",
+                                     task.output, progress, notes)
+                     .project;
+    const project::ItemId id = about_file(
+        request.reference, [&] { return other.choose(request.reference_item, "--reference-item").id; });
+    inputs.operands.reference =
+        is_own ? other.find(id) : project::outside_project(*other.find(id), request.reference);
   }
   std::ranges::move(own, std::back_inserter(notes));
   return inputs;
@@ -63,11 +65,13 @@ Summary take_step(const OperationRequest& request, const project::Call& call, co
   Progress& progress = job.progress();
   require_spare_outputs(request, call, task);
   Destination destination(task.output, request.encoding);
-  project::Context context{progress, [&job]() -> const gpu::Crew& { return job.crew(); }, destination.is_project()};
+  project::Context context{progress, [&job]() -> const gpu::Crew& { return job.crew(); },
+                           destination.is_project()};
   GraphOutputs graphs(request, context);
 
   Notes notes;
-  Inputs inputs = progress.stage("read", [&] { return read_operands(request, declaration, task, progress, notes); });
+  Inputs inputs =
+      progress.stage("read", [&] { return read_operands(request, declaration, task, progress, notes); });
   const auto perform = [&] { return project::perform(inputs.saved.project, call, inputs.operands, context); };
   project::Outcome outcome = declaration.takes_reference ? perform() : about_file(input, perform);
   const project::Step& step = outcome.step();
@@ -79,12 +83,14 @@ Summary take_step(const OperationRequest& request, const project::Call& call, co
     if (item == nullptr) item = &outcome.project.choose("");
     progress.stage("download", [&] { item->bring_to_host(progress); });
   }
-  std::vector files{progress.stage("write", [&] { return &destination.fill(inputs.saved, item, progress, notes); })};
+  std::vector files{
+      progress.stage("write", [&] { return &destination.fill(inputs.saved, item, progress, notes); })};
   graphs.fill(item, files, notes);
   progress.stage("write", [&] { commit_together(files, progress); });
 
-  Summary summary{declaration.takes_reference ? project::Json{{"reference", request.reference}, {"query", input}}
-                                              : project::Json{{"input", input}},
+  Summary summary{declaration.takes_reference
+                      ? project::Json{{"reference", request.reference}, {"query", input}}
+                      : project::Json{{"input", input}},
                   {{"wrote", task.output}},
                   job.finish(std::move(notes))};
   summary.json["output"] = task.output;
@@ -132,7 +138,9 @@ void add_operation_command(CLI::App& program, const project::Declaration& declar
   CLI::App& command = *program.add_subcommand(std::string(declaration.name), std::string(declaration.help));
   if (declaration.takes_reference)
     command.add_option("REFERENCE", request->reference, input_help())->required()->type_name("");
-  command.add_option(declaration.takes_reference ? "QUERY" : "IN", request->inputs, input_help())->required()->type_name("");
+  command.add_option(declaration.takes_reference ? "QUERY" : "IN", request->inputs, input_help())
+      ->required()
+      ->type_name("");
   add_destination_options(command, *request);
   if (declaration.takes_rows) {
     add_parsed_option(command, "--rows", "LIST", "Rows and ranges of rows, counted from 0, as in 0-99,150",
@@ -140,17 +148,20 @@ void add_operation_command(CLI::App& program, const project::Declaration& declar
         ->required();
   }
   const std::shared_ptr<project::Operation> unset = declaration.make();
-  for (const project::Option& option : unset->options()) add_operation_option(command, option, unset, request->arguments);
+  for (const project::Option& option : unset->options())
+    add_operation_option(command, option, unset, request->arguments);
   if (declaration.name == "normals") add_graph_options(command, *request);
   add_reading_and_writing_options(command, *request, declaration.uses_device);
   if (declaration.takes_reference) {
-    command.add_option("--reference-item", request->reference_item, "As --item, for the reference")->type_name("NAME");
+    command.add_option("--reference-item", request->reference_item, "As --item, for the reference")
+        ->type_name("NAME");
     add_parsed_option(command, "--reference-columns", "LIST", "As --columns, for the reference alone",
                       [request](std::string_view list) { request->reference_reading.set_columns(list); });
   }
   if (declaration.name == "nearest") {
     command.footer(
-        "Either input may be a .npy table of 1 to 16 columns. An OUT of .csv lists query,rank,index,distance; any "
+        "Either input may be a .npy table of 1 to 16 columns. An OUT of .csv lists "
+        "query,rank,index,distance; any "
         "other is the query with a distance field.");
   }
   command.callback([request, &declaration] { run_operation(*request, declaration); });
@@ -159,7 +170,8 @@ void add_operation_command(CLI::App& program, const project::Declaration& declar
 }  // namespace
 
 void add_operation_commands(CLI::App& program) {
-  for (const project::Declaration& declaration : project::catalogue()) add_operation_command(program, declaration);
+  for (const project::Declaration& declaration : project::catalogue())
+    add_operation_command(program, declaration);
 }
 
 }  // namespace urchin::cli

@@ -14,7 +14,7 @@ struct OperationRequest : Batch {
   project::RowSet rows;
   std::string reference;
   std::string reference_item;
-  cloud::ReadOptions reference_reading;  ///< In place of `reading`, if it names columns.
+  cloud::ReadOptions reference_reading;        ///< In place of `reading`, if it names columns.
   std::map<cloud::Graph, std::string> graphs;  ///< For `normals`: the files to write them to.
 
   [[nodiscard]] const cloud::ReadOptions& reading_of_reference() const {

@@ -9,7 +9,9 @@
 namespace urchin::cli {
 void add_parameter(CLI::App& command, const Parameter& parameter) {
   const std::string flag = "--" + std::string(parameter.flag);
-  const auto assign = [parameter, flag](const std::string& text) { as_usage(flag, [&] { parameter.parse(text); }); };
+  const auto assign = [parameter, flag](const std::string& text) {
+    as_usage(flag, [&] { parameter.parse(text); });
+  };
   command.add_option_function<std::string>(flag, assign, std::string(parameter.help))
       ->type_name(parameter.spelling())
       ->default_str(parameter.text());

@@ -29,7 +29,8 @@ Destination::Destination(const std::string& path, Encoding encoding) {
 
 OutputFile& Destination::fill(const project::SavedProject& saved, const project::Item* item,
                               const Progress& progress, Notes& notes) {
-  if (!project_file_) return cloud_writer_->fill(project::exported_cloud(*item, progress, notes), progress, notes);
+  if (!project_file_)
+    return cloud_writer_->fill(project::exported_cloud(*item, progress, notes), progress, notes);
   about_file(project_file_->path(), [&] { write_project(*project_file_, saved, progress); });
   return *project_file_;
 }

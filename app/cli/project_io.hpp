@@ -12,8 +12,9 @@
 namespace urchin::cli {
 
 /// All the files' clouds as one project, with the first one's view. Notes on several name their files.
-[[nodiscard]] project::SavedProject read_inputs(std::span<const std::string> paths, const cloud::ReadOptions& reading,
-                                                const Progress& progress, Notes& notes);
+[[nodiscard]] project::SavedProject read_inputs(std::span<const std::string> paths,
+                                                const cloud::ReadOptions& reading, const Progress& progress,
+                                                Notes& notes);
 
 /// A file to write: a whole project, or one of its clouds.
 class Destination {

@@ -19,13 +19,14 @@ struct RecipeRequest : Batch {
 using Steps = std::span<const std::shared_ptr<const project::Step>>;
 
 /// The cloud that the steps without one of their own are for; `no_item` for all.
-project::ItemId subject_of(const RecipeRequest& request, const project::Recipe& recipe, const project::Project& project,
-                           bool writes_project) {
+project::ItemId subject_of(const RecipeRequest& request, const project::Recipe& recipe,
+                           const project::Project& project, bool writes_project) {
   const bool is_for_all = std::ranges::any_of(recipe.steps, [](const project::RecipeStep& step) {
     return step.item == project::CloudName() && step.reference == project::CloudName();
   });
   // Where that would leave several clouds for a file of one, `choose` refuses now and not after the work.
-  const bool must_choose = !request.item.empty() || (is_for_all && !writes_project && project.items.size() > 1);
+  const bool must_choose =
+      !request.item.empty() || (is_for_all && !writes_project && project.items.size() > 1);
   return must_choose ? project.choose(request.item).id : project::no_item;
 }
 
@@ -38,8 +39,8 @@ const project::Item& result_of(const project::Project& project, project::ItemId 
   return worked_on.size() == 1 ? **worked_on.begin() : project.choose("");
 }
 
-void describe_steps(Steps steps, const std::vector<project::Json>& summaries, bool names_items, Summary& summary,
-                    Notes& notes) {
+void describe_steps(Steps steps, const std::vector<project::Json>& summaries, bool names_items,
+                    Summary& summary, Notes& notes) {
   for (std::size_t index = 0; index < steps.size(); ++index) {
     const project::Step& step = *steps[index];
     project::Json json{{"operation", step.operation}, {"item", step.item_name}};
@@ -48,7 +49,8 @@ void describe_steps(Steps steps, const std::vector<project::Json>& summaries, bo
     summary.json["steps"].push_back(std::move(json));
     summary.lines.push_back({"step", step.operation + " on " + printable(step.item_name)});
     for (const auto& [name, text] : step.findings) summary.lines.push_back({"  " + name + ' ', text});
-    for (const std::string& note : step.notes) notes.push_back(names_items ? printable(step.item_name) + ": " + note : note);
+    for (const std::string& note : step.notes)
+      notes.push_back(names_items ? printable(step.item_name) + ": " + note : note);
   }
 }
 
@@ -63,22 +65,28 @@ Summary follow_recipe(const RecipeRequest& request, const project::Recipe& recip
   }
 
   Notes notes;
-  project::SavedProject saved = progress.stage("read", [&] { return read_inputs(task.inputs, request.reading, progress, notes); });
+  project::SavedProject saved =
+      progress.stage("read", [&] { return read_inputs(task.inputs, request.reading, progress, notes); });
   const project::ItemId subject = subject_of(request, recipe, saved.project, destination.is_project());
   const std::size_t earlier_steps = saved.project.steps.size();
   const bool has_several = saved.project.items.size() > 1;
   project::Context context{progress, [&job]() -> const gpu::Crew& { return job.crew(); },
                            destination.is_project() || recipe.any(&project::Declaration::needs_records)};
   const auto follow = [&] { return project::follow(recipe, std::move(saved.project), subject, context); };
-  const project::FollowedRecipe followed = task.inputs.size() == 1 ? about_file(task.inputs.front(), follow) : follow();
+  const project::FollowedRecipe followed =
+      task.inputs.size() == 1 ? about_file(task.inputs.front(), follow) : follow();
   saved.project = followed.project;
 
   const Steps steps = Steps(saved.project.steps).subspan(earlier_steps);
-  Summary summary{{{"recipe", request.recipe}, {"inputs", task.inputs}, {"output", task.output}}, {{"wrote", task.output}}, {}};
+  Summary summary{{{"recipe", request.recipe}, {"inputs", task.inputs}, {"output", task.output}},
+                  {{"wrote", task.output}},
+                  {}};
   describe_steps(steps, followed.summaries, has_several, summary, notes);
-  const project::Item* const item = destination.is_project() ? nullptr : &result_of(saved.project, subject, steps);
+  const project::Item* const item =
+      destination.is_project() ? nullptr : &result_of(saved.project, subject, steps);
   if (item != nullptr) progress.stage("download", [&] { item->bring_to_host(progress); });
-  progress.stage("write", [&] { commit_together({&destination.fill(saved, item, progress, notes)}, progress); });
+  progress.stage("write",
+                 [&] { commit_together({&destination.fill(saved, item, progress, notes)}, progress); });
   summary.report = job.finish(std::move(notes));
   return summary;
 }
@@ -88,7 +96,9 @@ Summary follow_recipe(const RecipeRequest& request, const project::Recipe& recip
 void add_run_command(CLI::App& program) {
   const auto request = std::make_shared<RecipeRequest>();
   CLI::App& command = *program.add_subcommand("run", "Take a recipe's steps, one after the other");
-  command.add_option("RECIPE", request->recipe, R"(A JSON file, as in {"steps": [{"operation": "normals", "k": 16}]})")
+  command
+      .add_option("RECIPE", request->recipe,
+                  R"(A JSON file, as in {"steps": [{"operation": "normals", "k": 16}]})")
       ->required()
       ->type_name("");
   command.add_option("IN", request->inputs, input_help() + ". With --output, several form one project")

@@ -113,13 +113,18 @@ int run(int argc, char** argv) {
       parser.isSet("screenshot") ? ui::Application::Memory::none : ui::Application::Memory::users_settings);
   if (ui::graphics().renderer.isEmpty())
     return complain("the window needs OpenGL 3.3, which this display does not offer", exit_failure);
-  const ui::Settings settings{.compute_on_open = parser.isSet("compute"),
-                              .columns = parser.value("columns").toStdString(),
-                              .interop = !parser.isSet("no-interop"),
-                              .placement = placement,
-                              .reference = ui::to_path(parser.value("compare")),
-                              .font = ui::to_path(parser.value("font")),
- .recovery_folder = parser.isSet("screenshot") ? std::filesystem::path() : ui::to_path(QStandardPaths::writableLocation(QStandardPaths::GenericStateLocation)) / "urchin/recovery"};
+  const ui::Settings settings{
+      .compute_on_open = parser.isSet("compute"),
+      .columns = parser.value("columns").toStdString(),
+      .interop = !parser.isSet("no-interop"),
+      .placement = placement,
+      .reference = ui::to_path(parser.value("compare")),
+      .font = ui::to_path(parser.value("font")),
+      .recovery_folder =
+          parser.isSet("screenshot")
+              ? std::filesystem::path()
+              : ui::to_path(QStandardPaths::writableLocation(QStandardPaths::GenericStateLocation)) /
+                    "urchin/recovery"};
   ui::MainWindow window;
   auto* const clouds = new ui::CloudWorkspace(window.jobs(), settings);
   window.add_workspace(clouds);

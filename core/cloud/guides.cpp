@@ -73,9 +73,8 @@ RawVector<Vec3> unit_normals(const PointCloud& cloud) {
   const Field& y = *cloud.points.find(normal_names[1]);
   const Field& z = *cloud.points.find(normal_names[2]);
   RawVector<Vec3> normals(cloud.size());
-  tbb::parallel_for(std::size_t{0}, normals.size(), [&](std::size_t row) {
-    normals[row] = unit_vector({x.at(row), y.at(row), z.at(row)});
-  });
+  tbb::parallel_for(std::size_t{0}, normals.size(),
+                    [&](std::size_t row) { normals[row] = unit_vector({x.at(row), y.at(row), z.at(row)}); });
   return normals;
 }
 

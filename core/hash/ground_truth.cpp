@@ -8,7 +8,8 @@
 
 namespace urchin::hash {
 
-GroundTruth::GroundTruth(const VectorSet& lists, const VectorSet& base, const VectorSet& queries, std::size_t k)
+GroundTruth::GroundTruth(const VectorSet& lists, const VectorSet& base, const VectorSet& queries,
+                         std::size_t k)
     : k_(std::min(k, base.size())) {
   if (lists.size() != queries.size()) {
     throw FileError(lists.path(),

@@ -85,12 +85,13 @@ Planes planes_for(const VectorSet& base, const PlaneOptions& options, const Prog
   const auto random_normals = [&] {
     return gaussian_matrix(static_cast<Eigen::Index>(base.dimensions()), plane_count, options.seed);
   };
-  if (options.kind == PlaneKind::random) return {options.kind, options.seed, quantised_normals(random_normals())};
+  if (options.kind == PlaneKind::random)
+    return {options.kind, options.seed, quantised_normals(random_normals())};
 
   const CentredSample sample = sample_of(base, progress);
   Planes planes{options.kind, options.seed,
                 quantised_normals(options.kind == PlaneKind::itq ? itq_normals(sample, options.seed, progress)
-                                                             : random_normals())};
+                                                                 : random_normals())};
   for (std::size_t plane = 0; plane < plane_count; ++plane)
     planes.thresholds.at(plane) =
         projection(sample.mean.data(), planes.normal(plane).data(), base.dimensions());

@@ -2,7 +2,8 @@
 
 namespace urchin::hash {
 
-WeightedHamming::WeightedHamming(Code origin, const std::array<double, plane_count>& weights) : origin_(origin) {
+WeightedHamming::WeightedHamming(Code origin, const std::array<double, plane_count>& weights)
+    : origin_(origin) {
   for (std::size_t bit = 0; bit < plane_count; ++bit) {
     auto& sums = sums_.at(bit / 8);
     const std::size_t lower = std::size_t{1} << (bit % 8);

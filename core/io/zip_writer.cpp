@@ -2,10 +2,10 @@
 
 #include "core/io/zip_writer.hpp"
 
+#include <cstdint>
+
 #include <libdeflate.h>
 #include <tbb/parallel_for.h>
-
-#include <cstdint>
 
 namespace urchin {
 namespace {

@@ -49,9 +49,11 @@ Reached neighbourhood_of(const Graph& graph, std::uint32_t centre) {
     if (std::abs(node.depth) == farthest) continue;
     const auto out = graph.from(node.state);
     const auto in = graph.incoming.to(node.state);
-    for (const Transition& step : out.first(node.depth >= 0 ? std::min(out.size(), most_transitions_followed) : 0))
+    for (const Transition& step :
+         out.first(node.depth >= 0 ? std::min(out.size(), most_transitions_followed) : 0))
       add(step.target, node.depth + 1);
-    for (const std::uint32_t index : in.first(node.depth <= 0 ? std::min(in.size(), most_transitions_followed) : 0))
+    for (const std::uint32_t index :
+         in.first(node.depth <= 0 ? std::min(in.size(), most_transitions_followed) : 0))
       add(graph.marks.transitions[index].source, node.depth - 1);
   }
   return reached;

@@ -20,10 +20,12 @@ constexpr uint32_t nothing = 0xFFFFFFFF;
 /// Each block's states lie together, the marked ones first. New blocks get the next numbers.
 class Partition {
  public:
-  explicit Partition(std::span<const uint32_t> representatives) : states_(representatives.size()), entries_(representatives.size()) {
+  explicit Partition(std::span<const uint32_t> representatives)
+      : states_(representatives.size()), entries_(representatives.size()) {
     for (uint32_t state = 0; state < representatives.size(); ++state) {
       if (representatives[state] == state) blocks_.push_back({0, 0, 0});
-      const uint32_t block = representatives[state] == state ? count() - 1 : entries_[representatives[state]].block;
+      const uint32_t block =
+          representatives[state] == state ? count() - 1 : entries_[representatives[state]].block;
       entries_[state] = {block, blocks_[block].end++};
     }
     uint32_t first = 0;
@@ -130,7 +132,7 @@ class PaigeTarjan {
     uint32_t label = 0;
     uint32_t count = 0;
     uint32_t into_splitter = nothing;  ///< Counts those of them that lead into the block that is leaving.
-    uint32_t next = nothing;  ///< Among the noted ones of its label.
+    uint32_t next = nothing;           ///< Among the noted ones of its label.
   };
 
   uint32_t counter_like(const Counter& other) {

@@ -1,9 +1,9 @@
 #include "core/project/contents.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <cmath>
+
+#include <tbb/parallel_for.h>
 
 #include "core/cloud/subset.hpp"
 #include "core/error.hpp"
@@ -99,10 +99,12 @@ cloud::PointCloud without_deleted(cloud::PointCloud cloud, const Item& item, Not
 }
 
 Field edited_confidence(const Item& item, const Progress& progress) {
-  if (!item.normals || !item.normals->confidence) throw Error("there is no confidence until normals are oriented");
+  if (!item.normals || !item.normals->confidence)
+    throw Error("there is no confidence until normals are oriented");
   const bool answered = item.seen_from != cloud::SeenFrom::unknown;
-  const Column& stored = answered ? item.normals->answers.at(item.seen_from == cloud::SeenFrom::inside ? 0 : 1)
-                                  : *item.normals->confidence;
+  const Column& stored = answered
+                             ? item.normals->answers.at(item.seen_from == cloud::SeenFrom::inside ? 0 : 1)
+                             : *item.normals->confidence;
   const Field& computed = stored.values(progress);
   const cloud::PointCloud normals =
       item.chosen.empty() ? cloud::PointCloud() : fields_named(item, cloud::normal_names, progress);
@@ -120,7 +122,8 @@ Field edited_confidence(const Item& item, const Progress& progress) {
 Item with_all_extras(Item item, Notes& notes) {
   if (!item.normals) return item;
   for (const auto& extra : {item.normals->component, item.normals->confidence, item.normals->curvature}) {
-    if (extra && std::ranges::count(item.columns, extra->serial(), &Column::serial) == 0) item.add(*extra, notes);
+    if (extra && std::ranges::count(item.columns, extra->serial(), &Column::serial) == 0)
+      item.add(*extra, notes);
   }
   return item;
 }

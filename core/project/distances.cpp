@@ -30,8 +30,8 @@ std::vector<Finding> NearestReport::findings() const {
       {"reference", counted(reference_points, "point") + " in " + counted(dimensions, "dimension")},
       {"query", counted(query_points, "point")}};
   if (statistics.count > 0) {
-    lines.push_back({"nearest distance", std::format("mean {:.6g}, RMS {:.6g}, maximum {:.6g}", statistics.mean,
-                                                     statistics.rms, statistics.maximum)});
+    lines.push_back({"nearest distance", std::format("mean {:.6g}, RMS {:.6g}, maximum {:.6g}",
+                                                     statistics.mean, statistics.rms, statistics.maximum)});
     if (is_signed) lines.push_back({"signed mean", std::format("{:+.6g}", statistics.signed_mean)});
   }
   if (parts > 1) lines.push_back({"parts", grouped(parts)});
@@ -59,9 +59,9 @@ nearest::Matches exported_matches(const Item& item, const Item* reference) {
   if (!recorded) throw Error("the nearest points were not recorded");
   if (item.kept_rows() == 0) throw Error("every point has been deleted");
   const std::vector<std::uint32_t> numbers =
-      reference == nullptr
-          ? std::vector<std::uint32_t>()
-          : cloud::new_row_numbers(reference->rows(), reference->deleted.complement(reference->rows()).rows());
+      reference == nullptr ? std::vector<std::uint32_t>()
+                           : cloud::new_row_numbers(reference->rows(),
+                                                    reference->deleted.complement(reference->rows()).rows());
   nearest::Matches matches;
   if (distances.type == ScalarType::float32) matches.options.precision = nearest::Precision::single;
   for (const std::uint32_t row : item.deleted.complement(item.rows()).rows()) {

@@ -28,8 +28,8 @@ struct NearestReport {
 /// Of the points that are not deleted.
 [[nodiscard]] nearest::Statistics distance_statistics(const Item& item);
 
-/// A line for each point that is not deleted, with the rows of both clouds counted as their exports have them.
-/// `reference` may be null if it was not in the project.
+/// A line for each point that is not deleted, with the rows of both clouds counted as their exports have
+/// them. `reference` may be null if it was not in the project.
 [[nodiscard]] nearest::Matches exported_matches(const Item& item, const Item* reference);
 
 /// A warning if both name a coordinate system, and not the same; else empty.

@@ -16,8 +16,8 @@ cloud::PointCloud exported_rows(Item item, const RowSet& rows, const Progress& p
   return exported_cloud(item, progress, notes);
 }
 
-cloud::PointCloud exported_graph(const Item& item, std::vector<cloud::RowLink> links, const Progress& progress,
-                                 Notes& notes) {
+cloud::PointCloud exported_graph(const Item& item, std::vector<cloud::RowLink> links,
+                                 const Progress& progress, Notes& notes) {
   if (!item.deleted.empty()) {
     const std::vector<std::uint32_t> numbers =
         cloud::new_row_numbers(item.rows(), item.deleted.complement(item.rows()).rows());

@@ -11,7 +11,8 @@ namespace urchin::project {
 [[nodiscard]] cloud::PointCloud exported_cloud(const Item& item, const Progress& progress, Notes& notes);
 
 /// The same for some of its rows.
-[[nodiscard]] cloud::PointCloud exported_rows(Item item, const RowSet& rows, const Progress& progress, Notes& notes);
+[[nodiscard]] cloud::PointCloud exported_rows(Item item, const RowSet& rows, const Progress& progress,
+                                              Notes& notes);
 
 /// The same with those of the `links` whose two ends are left, as `GraphWriter` takes them.
 [[nodiscard]] cloud::PointCloud exported_graph(const Item& item, std::vector<cloud::RowLink> links,

@@ -65,7 +65,8 @@ std::shared_ptr<const Item> with_previous_normals(const History& history, const 
   for (std::size_t place = history.place(); place-- > 0;) {
     auto earlier = history.versions()[place].find(item.id);
     if (!earlier || !same_positions(*earlier, item)) break;
-    if (earlier->normals != item.normals) return earlier->normals || !earlier->chosen.empty() ? earlier : nullptr;
+    if (earlier->normals != item.normals)
+      return earlier->normals || !earlier->chosen.empty() ? earlier : nullptr;
   }
   return nullptr;
 }
@@ -73,7 +74,8 @@ std::shared_ptr<const Item> with_previous_normals(const History& history, const 
 std::shared_ptr<const Item> with_file_normals(const History& history, const Item& item) {
   for (std::size_t place = 0; place <= history.place(); ++place) {
     auto first = history.versions()[place].find(item.id);
-    if (first && same_positions(*first, item)) return !first->normals && first->has_normals() ? first : nullptr;
+    if (first && same_positions(*first, item))
+      return !first->normals && first->has_normals() ? first : nullptr;
   }
   return nullptr;
 }

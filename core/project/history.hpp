@@ -34,7 +34,8 @@ class History {
   std::size_t most_bytes_;
 };
 
-// Earlier versions of an item, in the same place, whose normals it can be compared with. Null if none is kept.
+// Earlier versions of an item, in the same place, whose normals it can be compared with. Null if none is
+// kept.
 
 /// With the normals that its last computation replaced, if those had been computed or mended.
 [[nodiscard]] std::shared_ptr<const Item> with_previous_normals(const History& history, const Item& item);

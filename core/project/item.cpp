@@ -1,10 +1,10 @@
 #include "core/project/item.hpp"
 
-#include <xxhash.h>
-
 #include <algorithm>
 #include <cmath>
 #include <format>
+
+#include <xxhash.h>
 
 #include "core/project/contents.hpp"
 #include "core/text.hpp"
@@ -35,7 +35,8 @@ std::string Item::add(const Column& column, Notes& notes) {
   std::string unused = column.name();
   while (std::ranges::count(columns, unused, &Column::name) > 0) unused += '_';
   if (unused != column.name())
-    notes.push_back("The input's " + column.name() + " is kept, and the computed one is called " + unused + ".");
+    notes.push_back("The input's " + column.name() + " is kept, and the computed one is called " + unused +
+                    ".");
   columns.push_back(column.renamed(unused));
   return unused;
 }
@@ -69,7 +70,8 @@ Item item_of(cloud::PointCloud cloud, Source source) {
 }
 
 Item item_of(const cloud::Sample& sample) {
-  Item item = item_of(cloud::cloud_from_positions(sample.generate(sample.points).positions), {sample.id, true});
+  Item item =
+      item_of(cloud::cloud_from_positions(sample.generate(sample.points).positions), {sample.id, true});
   item.name = sample.title;
   return item;
 }
@@ -80,13 +82,15 @@ std::filesystem::path suggested_path(const Item& item) {
   std::ranges::replace(name, '/', '-');
   // "scan.ply (2)" gives "scan (2)".
   const std::string extension = item.source.path.extension().string();
-  if (const std::size_t place = name.rfind(extension); place != std::string::npos) name.erase(place, extension.size());
+  if (const std::size_t place = name.rfind(extension); place != std::string::npos)
+    name.erase(place, extension.size());
   return item.source.path.parent_path() / name;
 }
 
 std::string crs_name(const Item& item) {
   std::string_view name = item.header.crs;
-  if (const std::size_t quote = name.find('"'); quote != std::string_view::npos) name.remove_prefix(quote + 1);
+  if (const std::size_t quote = name.find('"'); quote != std::string_view::npos)
+    name.remove_prefix(quote + 1);
   return printable(name.substr(0, std::min<std::size_t>(name.find('"'), 80)));
 }
 

@@ -9,13 +9,13 @@
 #include <vector>
 
 #include "core/cloud/formats.hpp"
+#include "core/cloud/graph_settings.hpp"
 #include "core/cloud/normals_options.hpp"
 #include "core/cloud/point_cloud.hpp"
+#include "core/cloud/samples.hpp"
 #include "core/project/column.hpp"
 #include "core/project/row_set.hpp"
 #include "core/project/transform.hpp"
-#include "core/cloud/graph_settings.hpp"
-#include "core/cloud/samples.hpp"
 
 namespace urchin::project {
 
@@ -52,7 +52,7 @@ struct DistancesRecord {
   ItemId reference = no_item;  ///< `no_item` if that was a file outside the project.
   std::string reference_name{};
   bool is_signed = false;
-  Transform transform{};  ///< The item's, at that time.
+  Transform transform{};                ///< The item's, at that time.
   std::vector<std::string> fields{};    ///< The names of the distance fields, nearest first.
   std::optional<Column> nearest_row{};  ///< uint32: the reference's row, or `nearest::no_match`.
 };

@@ -1,11 +1,11 @@
 #include "core/project/json_text.hpp"
 
-#include <utf8proc.h>
-
 #include <charconv>
 #include <format>
 #include <set>
 #include <vector>
+
+#include <utf8proc.h>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -14,8 +14,8 @@ namespace urchin::project {
 namespace {
 
 bool is_utf8(std::string_view bytes) {
-  return utf8proc_decompose(reinterpret_cast<const utf8proc_uint8_t*>(bytes.data()), std::ssize(bytes), nullptr,
-                            0, {}) >= 0;
+  return utf8proc_decompose(reinterpret_cast<const utf8proc_uint8_t*>(bytes.data()), std::ssize(bytes),
+                            nullptr, 0, {}) >= 0;
 }
 
 }  // namespace

@@ -7,7 +7,8 @@
 
 #include "core/project/project.hpp"
 
-// A project as one JSON document, the manifest, and the arrays that it names. docs/projects.md has the format.
+// A project as one JSON document, the manifest, and the arrays that it names. docs/projects.md has the
+// format.
 
 namespace urchin::project {
 

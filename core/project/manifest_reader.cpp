@@ -179,22 +179,22 @@ class ManifestReader {
 
   Table read_table(const Json& json) {
     Table table{bytes_of_json(json.at("name")), count_at(json, "rows", 0xFFFFFFFF)};
-    for (const Json& field : list_at(json, "fields")) table.fields.push_back(read_column(field, table.rows).field());
+    for (const Json& field : list_at(json, "fields"))
+      table.fields.push_back(read_column(field, table.rows).field());
     return table;
   }
 
   std::shared_ptr<const NormalsRecord> read_normals(const Json& json, std::size_t rows) {
     const Json& graph = json.at("graph");
-    NormalsRecord record{
-        .step = step_at(json),
-        .graph = {static_cast<std::uint32_t>(count_at(graph, "k", cloud::k_range.maximum)),
-                  graph.at("merges_duplicates"), graph.at("models_noise"), graph.at("automatic_k"),
-                  graph.at("one_sided")},
-        .oriented = json.at("oriented"),
-        .left_out = rows_at(json, "left_out", rows),
-        .component = column_at(json, "component", rows, ScalarType::int32),
-        .confidence = column_at(json, "confidence", rows, ScalarType::float32),
-        .curvature = column_at(json, "curvature", rows, ScalarType::float32)};
+    NormalsRecord record{.step = step_at(json),
+                         .graph = {static_cast<std::uint32_t>(count_at(graph, "k", cloud::k_range.maximum)),
+                                   graph.at("merges_duplicates"), graph.at("models_noise"),
+                                   graph.at("automatic_k"), graph.at("one_sided")},
+                         .oriented = json.at("oriented"),
+                         .left_out = rows_at(json, "left_out", rows),
+                         .component = column_at(json, "component", rows, ScalarType::int32),
+                         .confidence = column_at(json, "confidence", rows, ScalarType::float32),
+                         .curvature = column_at(json, "curvature", rows, ScalarType::float32)};
     require(record.graph.k >= cloud::k_range.minimum, "the graph has too few neighbours");
     for (const Json& pin : list_at(json, "pins")) {
       const std::array<float, 3> normal = pin.at("normal");
@@ -235,13 +235,14 @@ class ManifestReader {
   Item read_item(const Json& json) {
     require(json.at("kind") == "cloud", "an item is not a cloud");
     const Json& source = json.at("source");
-    Item item{.id = id_at(json, "id"),
-              .name = bytes_of_json(json.at("name")),
-              .source = {bytes_of_json(source.at("path")), source.at("sample"), {texts_at(source, "columns")}},
-              .header = read_header(json),
-              .transform = transform_at(json, "transform"),
-              .normals_transform = transform_at(json, "normals_transform"),
-              .revision = count_at(json, "revision", step_count_)};
+    Item item{
+        .id = id_at(json, "id"),
+        .name = bytes_of_json(json.at("name")),
+        .source = {bytes_of_json(source.at("path")), source.at("sample"), {texts_at(source, "columns")}},
+        .header = read_header(json),
+        .transform = transform_at(json, "transform"),
+        .normals_transform = transform_at(json, "normals_transform"),
+        .revision = count_at(json, "revision", step_count_)};
     const std::size_t rows = item.rows();
     for (const Json& field : list_at(json, "fields")) item.columns.push_back(read_column(field, rows));
     static_cast<void>(fields_named(item, cloud::position_names).coordinates());

@@ -42,7 +42,8 @@ Json json_of_las(const cloud::LasHeader& las) {
 
 Json json_of_scan(const cloud::Scan& scan) {
   Json json{{"first_row", scan.first_row}, {"rows", scan.rows}, {"grid_width", scan.grid_width}};
-  if (scan.sensor) json["sensor"] = {{"position", scan.sensor->position}, {"rotation", scan.sensor->rotation}};
+  if (scan.sensor)
+    json["sensor"] = {{"position", scan.sensor->position}, {"rotation", scan.sensor->rotation}};
   return json;
 }
 
@@ -74,8 +75,10 @@ class ManifestWriter {
     Json& stored = known->second;
     if (is_new) {
       std::string stem = column.name().substr(0, 40);
-      std::ranges::replace_if(stem, [](unsigned char letter) { return letter > 127 || std::isalnum(letter) == 0; }, '_');
-      stem = std::to_string(numbers_ == ArrayNumbers::by_serial ? column.serial() : arrays_.size()) + '-' + stem;
+      std::ranges::replace_if(
+          stem, [](unsigned char letter) { return letter > 127 || std::isalnum(letter) == 0; }, '_');
+      stem =
+          std::to_string(numbers_ == ArrayNumbers::by_serial ? column.serial() : arrays_.size()) + '-' + stem;
       stored["array"] = arrays_.emplace_back(stem + ".npy", column).name;
       if (field.list) stored["list"] = json_of(*field.list, stem + "-starts.npy");
     }

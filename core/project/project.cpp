@@ -34,7 +34,8 @@ const Item& Project::choose(std::string_view name, std::string_view flag) const 
   if (items.empty()) throw Error("the project has no clouds");
   if (name.empty() && items.size() == 1) return *items.front();
   if (name.empty())
-    throw Error("there are " + grouped(items.size()) + " clouds, so choose one with " + std::string(flag) + ": " + names_in(*this));
+    throw Error("there are " + grouped(items.size()) + " clouds, so choose one with " + std::string(flag) +
+                ": " + names_in(*this));
   if (const auto item = find(name)) return *item;
   throw Error("no cloud is called " + excerpt(name) + "; the project has " + names_in(*this));
 }

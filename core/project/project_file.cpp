@@ -81,13 +81,14 @@ std::string read_manifest(const std::filesystem::path& path) {
   }
 }
 
-std::vector<Field> read_archived_arrays(const std::filesystem::path& path, const std::vector<std::string>& names,
-                                        const Progress& progress) {
+std::vector<Field> read_archived_arrays(const std::filesystem::path& path,
+                                        const std::vector<std::string>& names, const Progress& progress) {
   tbb::enumerable_thread_specific<Archive> archives([&] { return open_archive(path); });
   std::vector<Field> fields(names.size());
   tbb::parallel_for(std::size_t{0}, names.size(), [&](std::size_t index) {
     ArchivedFile file(archives.local(), names[index]);
-    fields[index] = read_array(file.size(), [&file](std::span<char> target) { file.read_next(target); }, progress);
+    fields[index] =
+        read_array(file.size(), [&file](std::span<char> target) { file.read_next(target); }, progress);
   });
   return fields;
 }

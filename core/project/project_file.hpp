@@ -19,7 +19,8 @@ void write_project(OutputFile& file, const SavedProject& saved, const Progress& 
 [[nodiscard]] SavedProject read_project(const std::filesystem::path& path, const Progress& progress);
 
 /// A project file, or a project of the one cloud in any other file. `notes` gains the reader's.
-[[nodiscard]] SavedProject read_as_project(const std::filesystem::path& path, const cloud::ReadOptions& reading,
-                                           const Progress& progress, Notes& notes);
+[[nodiscard]] SavedProject read_as_project(const std::filesystem::path& path,
+                                           const cloud::ReadOptions& reading, const Progress& progress,
+                                           Notes& notes);
 
 }  // namespace urchin::project

@@ -17,7 +17,8 @@ void write_whole(const std::filesystem::path& folder, const ZipEntry& entry) {
   file.commit();
 }
 
-Field read_kept_array(const std::filesystem::path& folder, const std::string& name, const Progress& progress) {
+Field read_kept_array(const std::filesystem::path& folder, const std::string& name,
+                      const Progress& progress) {
   const InputFile file(folder / std::filesystem::path(name).filename());
   std::size_t done = 0;
   const auto read_next = [&](std::span<char> target) {

@@ -11,7 +11,8 @@ namespace urchin::project {
 
 /// Brings the folder up to date. At every moment it holds one whole version, or none yet. Only this process
 /// may have written to it.
-void keep_for_recovery(const std::filesystem::path& folder, const SavedProject& saved, const Progress& progress);
+void keep_for_recovery(const std::filesystem::path& folder, const SavedProject& saved,
+                       const Progress& progress);
 
 [[nodiscard]] bool holds_project(const std::filesystem::path& folder);
 

@@ -1,10 +1,10 @@
 #include "core/project/transform.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+
+#include <tbb/parallel_for.h>
 
 namespace urchin::project {
 namespace {
@@ -50,7 +50,8 @@ std::array<double, 4> turned_rotation(const std::array<double, 4>& rotation, con
        {c[0] - a[2], a[1] + b[0], 1 - a[0] + b[1] - c[2], b[2] + c[1]},
        {a[1] - b[0], a[2] + c[0], b[2] + c[1], 1 - a[0] - b[1] + c[2]}}};
   std::size_t best = 0;
-  for (std::size_t part = 1; part < 4; ++part) best = multiples[part][part] > multiples[best][best] ? part : best;
+  for (std::size_t part = 1; part < 4; ++part)
+    best = multiples[part][part] > multiples[best][best] ? part : best;
   std::array<double, 4> turned = multiples[best];
   for (double& part : turned) part /= 2 * std::sqrt(multiples[best][best]);
   return turned;

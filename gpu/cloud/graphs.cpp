@@ -75,8 +75,9 @@ std::vector<RowLink> download_graph(const NormalsResult& result, Graph graph, co
 
 std::vector<RowLink> download_graph(const Model& model, Graph graph, const Progress& progress) {
   const LinkedPoints cloud{model.rows, model.points, model.duplicates};
-  return graph == Graph::neighbours ? neighbour_links(cloud, model.neighbourhood(progress)->neighbours, progress)
-                                    : tree_links(cloud, model.has_regions() ? &model.forest : nullptr, progress);
+  return graph == Graph::neighbours
+             ? neighbour_links(cloud, model.neighbourhood(progress)->neighbours, progress)
+             : tree_links(cloud, model.has_regions() ? &model.forest : nullptr, progress);
 }
 
 }  // namespace urchin::cloud

@@ -11,13 +11,15 @@ namespace {
 /// By their distances, which needs no table of neighbours. Those that are deleted are left out.
 std::vector<Vec3> neighbours_of(const Draft& draft, std::uint32_t slot) {
   const Model& model = *draft.model;
-  const RawVector<std::uint32_t> slots = URCHIN_DISPATCH(model.device(), slots_around, model, slot).download();
+  const RawVector<std::uint32_t> slots =
+      URCHIN_DISPATCH(model.device(), slots_around, model, slot).download();
   // Any number may tie for the last place, as on a grid.
   const std::size_t looked_at = std::min<std::size_t>(slots.size(), std::size_t{4} * model.neighbour_count);
   std::vector<std::pair<Point, bool>> around;
   around.reserve(looked_at);
   for (const std::uint32_t other : std::span(slots).first(looked_at))
-    around.emplace_back(model.points.download_at(other), mark::has(draft.marks->download_at(other), mark::deleted));
+    around.emplace_back(model.points.download_at(other),
+                        mark::has(draft.marks->download_at(other), mark::deleted));
   std::ranges::sort(around, {}, [centre = model.points.download_at(slot).position](const auto& entry) {
     return std::pair(squared_distance(centre, entry.first.position), entry.first.row);
   });

@@ -55,9 +55,10 @@ void gather_fields(Model& model, const HostCloud& cloud) {
   const auto by_slot = [&model](std::span<const float> by_row) {
     return by_row.empty() ? Buffer<float>() : values_by_slot(model, by_row);
   };
-  model.planes = model.has_normals ? URCHIN_DISPATCH(device, planes_with, vectors_by_slot(model, cloud.normals),
-                                                     by_slot(cloud.curvature))
-                                   : URCHIN_DISPATCH(device, guess_planes, model.points);
+  model.planes = model.has_normals
+                     ? URCHIN_DISPATCH(device, planes_with, vectors_by_slot(model, cloud.normals),
+                                       by_slot(cloud.curvature))
+                     : URCHIN_DISPATCH(device, guess_planes, model.points);
   model.confidence = by_slot(cloud.confidence);
   model.answers = {by_slot(cloud.answers[0]), by_slot(cloud.answers[1])};
 }
@@ -67,9 +68,9 @@ template <Backend B>
 void span_and_rate(Model& model, const GraphSettings& settings, const Progress& progress) {
   const auto neighbourhood = model.neighbourhood(progress);
   const Evidence& evidence = *neighbourhood->evidence;
-  Buffer<Plane> planes = settings.automatic_k
-                             ? copy_planes<B>(evidence.surface.planes)
-                             : fit_planes<B>(model.device(), model.points, neighbourhood->neighbours, progress);
+  Buffer<Plane> planes =
+      settings.automatic_k ? copy_planes<B>(evidence.surface.planes)
+                           : fit_planes<B>(model.device(), model.points, neighbourhood->neighbours, progress);
   model.forest = span_and_align<B>(model.points, neighbourhood->neighbours, planes, progress);
   if (!model.confidence.empty()) return;
   const Signs signs = signs_of<B>(evidence.surface, model.planes);
@@ -86,7 +87,8 @@ void Model::require_regions() const {
 std::shared_ptr<const Neighbourhood> Model::neighbourhood(const Progress& progress) const {
   if (!graph) throw Error("the neighbours have not been found");
   const std::scoped_lock lock(cache_mutex_);
-  if (!cache_) cache_ = find_neighbourhood(points, rows, *graph, oriented ? WithVotes::yes : WithVotes::no, progress);
+  if (!cache_)
+    cache_ = find_neighbourhood(points, rows, *graph, oriented ? WithVotes::yes : WithVotes::no, progress);
   return cache_;
 }
 
@@ -100,8 +102,8 @@ std::unique_ptr<Model> model_of(Device& device, const HostCloud& cloud, const Pr
   auto model = ordered_points(device, cloud, progress);
   gather_fields(*model, cloud);
   if (!cloud.components.empty()) {
-    model->forest.components =
-        URCHIN_DISPATCH(device, gather_numbers, *model, Buffer<std::uint32_t>::to_read(device, cloud.components));
+    model->forest.components = URCHIN_DISPATCH(device, gather_numbers, *model,
+                                               Buffer<std::uint32_t>::to_read(device, cloud.components));
   }
   progress.throw_if_cancelled();
   prepare_to_draw(*model, URCHIN_DISPATCH(device, guess_reaches, model->points), 6);
@@ -119,7 +121,8 @@ std::unique_ptr<Model> analyse(Device& device, const HostCloud& cloud, const Gra
   device.require_memory(analysis_memory(cloud.positions.size(), settings));
   auto model = ordered_points(device, cloud, progress);
   if (settings.merges_duplicates)
-    model->duplicates = URCHIN_DISPATCH(device, remove_duplicates, device, model->points, std::move(pinned_rows));
+    model->duplicates =
+        URCHIN_DISPATCH(device, remove_duplicates, device, model->points, std::move(pinned_rows));
   gather_fields(*model, cloud);
   model->graph = settings;
   if (model->oriented) URCHIN_DISPATCH(device, span_and_rate, *model, settings, progress);
@@ -140,7 +143,8 @@ std::unique_ptr<Model> model_of(NormalsResult result, const Progress& progress) 
   model->planes = std::move(result.planes);
   model->confidence = std::move(result.confidence);
   model->computed = model->has_normals = true;
-  model->faces_scanner = result.reasoning && (result.reasoning->inward || result.reasoning->sensor_points > 0);
+  model->faces_scanner =
+      result.reasoning && (result.reasoning->inward || result.reasoning->sensor_points > 0);
   const auto neighbourhood = std::make_shared<Neighbourhood>(std::move(result.neighbours), result.evidence);
   if (result.forest) {
     model->oriented = true;

@@ -44,7 +44,7 @@ class Model {
   /// From a job or from the file. Otherwise the planes are rough guesses, fit only to shade by.
   bool has_normals = false;
   bool computed = false;
-  bool oriented = false;  ///< The normals have sides.
+  bool oriented = false;       ///< The normals have sides.
   bool faces_scanner = false;  ///< The job that has just run turned them inward, or towards sensors.
 
   gpu::Buffer<float> radii;     ///< Of a disc that covers a point's share of the surface.
@@ -72,7 +72,8 @@ class Model {
   [[nodiscard]] bool has_answers() const { return !answers.front().empty(); }
 
   /// From the cache, which this fills if need be. Throws unless the model is analysed.
-  [[nodiscard]] std::shared_ptr<const Neighbourhood> neighbourhood(const Progress& progress = Progress()) const;
+  [[nodiscard]] std::shared_ptr<const Neighbourhood> neighbourhood(
+      const Progress& progress = Progress()) const;
   /// Null empties the cache.
   void cache(std::shared_ptr<const Neighbourhood> neighbourhood) const;
 
@@ -104,7 +105,8 @@ struct HostCloud {
 /// An analysed model: finds the neighbours, the forest and the patches for normals as they are.
 [[nodiscard]] std::unique_ptr<Model> analyse(gpu::Device& device, const HostCloud& cloud,
                                              const GraphSettings& settings,
-                                             std::vector<std::uint32_t> pinned_rows, const Progress& progress);
+                                             std::vector<std::uint32_t> pinned_rows,
+                                             const Progress& progress);
 
 /// An analysed model from what a job has just left on its device, which saves most of that work.
 [[nodiscard]] std::unique_ptr<Model> model_of(NormalsResult result, const Progress& progress);

@@ -20,8 +20,8 @@ std::shared_ptr<const Neighbourhood> find_neighbourhood(const Buffer<Point>& poi
   const auto found = std::make_shared<Neighbourhood>();
   gpu::dispatch(device, [&]<Backend B> {
     // A tree only reads its points.
-    const SpatialTree tree =
-        build_tree<B>(device, Buffer<Point>::borrow(device, {const_cast<Point*>(points.data()), points.size()}), rows);
+    const SpatialTree tree = build_tree<B>(
+        device, Buffer<Point>::borrow(device, {const_cast<Point*>(points.data()), points.size()}), rows);
     found->neighbours = find_neighbours<B>(device, tree, settings.k, Search::tuned, progress);
     if (votes == WithVotes::no) return;
 
@@ -29,9 +29,10 @@ std::shared_ptr<const Neighbourhood> find_neighbourhood(const Buffer<Point>& poi
     if (settings.models_noise && settings.k < voters)
       more_voters = find_neighbours<B>(device, tree, voters, Search::tuned, progress);
     const Neighbours& voting = more_voters ? *more_voters : found->neighbours;
-    Surface surface = settings.models_noise
-                          ? model_surface<B>(points, voting, nullptr, progress)
-                          : plain_surface<B>(points, voting, nullptr, fit_planes<B>(device, points, voting, progress));
+    Surface surface =
+        settings.models_noise
+            ? model_surface<B>(points, voting, nullptr, progress)
+            : plain_surface<B>(points, voting, nullptr, fit_planes<B>(device, points, voting, progress));
     Votes cast = cast_votes<B>(surface, settings.one_sided ? Walls::one_sided : Walls::two_sided, progress);
     found->evidence = std::make_shared<Evidence>(std::move(surface), std::move(cast), std::move(more_voters));
     found->evidence->attach(points, found->neighbours);

@@ -101,9 +101,7 @@ std::vector<Place> distinct_places(RawVector<Place> peaks, const Place& picked, 
 
 }  // namespace
 
-bool Shapes::describe(const Draft& other) const {
-  return have_same_edits(draft, other);
-}
+bool Shapes::describe(const Draft& other) const { return have_same_edits(draft, other); }
 
 ShapeRadii shape_radii(const Model& model) {
   if (model.tiles.empty()) return {1, 1, 1};
@@ -118,8 +116,7 @@ ShapeRadii shape_radii(const Model& model) {
 
 Shapes describe_shapes(const Draft& draft, float radius, Progress& progress) {
   const Model& model = *draft.model;
-  if (!model.oriented)
-    throw Error("shapes are measured from oriented normals, so compute those first");
+  if (!model.oriented) throw Error("shapes are measured from oriented normals, so compute those first");
   if (!std::isfinite(radius) || radius <= 0) throw Error("a shape's radius must be above zero, and finite");
   Device& device = model.device();
   constexpr std::size_t bytes_besides = 48;  // the code, the similarity, and a point of the thinned cloud

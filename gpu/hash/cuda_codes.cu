@@ -126,7 +126,7 @@ __device__ __forceinline__ int4 sums_over_limbs(const uint4 (&upper)[2], const u
 /// Settles the doubtful bits of a warp's quarters, one after another. The whole warp multiplies, since one
 /// lane would wait for each of its loads in turn, and the products are then added in order.
 __device__ __noinline__ unsigned with_exact_bits(PlaneView planes, const std::uint8_t* vectors, unsigned bits,
-                                         unsigned uncertain) {
+                                                 unsigned uncertain) {
   const unsigned lane = threadIdx.x % warp_size;
   for (unsigned waiting = __ballot_sync(~0U, uncertain != 0); waiting != 0;
        waiting = __ballot_sync(~0U, uncertain != 0)) {
@@ -161,7 +161,8 @@ struct Signs {
 
   __device__ void take(int first, int second) {
     surely_below = __funnelshift_l(second, __funnelshift_l(first, surely_below, 1), 1);
-    maybe_below = __funnelshift_l(second - 2 * error_bound, __funnelshift_l(first - 2 * error_bound, maybe_below, 1), 1);
+    maybe_below = __funnelshift_l(second - 2 * error_bound,
+                                  __funnelshift_l(first - 2 * error_bound, maybe_below, 1), 1);
   }
 };
 

@@ -137,15 +137,14 @@ template <>
 Buffer<Hit> select_least<gpu::this_backend>(const Distances& distances, uint32_t count) {
   Device& device = *distances.words.device();
   const Chunks chunks{distances.words.data(), distances.row_words,
-                            (distances.row_words + chunk_words - 1) / chunk_words};
+                      (distances.row_words + chunk_words - 1) / chunk_words};
   const std::size_t all = distances.rows() * chunks.in_row;
   Buffer<uint32_t> counts(device, all * bins);
   gpu::for_each_index(device, all, CountChunk{chunks, counts.data()});
-  const auto totals = gpu::tabulate<uint32_t>(device, distances.rows() * bins,
-                                              AccumulateBin{counts.data(), chunks.in_row});
+  const auto totals =
+      gpu::tabulate<uint32_t>(device, distances.rows() * bins, AccumulateBin{counts.data(), chunks.in_row});
   Buffer<Hit> hits(device, distances.rows() * count);
-  gpu::for_each_index(device, all,
-                      KeepFromChunk{chunks, counts.data(), totals.data(), count, hits.data()});
+  gpu::for_each_index(device, all, KeepFromChunk{chunks, counts.data(), totals.data(), count, hits.data()});
   return hits;
 }
 

@@ -44,7 +44,8 @@ DeviceMarks lay_out_marks<gpu::this_backend>(Buffer<Transition> transitions, uin
   const uint32_t* counts = marks.mark_count.data();
   marks.order = gpu::tabulate<uint32_t>(device, count, [=] URCHIN_PORTABLE(uint32_t index) {
     const uint32_t* const own = starts + offsets[steps[index].source];
-    return partition_point(counts[steps[index].source], [&](uint32_t rank) { return own[rank + 1] <= index; });
+    return partition_point(counts[steps[index].source],
+                           [&](uint32_t rank) { return own[rank + 1] <= index; });
   });
   marks.transitions = std::move(transitions);
   return marks;

@@ -8,13 +8,15 @@ namespace urchin::lts {
 using std::uint32_t;
 
 template <>
-Quotient quotient_by<gpu::this_backend>(const DeviceMarks& marks, const Buffer<uint32_t>& representative_buffer) {
+Quotient quotient_by<gpu::this_backend>(const DeviceMarks& marks,
+                                        const Buffer<uint32_t>& representative_buffer) {
   Device& device = marks.device();
   const uint32_t states = marks.states();
   const uint32_t* representatives = representative_buffer.data();
-  auto number_buffer = gpu::tabulate<uint32_t>(
-      device, std::size_t{states} + 1,
-      [=] URCHIN_PORTABLE(uint32_t state) { return state < states && representatives[state] == state ? 1U : 0U; });
+  auto number_buffer =
+      gpu::tabulate<uint32_t>(device, std::size_t{states} + 1, [=] URCHIN_PORTABLE(uint32_t state) {
+        return state < states && representatives[state] == state ? 1U : 0U;
+      });
   thrust::exclusive_scan(gpu::on(device), number_buffer.data(), number_buffer.end(), number_buffer.data());
   const uint32_t* numbers = number_buffer.data();
   Quotient quotient;
@@ -24,9 +26,10 @@ Quotient quotient_by<gpu::this_backend>(const DeviceMarks& marks, const Buffer<u
 
   const uint32_t* classes = quotient.classes.data();
   const Transition* steps = marks.transitions.data();
-  Buffer<uint32_t> chosen = gpu::indices_where(
-      device, marks.transitions.size(),
-      [=] URCHIN_PORTABLE(uint32_t index) { return representatives[steps[index].source] == steps[index].source; });
+  Buffer<uint32_t> chosen =
+      gpu::indices_where(device, marks.transitions.size(), [=] URCHIN_PORTABLE(uint32_t index) {
+        return representatives[steps[index].source] == steps[index].source;
+      });
   const uint32_t* of_representatives = chosen.data();
   auto lifted_buffer = gpu::tabulate<Transition>(device, chosen.size(), [=] URCHIN_PORTABLE(uint32_t place) {
     const Transition step = steps[of_representatives[place]];

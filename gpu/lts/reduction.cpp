@@ -57,7 +57,9 @@ Reduction reduce(Device& device, const System& system, Progress& progress, const
                            strategy.most_rounds.value_or(rounds_worth_trying(device, system)),
                            strategy.hash_mask, progress);
   });
-  const auto build_quotient = [&] { return URCHIN_DISPATCH(device, quotient_by, marks, refined.representatives); };
+  const auto build_quotient = [&] {
+    return URCHIN_DISPATCH(device, quotient_by, marks, refined.representatives);
+  };
   Quotient quotient;
   const bool is_bisimulation = refined.converged && progress.stage("quotient", [&] {
     quotient = build_quotient();

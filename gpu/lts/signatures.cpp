@@ -111,7 +111,8 @@ bool regroup(Buffer<uint64_t>& hash_buffer, uint64_t hash_mask, Buffer<uint32_t>
   uint32_t* representatives = representative_buffer.data();
   gpu::for_each_index(device, hash_buffer.size(), [=] URCHIN_PORTABLE(uint32_t state) {
     const auto representative = static_cast<uint32_t>(least[hashes[state]]);
-    if (representative != representatives[state] && gpu::load_shared(*changed) == 0) gpu::store_shared(*changed, 1);
+    if (representative != representatives[state] && gpu::load_shared(*changed) == 0)
+      gpu::store_shared(*changed, 1);
     representatives[state] = representative;
   });
   return changed_buffer.download_at(0) != 0;
@@ -127,13 +128,13 @@ Refinement refine<gpu::this_backend>(const DeviceMarks& marks, std::size_t most_
   Refinement refined{gpu::filled<uint32_t>(device, states, 0), Buffer<uint32_t>(device, states)};
   Buffer<uint64_t> hashes(device, states);
   const SignatureHasher hasher{marks.transitions.data(),
-                        marks.order.data(),
-                        marks.mark_count.data(),
-                        marks.mark_offset.data(),
-                        marks.slot_starts.data(),
-                        refined.representatives.data(),
-                        hashes.data(),
-                        refined.signature_sizes.data()};
+                               marks.order.data(),
+                               marks.mark_count.data(),
+                               marks.mark_offset.data(),
+                               marks.slot_starts.data(),
+                               refined.representatives.data(),
+                               hashes.data(),
+                               refined.signature_sizes.data()};
   const auto high_degree_buffer = gpu::tabulate<bool>(
       device, states, [=] URCHIN_PORTABLE(uint32_t state) { return hasher.has_high_degree(state); });
   const bool* high_degree = high_degree_buffer.data();
@@ -145,13 +146,15 @@ Refinement refine<gpu::this_backend>(const DeviceMarks& marks, std::size_t most_
   for (; refined.rounds < most_rounds && !refined.converged; ++refined.rounds) {
     progress.throw_if_cancelled();
     if (refined.rounds % 8 == 0) progress.advance(refined.rounds, most_rounds);
-    gpu::for_each_index(device, states,
-                        [=] URCHIN_PORTABLE(uint32_t state) { hasher.hash_signature(state, high_degree[state]); });
+    gpu::for_each_index(device, states, [=] URCHIN_PORTABLE(uint32_t state) {
+      hasher.hash_signature(state, high_degree[state]);
+    });
     if (!parallel_step_buffer.empty()) {
       auto keys = gpu::filled<uint64_t>(device, HashSet::size_for(parallel_step_buffer.size()), 0);
       const HashSet seen{keys.data(), keys.size() - 1};
-      gpu::for_each_index(device, parallel_step_buffer.size(),
-                          [=] URCHIN_PORTABLE(uint32_t place) { hasher.add_if_new(parallel_steps[place], seen); });
+      gpu::for_each_index(device, parallel_step_buffer.size(), [=] URCHIN_PORTABLE(uint32_t place) {
+        hasher.add_if_new(parallel_steps[place], seen);
+      });
     }
     refined.converged = !regroup(hashes, hash_mask, refined.representatives);
   }

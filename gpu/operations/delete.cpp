@@ -19,7 +19,8 @@ Declaration declare_delete() {
           .title = "Delete",
           .help = "Leave some rows of a cloud out of every later step and export",
           .make = make<Delete>,
-          .takes_rows = true, .instant = true};
+          .takes_rows = true,
+          .instant = true};
 }
 
 }  // namespace urchin::project

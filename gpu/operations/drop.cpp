@@ -6,7 +6,8 @@ namespace urchin::project {
 namespace {
 
 void drop_column(Item& item, std::string_view name) {
-  if (const Column* const column = item.find(name)) item.columns.erase(item.columns.begin() + (column - item.columns.data()));
+  if (const Column* const column = item.find(name))
+    item.columns.erase(item.columns.begin() + (column - item.columns.data()));
 }
 
 void drop_normals(Item& item) {
@@ -36,7 +37,8 @@ class Drop : public Operation {
       const Column* const column = before.find(name);
       if (column == nullptr) throw Error("the cloud has no field " + excerpt(name));
       const auto is_this = [&](std::string_view role) { return before.find(role) == column; };
-      if (std::ranges::any_of(cloud::position_names, is_this)) throw Error("a cloud cannot do without its coordinates");
+      if (std::ranges::any_of(cloud::position_names, is_this))
+        throw Error("a cloud cannot do without its coordinates");
       if (std::ranges::any_of(cloud::normal_names, is_this)) drop_normals(item);
       std::erase(item.columns, *column);
       if (item.distances && item.distances->fields.front() == column->name()) item.distances.reset();
@@ -53,7 +55,11 @@ class Drop : public Operation {
 }  // namespace
 
 Declaration declare_drop() {
-  return {.name = "drop", .title = "Drop Fields", .help = "Remove fields from a cloud", .make = make<Drop>, .instant = true};
+  return {.name = "drop",
+          .title = "Drop Fields",
+          .help = "Remove fields from a cloud",
+          .make = make<Drop>,
+          .instant = true};
 }
 
 }  // namespace urchin::project

@@ -19,7 +19,8 @@ Declaration declare_duplicate() {
   return {.name = "duplicate",
           .title = "Duplicate",
           .help = "Add a copy of a cloud to its project; the two share all that neither changes",
-          .make = make<Duplicate>, .instant = true};
+          .make = make<Duplicate>,
+          .instant = true};
 }
 
 }  // namespace urchin::project

@@ -32,8 +32,8 @@ class Face : public Operation {
     const RowSet turning = work.rows.those_where([&](std::size_t row) {
       double facing = 0;
       for (std::size_t axis = 0; axis < 3; ++axis) {
-        const double towards =
-            viewpoint_ ? (*viewpoint_)[axis] - position[axis]->at(row) : direction_.value_or(Position())[axis];
+        const double towards = viewpoint_ ? (*viewpoint_)[axis] - position[axis]->at(row)
+                                          : direction_.value_or(Position())[axis];
         facing += towards * normals.points.fields[axis]->at(row);
       }
       return has_row(flipped.data(), row) ? facing > 0 : facing < 0;
@@ -56,7 +56,8 @@ Declaration declare_face() {
           .title = "Face a Viewpoint",
           .help = "Turn over those normals of some rows that face away from a viewpoint",
           .make = make<Face>,
-          .takes_rows = true, .instant = true};
+          .takes_rows = true,
+          .instant = true};
 }
 
 }  // namespace urchin::project

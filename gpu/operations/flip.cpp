@@ -22,7 +22,8 @@ Declaration declare_flip() {
           .title = "Flip",
           .help = "Turn over the normals of some rows",
           .make = make<Flip>,
-          .takes_rows = true, .instant = true};
+          .takes_rows = true,
+          .instant = true};
 }
 
 }  // namespace urchin::project

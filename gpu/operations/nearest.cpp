@@ -10,8 +10,9 @@ namespace {
 
 /// Counted among all the reference's rows, so that they hold when more of those are deleted.
 Column nearest_rows_of(const nearest::Matches& matches, const Item& reference) {
-  const std::vector<std::uint32_t> kept =
-      reference.deleted.empty() ? std::vector<std::uint32_t>() : reference.deleted.complement(reference.rows()).rows();
+  const std::vector<std::uint32_t> kept = reference.deleted.empty()
+                                              ? std::vector<std::uint32_t>()
+                                              : reference.deleted.complement(reference.rows()).rows();
   Field field = Field::unwritten("nearest_row", ScalarType::uint32, matches.queries());
   for (std::size_t row = 0; row < matches.queries(); ++row) {
     const std::uint32_t match = matches.rows[row * matches.k()];
@@ -40,13 +41,16 @@ class Nearest : public Operation {
     const Item& reference = *work.reference;
     Progress& progress = work.context.progress;
     if (reference.kept_rows() == 0) throw Error("every point of the reference has been deleted");
-    if (const std::string note = note_on_coordinate_systems(item, reference); !note.empty()) work.notes.push_back(note);
+    if (const std::string note = note_on_coordinate_systems(item, reference); !note.empty())
+      work.notes.push_back(note);
 
     Notes on_faces;  // which are of no use here
-    const cloud::PointCloud surface = without_deleted(placed_surface(reference, progress), reference, on_faces);
+    const cloud::PointCloud surface =
+        without_deleted(placed_surface(reference, progress), reference, on_faces);
     const cloud::PointCloud query = placed_points(item);
-    const nearest::Matches matches = nearest::find_nearest(work.context.crew(), nearest::set_of(surface),
-                                                           nearest::set_of(query), options_, progress, work.notes);
+    const nearest::Matches matches =
+        nearest::find_nearest(work.context.crew(), nearest::set_of(surface), nearest::set_of(query), options_,
+                              progress, work.notes);
     DistancesRecord record{.step = work.step(),
                            .reference = reference.id,
                            .reference_name = reference.name,
@@ -58,8 +62,8 @@ class Nearest : public Operation {
         record.fields.push_back(item.add(Column(std::move(field)), work.notes));
       if (work.context.keeps_records) record.nearest_row = nearest_rows_of(matches, reference);
       item.distances = std::make_shared<const DistancesRecord>(record);
-      const NearestReport report{surface.size(), item.kept_rows(), 3, options_, matches.parts, record.is_signed,
-                                 distance_statistics(item)};
+      const NearestReport report{surface.size(),   item.kept_rows(),         3, options_, matches.parts,
+                                 record.is_signed, distance_statistics(item)};
       work.summary = report.summary();
       work.findings = report.findings();
     });

@@ -15,18 +15,22 @@ Relevance shown_if(bool shown, bool folded = false) {
 
 /// The pins that the item's last normals were not computed with.
 std::vector<cloud::Pin> new_pins(const Item& item, std::vector<cloud::Pin> pins) {
-  if (item.normals) std::erase_if(pins, [&](const cloud::Pin& pin) { return std::ranges::count(item.normals->pins, pin) > 0; });
+  if (item.normals)
+    std::erase_if(pins,
+                  [&](const cloud::Pin& pin) { return std::ranges::count(item.normals->pins, pin) > 0; });
   return pins;
 }
 
 /// Gives each row whose side the user chose `before` that side again. A new pin outranks such a choice.
-void keep_chosen_sides(const Item& before, const std::vector<cloud::Pin>& pins, Item& item, const Progress& progress) {
+void keep_chosen_sides(const Item& before, const std::vector<cloud::Pin>& pins, Item& item,
+                       const Progress& progress) {
   if (before.chosen.empty() || !before.has_normals()) return;
   const Table earlier = placed_normals(before, Flips::apply, progress).points;
   const Table computed = placed_normals(item, Flips::ignore, progress).points;
   const auto agreement = [&](std::size_t row) {
     double sum = 0;
-    for (std::size_t axis = 0; axis < 3; ++axis) sum += earlier.fields[axis]->at(row) * computed.fields[axis]->at(row);
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      sum += earlier.fields[axis]->at(row) * computed.fields[axis]->at(row);
     return sum;
   };
   const std::vector<cloud::Pin> outranking = new_pins(before, pins);
@@ -47,8 +51,9 @@ class Normals : public Operation {
         option_of(cloud::seen_from_parameter(options_.seen_from), shown_if(false, mode == automatic)),
         {.name = "viewpoint",
          .label = "Viewpoint",
-         .help = "A place where the scanner stood, in the cloud's coordinates; with the orientation viewpoint, "
-                 "every normal faces it",
+         .help =
+             "A place where the scanner stood, in the cloud's coordinates; with the orientation viewpoint, "
+             "every normal faces it",
          .form = "X,Y,Z",
          .take = [this](std::string_view text) { options_.viewpoint = cloud::parse_viewpoint(text); },
          .relevance = shown_if(mode == viewpoint, mode == automatic)},
@@ -67,7 +72,8 @@ class Normals : public Operation {
          .relevance = shown_if(mode == up, mode == automatic)},
         {.name = "pin",
          .label = "Pins",
-         .help = "Fix the normal of a row, counted from 0, as in 12:0,0,1; all that is connected to it follows",
+         .help =
+             "Fix the normal of a row, counted from 0, as in 12:0,0,1; all that is connected to it follows",
          .form = "INDEX:X,Y,Z",
          .take = [this](std::string_view text) { options_.pins.push_back(cloud::parse_pin(text)); },
          .repeats = true,
@@ -77,10 +83,14 @@ class Normals : public Operation {
          .label = "Extra fields",
          .help = "More fields to write: any of component,confidence,curvature",
          .form = "LIST",
-         .take = [this](std::string_view text) { std::ranges::copy(cloud::parse_extras(text), std::back_inserter(extras_)); },
+         .take =
+             [this](std::string_view text) {
+               std::ranges::copy(cloud::parse_extras(text), std::back_inserter(extras_));
+             },
          .repeats = true,
          .relevance = Relevance::hidden},
-        option_of(bind_parameter(sides_, "sides", "Chosen sides", "What becomes of a project's sides that were chosen by hand",
+        option_of(bind_parameter(sides_, "sides", "Chosen sides",
+                                 "What becomes of a project's sides that were chosen by hand",
                                  Choices{{"keep", "Keep"}, {"forget", "Forget"}}),
                   Relevance::hidden)};
   }
@@ -88,7 +98,8 @@ class Normals : public Operation {
   void validate() const override { cloud::validate(options_, extras_); }
 
   void prepare(Progress& progress) override {
-    if (options_.viewpoints) options_.viewpoints = cloud::read_viewpoints(options_.viewpoints->file, progress, notes_);
+    if (options_.viewpoints)
+      options_.viewpoints = cloud::read_viewpoints(options_.viewpoints->file, progress, notes_);
   }
 
   void apply(Work& work) const override {
@@ -112,11 +123,14 @@ class Normals : public Operation {
       move_sensors(known.scans, before.transform);
       guides = cloud::guides_for(known, *local, options);
     });
-    const cloud::Tables tables = context.keeps_records ? cloud::Tables::keep : context.keeps_job.value_or(cloud::Tables::drop);
-    cloud::NormalsResult result = cloud::compute_normals(context.crew(), local->points, options, tables, progress, guides);
+    const cloud::Tables tables =
+        context.keeps_records ? cloud::Tables::keep : context.keeps_job.value_or(cloud::Tables::drop);
+    cloud::NormalsResult result =
+        cloud::compute_normals(context.crew(), local->points, options, tables, progress, guides);
 
     work.notes = notes_;
-    std::ranges::move(cloud::notes_on(result, local->rounding, before.deleted.count()), std::back_inserter(work.notes));
+    std::ranges::move(cloud::notes_on(result, local->rounding, before.deleted.count()),
+                      std::back_inserter(work.notes));
     progress.stage("download", [&] {
       store_normals(result, extras_, work);
       if (sides_ == HandSides::keep) keep_chosen_sides(before, options.pins, work.item, progress);

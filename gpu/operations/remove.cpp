@@ -15,7 +15,11 @@ class Remove : public Operation {
 }  // namespace
 
 Declaration declare_remove() {
-  return {.name = "remove", .title = "Remove", .help = "Take a cloud out of its project", .make = make<Remove>, .instant = true};
+  return {.name = "remove",
+          .title = "Remove",
+          .help = "Take a cloud out of its project",
+          .make = make<Remove>,
+          .instant = true};
 }
 
 }  // namespace urchin::project

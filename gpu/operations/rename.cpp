@@ -30,7 +30,11 @@ class Rename : public Operation {
 }  // namespace
 
 Declaration declare_rename() {
-  return {.name = "rename", .title = "Rename", .help = "Rename a project's cloud", .make = make<Rename>, .instant = true};
+  return {.name = "rename",
+          .title = "Rename",
+          .help = "Rename a project's cloud",
+          .make = make<Rename>,
+          .instant = true};
 }
 
 }  // namespace urchin::project

@@ -20,7 +20,8 @@ class Side : public Operation {
     Item& item = work.item;
     if (!item.normals || item.normals->answers.empty()) {
       throw Error(
-          "the side of these normals was not left in doubt, so there is no answer to apply; compute them with "
+          "the side of these normals was not left in doubt, so there is no answer to apply; compute them "
+          "with "
           "seen-from instead");
     }
     const bool inside = seen_from_ == cloud::SeenFrom::inside;
@@ -44,7 +45,8 @@ Declaration declare_side() {
   return {.name = "side",
           .title = "Settle a Doubtful Side",
           .help = "Say where a project's cloud was scanned from, if its normals left that in doubt",
-          .make = make<Side>, .instant = true,
+          .make = make<Side>,
+          .instant = true,
           .needs_records = true};
 }
 

@@ -10,7 +10,8 @@ namespace {
 /// Finite numbers, parted by commas or blanks. Empty if there is anything else.
 std::vector<double> finite_numbers_in(std::string_view text) {
   std::string spaced(text);
-  std::ranges::replace_if(spaced, [](char letter) { return letter == ',' || letter == '\n' || letter == '\r'; }, ' ');
+  std::ranges::replace_if(
+      spaced, [](char letter) { return letter == ',' || letter == '\n' || letter == '\r'; }, ' ');
   std::vector<double> numbers;
   for (const std::string_view word : words(spaced)) {
     const auto number = parse_number(word);
@@ -28,7 +29,8 @@ Position parse_triple(std::string_view text, const std::string& example) {
 
 double parse_scale(std::string_view text) {
   const std::vector<double> numbers = finite_numbers_in(text);
-  if (numbers.size() != 1 || numbers[0] <= 0) throw Error(excerpt(text) + " is not a number above zero, as in 0.001");
+  if (numbers.size() != 1 || numbers[0] <= 0)
+    throw Error(excerpt(text) + " is not a number above zero, as in 0.001");
   return numbers[0];
 }
 
@@ -37,7 +39,8 @@ Transform parse_matrix(std::string_view text) {
   if (numbers.size() != 12 && numbers.size() != 16)
     throw Error(excerpt(text) + " is not a matrix: give 12 or 16 finite numbers, row by row");
   if (numbers.size() == 16 && !std::ranges::equal(std::span(numbers).last(4), std::array{0.0, 0.0, 0.0, 1.0}))
-    throw Error("the matrix's last row is not 0,0,0,1; give it row by row, with the shift in its last column");
+    throw Error(
+        "the matrix's last row is not 0,0,0,1; give it row by row, with the shift in its last column");
   Transform transform;
   std::copy_n(numbers.begin(), transform.matrix.size(), transform.matrix.begin());
   return transform;
@@ -96,7 +99,8 @@ Declaration declare_transform() {
   return {.name = "transform",
           .title = "Transform",
           .help = "Scale, turn and shift a cloud; its normals and sensors follow",
-          .make = make<Move>, .instant = true};
+          .make = make<Move>,
+          .instant = true};
 }
 
 }  // namespace urchin::project

@@ -35,7 +35,8 @@ std::string command_for(const Call& call, const Source& source, Placement placem
   const std::string name(call.declaration->name);
   const std::filesystem::path input = source.path.string() + (source.is_sample ? ".ply" : "");
   const std::filesystem::path output = input.parent_path() / (input.stem().string() + '-' + name + ".ply");
-  std::string line = "urchin-cli " + name + ' ' + shell_word(input.string()) + " -o " + shell_word(output.string());
+  std::string line =
+      "urchin-cli " + name + ' ' + shell_word(input.string()) + " -o " + shell_word(output.string());
   const auto add = [&line](std::string_view flag, const std::string& value) {
     line += std::format(" --{}{}{}", flag, value.starts_with('-') ? '=' : ' ', shell_word(value));
   };

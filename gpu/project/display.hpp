@@ -8,13 +8,15 @@
 #include "gpu/cloud/draft.hpp"
 #include "gpu/project/context.hpp"
 
-// The cache beside an item that lets it be drawn, picked and explained. Only this knows the order of the curve.
+// The cache beside an item that lets it be drawn, picked and explained. Only this knows the order of the
+// curve.
 
 namespace urchin::project {
 
 /// The item's local positions, NaN in the rows that are `left_out`. `known` may be null, or of another item.
 [[nodiscard]] std::shared_ptr<const cloud::LocalPositions> local_positions_of(
-    const Item& item, const std::shared_ptr<const Geometry>& known, const RowSet& left_out, const Progress& progress);
+    const Item& item, const std::shared_ptr<const Geometry>& known, const RowSet& left_out,
+    const Progress& progress);
 
 /// One version of an item on a device. It is cheap to copy.
 struct Display {
@@ -39,7 +41,8 @@ class Displayer {
   Displayer(Placement placement, std::vector<Display> known, Disposer dispose = {});
 
   /// `job` may be null. If it made the item's normals, it is used up, and the display is analysed.
-  [[nodiscard]] Display display_of(const std::shared_ptr<const Item>& item, NormalsJob* job, Progress& progress);
+  [[nodiscard]] Display display_of(const std::shared_ptr<const Item>& item, NormalsJob* job,
+                                   Progress& progress);
 
   /// With neighbours, the forest and patches for the normals as they are, and the same selection.
   [[nodiscard]] Display analysed(const Display& display, Progress& progress) const;
@@ -58,8 +61,9 @@ class Displayer {
 /// On a card, frees the table of neighbours, which is made again when it is next needed.
 void release_cache(const Display& display);
 
-/// By slot and in the display's frame, each point's nearest in the `reference` of its last comparison; NaN where
-/// there is none.
-[[nodiscard]] gpu::Buffer<Vec3> nearest_points_by_slot(const Display& display, const Item& reference, const Progress& progress);
+/// By slot and in the display's frame, each point's nearest in the `reference` of its last comparison; NaN
+/// where there is none.
+[[nodiscard]] gpu::Buffer<Vec3> nearest_points_by_slot(const Display& display, const Item& reference,
+                                                       const Progress& progress);
 
 }  // namespace urchin::project

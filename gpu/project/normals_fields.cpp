@@ -24,8 +24,8 @@ Column device_column(std::string_view name, ScalarType type, gpu::Buffer<T> valu
 std::string_view field_name_of(Extra extra) { return cloud::extra_names.at(static_cast<std::size_t>(extra)); }
 
 template <gpu::Backend B>
-void record_extras(const cloud::NormalsResult& result, const std::function<bool(Extra)>& wanted, bool with_answers,
-                   NormalsRecord& record) {
+void record_extras(const cloud::NormalsResult& result, const std::function<bool(Extra)>& wanted,
+                   bool with_answers, NormalsRecord& record) {
   gpu::Device& device = *result.device;
   const cloud::Rows rows{&result.points, &result.twins, result.rows};
   const auto real_column = [&](std::string_view name, const gpu::Buffer<float>& by_slot) {
@@ -40,7 +40,8 @@ void record_extras(const cloud::NormalsResult& result, const std::function<bool(
     record.component = device_column(field_name_of(Extra::component), ScalarType::int32,
                                      cloud::components_by_row<B>(device, rows, *result.forest));
   }
-  if (wanted(Extra::confidence)) record.confidence = real_column(field_name_of(Extra::confidence), result.confidence);
+  if (wanted(Extra::confidence))
+    record.confidence = real_column(field_name_of(Extra::confidence), result.confidence);
   if (with_answers && result.evidence && !result.evidence->answers[0].empty()) {
     record.answers = {real_column("if_inside", result.evidence->answers[0]),
                       real_column("if_outside", result.evidence->answers[1])};
@@ -50,7 +51,9 @@ void record_extras(const cloud::NormalsResult& result, const std::function<bool(
 /// The normals, and the extra fields that an earlier step made with them.
 void drop_earlier_normals(Item& item) {
   std::erase_if(item.columns, [&record = item.normals](const Column& column) {
-    const auto is = [&](const std::optional<Column>& extra) { return extra && extra->serial() == column.serial(); };
+    const auto is = [&](const std::optional<Column>& extra) {
+      return extra && extra->serial() == column.serial();
+    };
     return std::ranges::count(cloud::normal_names, lower_case(column.name())) > 0 ||
            (record && (is(record->component) || is(record->confidence) || is(record->curvature)));
   });
@@ -76,14 +79,16 @@ Json json_of_reasoning(const cloud::Reasoning& reasoning, const cloud::LocalFram
 
 void store_normals(const cloud::NormalsResult& result, const std::vector<Extra>& extras, Work& work) {
   Item& item = work.item;
-  if (!item.normals && item.has_normals()) work.notes.emplace_back("The computed normals replace the input's own.");
+  if (!item.normals && item.has_normals())
+    work.notes.emplace_back("The computed normals replace the input's own.");
   drop_earlier_normals(item);
 
   gpu::Device& device = *result.device;
-  auto axes = URCHIN_DISPATCH(device, cloud::normals_by_row, device, {&result.points, &result.twins, result.rows},
-                              result.planes);
+  auto axes = URCHIN_DISPATCH(device, cloud::normals_by_row, device,
+                              {&result.points, &result.twins, result.rows}, result.planes);
   for (std::size_t axis = 0; axis < axes.size(); ++axis)
-    item.columns.push_back(device_column(cloud::normal_names.at(axis), ScalarType::float32, std::move(axes[axis])));
+    item.columns.push_back(
+        device_column(cloud::normal_names.at(axis), ScalarType::float32, std::move(axes[axis])));
 
   NormalsRecord record{.step = work.step(),
                        .graph = graph_settings_of(result),
@@ -95,7 +100,8 @@ void store_normals(const cloud::NormalsResult& result, const std::vector<Extra>&
   URCHIN_DISPATCH(device, record_extras, result, wanted, keeps_all, record);
   std::array unlisted{record.component, record.confidence, record.curvature};  // in the order of Extra
   for (const Extra extra : extras) {
-    if (const auto column = std::exchange(unlisted.at(static_cast<std::size_t>(extra)), {})) item.add(*column, work.notes);
+    if (const auto column = std::exchange(unlisted.at(static_cast<std::size_t>(extra)), {}))
+      item.add(*column, work.notes);
   }
 
   item.normals = std::make_shared<const NormalsRecord>(std::move(record));

@@ -22,6 +22,7 @@ struct Outcome {
 };
 
 /// Takes one step. The call must have been prepared.
-[[nodiscard]] Outcome perform(const Project& project, const Call& call, const Operands& operands, Context& context);
+[[nodiscard]] Outcome perform(const Project& project, const Call& call, const Operands& operands,
+                              Context& context);
 
 }  // namespace urchin::project

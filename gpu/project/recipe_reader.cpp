@@ -20,7 +20,8 @@ std::string text_of_value(const Json& value) {
   if (value.is_number_float() && std::abs(value.get<double>()) < 1e9 && value == value.get<int>())
     return std::to_string(value.get<int>());
   if (value.is_number()) return value.dump();
-  if (!value.is_array() || value.empty()) throw Error(excerpt(value.dump()) + " is not a number, a text or a list of them");
+  if (!value.is_array() || value.empty())
+    throw Error(excerpt(value.dump()) + " is not a number, a text or a list of them");
   std::string text;
   for (const Json& part : value) text += (text.empty() ? "" : ",") + text_of_value(part);
   return text;
@@ -28,7 +29,8 @@ std::string text_of_value(const Json& value) {
 
 CloudName cloud_name_of(const Json& value) {
   if (value.is_number_unsigned() && value > 0) return value.get<std::size_t>();
-  if (value.is_object() || (value.is_string() && !value.get<std::string>().empty())) return bytes_of_json(value);
+  if (value.is_object() || (value.is_string() && !value.get<std::string>().empty()))
+    return bytes_of_json(value);
   throw Error(excerpt(value.dump()) + " is neither a cloud's name nor its number, counted from 1");
 }
 
@@ -76,7 +78,8 @@ RecipeStep step_of(const Json& json, const std::filesystem::path& folder) {
   }
   step.call = call_of(declaration.name, std::move(arguments));
   if (declaration.takes_reference && step.reference == CloudName())
-    throw Error(std::string(declaration.name) + R"( needs a "reference": a cloud's name or number, or a file)");
+    throw Error(std::string(declaration.name) +
+                R"( needs a "reference": a cloud's name or number, or a file)");
   if (declaration.takes_rows && step.rows.empty())
     throw Error(std::string(declaration.name) + R"( needs "rows", as in "0-99,150")");
   return step;
@@ -86,9 +89,11 @@ const Json& steps_in(const Json& document) {
   if (!document.is_object() || !document.contains("steps") || !document["steps"].is_array())
     throw Error(R"(a recipe is an object with a list of steps, as in {"steps": [{"operation": "normals"}]})");
   if (document.value("version", Json(1)) != 1)
-    throw Error("the recipe is of version " + excerpt(document["version"].dump()) + ", and this Urchin follows version 1");
+    throw Error("the recipe is of version " + excerpt(document["version"].dump()) +
+                ", and this Urchin follows version 1");
   for (const auto& [key, value] : document.items()) {
-    if (key != "steps" && key != "version") throw Error("a recipe has no key " + excerpt(key) + "; it has steps and version");
+    if (key != "steps" && key != "version")
+      throw Error("a recipe has no key " + excerpt(key) + "; it has steps and version");
   }
   if (document["steps"].empty()) throw Error("the recipe has no steps");
   return document["steps"];
@@ -117,7 +122,8 @@ Recipe parse_recipe(std::string_view text, const std::filesystem::path& folder) 
 
 Recipe read_recipe(const std::filesystem::path& path) {
   return about_file(path, [&] {
-    if (InputFile(path).size() > largest_recipe) throw Error("a recipe may have " + byte_size(largest_recipe) + " at most");
+    if (InputFile(path).size() > largest_recipe)
+      throw Error("a recipe may have " + byte_size(largest_recipe) + " at most");
     const RawVector<char> text = read_file(path, Progress());
     return parse_recipe({text.data(), text.size()}, path.parent_path());
   });

@@ -18,7 +18,8 @@ class RecipeRunner {
   FollowedRecipe run() && {
     for (std::size_t index = 0; index < recipe_.steps.size(); ++index) {
       const RecipeStep& step = recipe_.steps[index];
-      const std::string place = "step " + grouped(index + 1) + ", " + std::string(step.call.declaration->name) + ": ";
+      const std::string place =
+          "step " + grouped(index + 1) + ", " + std::string(step.call.declaration->name) + ": ";
       try {
         take(step);
       } catch (const OutOfMemory& error) {
@@ -33,7 +34,8 @@ class RecipeRunner {
  private:
   [[nodiscard]] std::shared_ptr<const Item> numbered(std::size_t number) const {
     if (number > numbered_.size())
-      throw Error("it is for cloud " + grouped(number) + ", and there " + (numbered_.size() == 1 ? "is " : "are ") + grouped(numbered_.size()));
+      throw Error("it is for cloud " + grouped(number) + ", and there " +
+                  (numbered_.size() == 1 ? "is " : "are ") + grouped(numbered_.size()));
     auto item = followed_.project.find(numbered_[number - 1]);
     if (!item) throw Error("cloud " + grouped(number) + " has been removed");
     return item;
@@ -51,15 +53,19 @@ class RecipeRunner {
       throw Error("its reference, " + excerpt(*name) + ", is neither one of the clouds nor a file");
     Progress& progress = context_.progress;
     Notes own;
-    const SavedProject saved = progress.stage("read", [&] { return read_as_project(path, {}, progress, own); });
+    const SavedProject saved =
+        progress.stage("read", [&] { return read_as_project(path, {}, progress, own); });
     for (const std::string& note : own) notes_.push_back(printable(*name) + ": " + note);
-    if (saved.project.items.size() != 1) throw FileError(path, "a reference is one cloud, and this project has " + grouped(saved.project.items.size()));
+    if (saved.project.items.size() != 1)
+      throw FileError(
+          path, "a reference is one cloud, and this project has " + grouped(saved.project.items.size()));
     return outside_project(*saved.project.items.front(), path);
   }
 
   [[nodiscard]] std::vector<ItemId> items_of(const RecipeStep& step, const Item* reference) const {
     if (const auto* const number = std::get_if<std::size_t>(&step.item)) return {numbered(*number)->id};
-    if (const auto* const name = std::get_if<std::string>(&step.item)) return {followed_.project.choose(*name).id};
+    if (const auto* const name = std::get_if<std::string>(&step.item))
+      return {followed_.project.choose(*name).id};
     if (subject_ != no_item) return {subject_};
     std::vector<ItemId> ids;
     for (const auto& item : followed_.project.items) {
@@ -114,7 +120,8 @@ std::vector<std::filesystem::path> Recipe::files() const {
 }
 
 bool Recipe::any(bool Declaration::* property) const {
-  return std::ranges::any_of(steps, [property](const RecipeStep& step) { return step.call.declaration->*property; });
+  return std::ranges::any_of(steps,
+                             [property](const RecipeStep& step) { return step.call.declaration->*property; });
 }
 
 FollowedRecipe follow(const Recipe& recipe, Project project, ItemId subject, Context& context) {

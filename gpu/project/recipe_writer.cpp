@@ -10,7 +10,8 @@ namespace {
 /// How the steps of one project name their clouds.
 class CloudNames {
  public:
-  explicit CloudNames(const std::vector<std::shared_ptr<const Step>>& all, const std::vector<const Step*>& taken) {
+  explicit CloudNames(const std::vector<std::shared_ptr<const Step>>& all,
+                      const std::vector<const Step*>& taken) {
     for (const auto& step : all) {
       if (step->operation == opening) numbered_.push_back(step.get());
     }
@@ -19,10 +20,11 @@ class CloudNames {
       subjects.insert(step->item);
       if (step->added != no_item) numbered_.push_back(step);
     }
-    has_one_subject_ = subjects.size() == 1 && std::ranges::none_of(taken, [&](const Step* step) {
-                         return step->added != no_item || subjects.contains(step->reference) ||
-                                (step->reference != no_item && !origin_of(step->reference).file.is_absolute());
-                       });
+    has_one_subject_ =
+        subjects.size() == 1 && std::ranges::none_of(taken, [&](const Step* step) {
+          return step->added != no_item || subjects.contains(step->reference) ||
+                 (step->reference != no_item && !origin_of(step->reference).file.is_absolute());
+        });
   }
 
   /// Then the recipe is for any one cloud: it names none, and its references are files.
@@ -78,7 +80,8 @@ Json json_of_step(const Step& step, const CloudNames& names, HandEdits edits) {
 std::string recipe_text(const Project& project, HandEdits edits) {
   std::vector<const Step*> taken;
   for (const auto& step : project.steps) {
-    if (step->operation != opening && (edits == HandEdits::include || step->rows.empty())) taken.push_back(step.get());
+    if (step->operation != opening && (edits == HandEdits::include || step->rows.empty()))
+      taken.push_back(step.get());
   }
   if (taken.empty()) throw Error("the history has no step that a recipe could repeat");
   const CloudNames names(project.steps, taken);

@@ -148,9 +148,8 @@ class TimedWindow : public ui::MainWindow {
     for (int right = 0; selector().tally().selected < 1'000'000 && right < view_->width();) {
       right += 12;
       QTest::mousePress(view_, Qt::LeftButton, {}, {1, 1});
-      selecting = milliseconds_for([&] {
-        QTest::mouseRelease(view_, Qt::LeftButton, {}, {right, view_->height() - 1});
-      });
+      selecting = milliseconds_for(
+          [&] { QTest::mouseRelease(view_, Qt::LeftButton, {}, {right, view_->height() - 1}); });
     }
     settle();
     std::vector<double> times;

@@ -82,7 +82,8 @@ class FontsTest : public QObject {
     constexpr std::uint32_t row = 1U << 7U;
     evidence.add(print::Strip(8, {.white = 0, .black = row}), 2, 30);
     evidence.add(print::Strip(8, {.white = row, .black = 0}), 2, 10);
-    const print::Image<float> chances = print::ink_probabilities({.logits = evidence.fit({}, 0.001)}, 8, 0, 2);
+    const print::Image<float> chances =
+        print::ink_probabilities({.logits = evidence.fit({}, 0.001)}, 8, 0, 2);
     QCOMPARE_LT(std::abs(chances(3, 7) - 0.75), 0.002);
     QCOMPARE(chances(3, 8), 0.5F);
   }

@@ -23,7 +23,7 @@ inline constexpr const char* few_characters = "adehnorst";
 
 /// Each line as NAME.png with NAME.gt.txt, in a folder of that name.
 inline std::filesystem::path write_transcribed_lines(Scratch& scratch, const std::string& folder,
-                                           const std::vector<std::string>& lines) {
+                                                     const std::vector<std::string>& lines) {
   std::filesystem::create_directory(scratch.path(folder));
   for (unsigned index = 0; index < lines.size(); ++index) {
     scratch.write(std::format("{}/{:02}.png", folder, index),

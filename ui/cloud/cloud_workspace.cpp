@@ -102,10 +102,9 @@ void CloudWorkspace::connect_files() {
                   });
   });
   connect(actions_.compare, &QAction::triggered, this, [this, folder] {
-    ask_which_to_open(*this, plain_name(*actions_.compare), folder(), {name_filter(subject(), extensions())},
-                      [this](const std::filesystem::path& path) {
-                        opener_.open({{path, {}, Role::reference}});
-                      });
+    ask_which_to_open(
+        *this, plain_name(*actions_.compare), folder(), {name_filter(subject(), extensions())},
+        [this](const std::filesystem::path& path) { opener_.open({{path, {}, Role::reference}}); });
   });
   connect(actions_.export_picture, &QAction::triggered, this, [this] {
     ask_where_to_save(*this, plain_name(*actions_.export_picture),

@@ -8,7 +8,7 @@ namespace urchin::ui {
 namespace {
 
 std::shared_ptr<const Hashing> hashing_from(const Collection& collection, hash::Index index,
-                                        const std::filesystem::path& source, Notes notes = {}) {
+                                            const std::filesystem::path& source, Notes notes = {}) {
   const hash::Balance balance = hash::balance_of(index.codes);
   gpu::Buffer<hash::Code> dot_codes = codes_of(collection.scatter, index);
   return std::make_shared<const Hashing>(std::move(index), source, balance, std::move(dot_codes),
@@ -40,8 +40,9 @@ std::shared_ptr<const Hashing> hashing_with(const Collection& collection, hash::
                                             const std::filesystem::path& source, Progress& progress,
                                             Notes notes) {
   return progress.stage("hash", [&] {
-    return hashing_from(collection, build_index(collection.crew, collection.base, std::move(planes), progress),
-                    source, std::move(notes));
+    return hashing_from(collection,
+                        build_index(collection.crew, collection.base, std::move(planes), progress), source,
+                        std::move(notes));
   });
 }
 
@@ -55,7 +56,7 @@ std::shared_ptr<const Hashing> hashing_in(const Collection& collection, const st
 }
 
 std::shared_ptr<const SearchResult> search_from(const HashState& state, std::uint32_t row,
-                                         hash::SearchOptions options, const Progress& progress) {
+                                                hash::SearchOptions options, const Progress& progress) {
   const auto start = std::chrono::steady_clock::now();
   const Collection& collection = *state.collection;
   const auto place_of = [&](std::uint32_t own) {

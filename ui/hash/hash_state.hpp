@@ -61,6 +61,7 @@ struct HashState {
                                                         Progress& progress);
 
 [[nodiscard]] std::shared_ptr<const SearchResult> search_from(const HashState& state, std::uint32_t row,
-                                                       hash::SearchOptions options, const Progress& progress);
+                                                              hash::SearchOptions options,
+                                                              const Progress& progress);
 
 }  // namespace urchin::ui

@@ -116,7 +116,8 @@ void GraphDrawing::paint_node(QPainter& painter, const lts::Layout::Node& node,
                               const QPalette& palette) const {
   const QPointF centre = place_of(node);
   const QColor ink(0x10141A);
-  const bool in_chosen_class = scene_.chosen && scene_.class_of(*scene_.chosen) == scene_.class_of(node.state);
+  const bool in_chosen_class =
+      scene_.chosen && scene_.class_of(*scene_.chosen) == scene_.class_of(node.state);
   const auto ring = [&](const QPen& pen, double size) {
     painter.setPen(pen);
     painter.setBrush(Qt::NoBrush);

@@ -15,7 +15,8 @@ QImage template_picture(const print::Glyph& glyph, const print::Fit& fit, const 
   QImage picture(probabilities.width, probabilities.height, QImage::Format_ARGB32);
   for (int y = 0; y < probabilities.height; ++y) {
     for (int x = 0; x < probabilities.width; ++x)
-      picture.setPixel(x, y, qRgba(colour.red(), colour.green(), colour.blue(), qRound(255 * probabilities(x, y))));
+      picture.setPixel(x, y,
+                       qRgba(colour.red(), colour.green(), colour.blue(), qRound(255 * probabilities(x, y))));
   }
   return picture;
 }

@@ -39,9 +39,12 @@ class Beam {
     const auto same_history = std::ranges::find(hypotheses_, offered.history, &Hypothesis::history);
     if (same_history != hypotheses_.end() && same_history->score >= offered.score) return;
     if (same_history != hypotheses_.end()) hypotheses_.erase(same_history);
-    hypotheses_.insert(std::ranges::upper_bound(hypotheses_, offered.score, std::greater(), &Hypothesis::score), offered);
-    while (hypotheses_.size() > size || hypotheses_.back().score < hypotheses_.front().score - score_range) hypotheses_.pop_back();
-    threshold_ = hypotheses_.size() == size ? hypotheses_.back().score : hypotheses_.front().score - score_range;
+    hypotheses_.insert(
+        std::ranges::upper_bound(hypotheses_, offered.score, std::greater(), &Hypothesis::score), offered);
+    while (hypotheses_.size() > size || hypotheses_.back().score < hypotheses_.front().score - score_range)
+      hypotheses_.pop_back();
+    threshold_ =
+        hypotheses_.size() == size ? hypotheses_.back().score : hypotheses_.front().score - score_range;
   }
 
  private:
@@ -188,8 +191,8 @@ std::vector<PlacedGlyph> align(const Emissions& emissions, const Font& font,
     if (table.size() == length) return {};
     spaced.push_back(!table.empty() && text[index - 1] == Font::space);
     const std::vector<ViterbiCell> starts = table.empty()
-                                            ? std::vector<ViterbiCell>(length + 1, {.score = 0})
-                                            : starts_after(table.back(), gaps.at(spaced.back() ? 1 : 0));
+                                                ? std::vector<ViterbiCell>(length + 1, {.score = 0})
+                                                : starts_after(table.back(), gaps.at(spaced.back() ? 1 : 0));
     std::vector<ViterbiCell>& ends = table.emplace_back(length + 1);
     for (std::uint32_t shape = 0; shape < emissions.shapes().size(); ++shape) {
       if (emissions.shapes()[shape].glyph != text[index]) continue;
@@ -208,8 +211,7 @@ std::vector<PlacedGlyph> align(const Emissions& emissions, const Font& font,
   std::vector<PlacedGlyph> path;
   for (std::size_t index = table.size(); index-- > 0;) {
     const ViterbiCell& cell = table[index][end];
-    path.push_back(
-        emissions.place(cell.shape, end - emissions.shapes()[cell.shape].width, spaced[index]));
+    path.push_back(emissions.place(cell.shape, end - emissions.shapes()[cell.shape].width, spaced[index]));
     end = cell.earlier_end;
   }
   std::ranges::reverse(path);

@@ -24,14 +24,14 @@ Ngram::History extended(Ngram::History history, std::size_t symbol) {
 
 /// How often each kind follows each: a space, a small letter, a capital, a digit, another sign.
 constexpr std::array<std::array<double, 5>, 5> kind_transitions{{{0.01, 0.82, 0.12, 0.02, 0.03},
-                                                             {0.17, 0.79, 0.002, 0.0005, 0.04},
-                                                             {0.06, 0.72, 0.18, 0.002, 0.04},
-                                                             {0.25, 0.02, 0.005, 0.55, 0.18},
-                                                             {0.70, 0.20, 0.04, 0.02, 0.04}}};
+                                                                 {0.17, 0.79, 0.002, 0.0005, 0.04},
+                                                                 {0.06, 0.72, 0.18, 0.002, 0.04},
+                                                                 {0.25, 0.02, 0.005, 0.55, 0.18},
+                                                                 {0.70, 0.20, 0.04, 0.02, 0.04}}};
 
 /// After each kind, the chance of each symbol, which shares its kind's by its weight.
 std::array<std::vector<double>, 5> probabilities_by_kind(const std::vector<CharacterKind>& kinds,
-                                                   const std::vector<double>& weights) {
+                                                         const std::vector<double>& weights) {
   std::array<std::vector<double>, 5> after_kind;
   std::array<double, 5> kind_weights{};
   for (std::size_t symbol = 0; symbol < kinds.size(); ++symbol)
@@ -113,7 +113,8 @@ std::vector<float> Ngram::log_probabilities(History history) const {
     if (found == followers_.end()) break;
     double total = 0;
     for (const Follower& follower : found->second) total += follower.count;
-    for (double& probability : probabilities) probability *= discount * static_cast<double>(found->second.size()) / total;
+    for (double& probability : probabilities)
+      probability *= discount * static_cast<double>(found->second.size()) / total;
     for (const Follower& follower : found->second)
       probabilities[follower.symbol] += (follower.count - discount) / total;
     if (length > 0) continue;

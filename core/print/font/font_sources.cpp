@@ -28,9 +28,8 @@ void add_bitmap(GlyphStatistics& statistics, const GlyphBitmap& bitmap, double x
   for (int y = 0; y < ink.height; ++y) {
     for (int x = 0; x < ink.width; ++x) {
       // What overhangs the body, as the hook of f does, lies in the next letter's columns.
-      const bool overhangs =
-          bitmap.advance > 0 &&
-          std::abs(bitmap.left + x - bitmap.advance / 2) > bitmap.advance / 2 + 0.08 * x_height;
+      const bool overhangs = bitmap.advance > 0 && std::abs(bitmap.left + x - bitmap.advance / 2) >
+                                                       bitmap.advance / 2 + 0.08 * x_height;
       sheet(x + margin, y + margin) = overhangs ? 0 : ink(x, y);
     }
   }
@@ -54,10 +53,11 @@ void add_bitmap(GlyphStatistics& statistics, const GlyphBitmap& bitmap, double x
 }
 
 Glyph glyph_from(const std::string& character, const GlyphStatistics& statistics) {
-  return {character,
-          {Form{.width_mean = statistics.width_mean(),
-                .width_variance = statistics.width_variance() + std::pow(0.06 * statistics.width_mean(), 2) + 0.1,
-                .logits = statistics.fit({}, 0.0007 * statistics.count())}}};
+  return {
+      character,
+      {Form{.width_mean = statistics.width_mean(),
+            .width_variance = statistics.width_variance() + std::pow(0.06 * statistics.width_mean(), 2) + 0.1,
+            .logits = statistics.fit({}, 0.0007 * statistics.count())}}};
 }
 
 std::vector<Typeface> built_in_faces() {

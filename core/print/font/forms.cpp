@@ -91,10 +91,11 @@ std::vector<Form> forms_from(std::span<const GlyphSample> samples, const Glyph& 
   for (const GlyphStatistics& seen : statistics) {
     if (!forms.empty() && seen.count() < 1.5) break;
     const double relative_deviation = narrow_widths ? 0.03 + 0.06 / std::sqrt(seen.count()) : 0.1;
-    forms.push_back({.width_mean = std::clamp(seen.width_mean(), 1.0, 1.0 * widest_template),
-                     .width_variance = seen.width_variance() + std::pow(relative_deviation * seen.width_mean(), 2) + 0.15,
-                     .samples = static_cast<std::size_t>(std::max(std::lround(seen.count()), 1L)),
-                     .logits = seen.fit(prior.forms.front().logits, narrow_widths ? 0.015 : 0.1)});
+    forms.push_back(
+        {.width_mean = std::clamp(seen.width_mean(), 1.0, 1.0 * widest_template),
+         .width_variance = seen.width_variance() + std::pow(relative_deviation * seen.width_mean(), 2) + 0.15,
+         .samples = static_cast<std::size_t>(std::max(std::lround(seen.count()), 1L)),
+         .logits = seen.fit(prior.forms.front().logits, narrow_widths ? 0.015 : 0.1)});
   }
   return forms;
 }

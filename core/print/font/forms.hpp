@@ -19,8 +19,8 @@ struct GlyphSample {
 /// Where the sightings of a form fall into two clear groups, gives one of them a new form.
 void split_forms(std::span<GlyphSample> samples);
 
-/// The commonest first. Each is drawn towards `prior` where it has few sightings. Until they have `narrow_widths`,
-/// forms allow more widths than were seen.
+/// The commonest first. Each is drawn towards `prior` where it has few sightings. Until they have
+/// `narrow_widths`, forms allow more widths than were seen.
 [[nodiscard]] std::vector<Form> forms_from(std::span<const GlyphSample> samples, const Glyph& prior,
                                            bool narrow_widths);
 

@@ -14,7 +14,8 @@ namespace urchin::print {
 namespace {
 
 Eigen::VectorXd logistic_regression(const Eigen::MatrixXd& design, const Eigen::ArrayXd& black,
-                        const Eigen::ArrayXd& seen, const Eigen::VectorXd& prior, double regularisation) {
+                                    const Eigen::ArrayXd& seen, const Eigen::VectorXd& prior,
+                                    double regularisation) {
   const auto cost = [&](const Eigen::VectorXd& theta) {
     const Eigen::ArrayXd logits = design * theta;
     return (seen * (logits.max(0) + (1 + (-logits.abs()).exp()).log()) - black * logits).sum() +
@@ -79,8 +80,8 @@ Logits GlyphStatistics::fit(const Logits& prior, double regularisation) const {
   Logits logits = prior;
   auto table = Eigen::MatrixXf::Map(logits.data(), strip_rows, widest_template);
   for (int row = 0; row < strip_rows; ++row) {
-    const Eigen::VectorXd theta =
-        logistic_regression(design, black.col(row), seen.col(row), table.row(row).cast<double>(), regularisation);
+    const Eigen::VectorXd theta = logistic_regression(design, black.col(row), seen.col(row),
+                                                      table.row(row).cast<double>(), regularisation);
     // To a thousandth, which keeps font files short.
     table.row(row) =
         ((theta.array().max(-largest_logit).min(largest_logit) * 1000).round() / 1000).cast<float>();

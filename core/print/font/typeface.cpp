@@ -114,8 +114,7 @@ std::optional<GlyphBitmap> Typeface::draw(std::string_view character, double x_h
     return std::nullopt;
   const FT_GlyphSlotRec& slot = *face->glyph;
   GlyphBitmap bitmap{GreyImage(static_cast<int>(slot.bitmap.width), static_cast<int>(slot.bitmap.rows), 0),
-                        1.0 * slot.bitmap_left, 1.0 * slot.bitmap_top,
-                        static_cast<double>(slot.advance.x) / 64};
+                     1.0 * slot.bitmap_left, 1.0 * slot.bitmap_top, static_cast<double>(slot.advance.x) / 64};
   for (int y = 0; y < bitmap.coverage.height; ++y) {
     for (int x = 0; x < bitmap.coverage.width; ++x)
       bitmap.coverage(x, y) = slot.bitmap.buffer[y * slot.bitmap.pitch + x];

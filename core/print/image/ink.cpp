@@ -119,7 +119,8 @@ std::optional<double> ink_threshold(const GreyImage& darkness, double least_cont
     if (paper_pixels == 0 || paper_pixels == pixels) continue;
     const double paper = paper_sum / paper_pixels;
     const double ink = (sum - paper_sum) / (pixels - paper_pixels);
-    const double between_class_variance = paper_pixels * (pixels - paper_pixels) * (ink - paper) * (ink - paper);
+    const double between_class_variance =
+        paper_pixels * (pixels - paper_pixels) * (ink - paper) * (ink - paper);
     // A few words on much grainy paper would lose to a split of the grain itself.
     if (between_class_variance > best && ink - paper >= least_contrast) {
       best = between_class_variance;
@@ -131,8 +132,8 @@ std::optional<double> ink_threshold(const GreyImage& darkness, double least_cont
 
 std::vector<BoundingBox> connected_components(const GreyImage& darkness) {
   std::vector<BoundingBox> components = component_boxes(darkness);
-  const auto specks =
-      std::ranges::count_if(components, [](const BoundingBox& component) { return component.width() * component.height() <= 4; });
+  const auto specks = std::ranges::count_if(
+      components, [](const BoundingBox& component) { return component.width() * component.height() <= 4; });
   const bool grainy = specks > std::ssize(components) / 2 && specks > std::ssize(darkness.pixels) / 500;
   return grainy ? component_boxes(from_pix(*own(pixBlockconv(to_pix(darkness).get(), 1, 1)))) : components;
 }

@@ -14,7 +14,8 @@ namespace {
 /// The height of the middle of the small letters, where tall ones count for less.
 double middle_of(std::span<const BoundingBox> letters) {
   std::vector<Weighted> middles;
-  for (const BoundingBox& letter : letters) middles.push_back({letter.centre().y, letter.width() / letter.height()});
+  for (const BoundingBox& letter : letters)
+    middles.push_back({letter.centre().y, letter.width() / letter.height()});
   return weighted_median(middles);
 }
 
@@ -35,7 +36,8 @@ std::vector<LetterRow> chained(std::vector<BoundingBox> letters) {
     std::size_t row;
     double right, middle;
   };
-  std::ranges::sort(letters, {}, [](const BoundingBox& letter) { return std::pair{letter.left, letter.top}; });
+  std::ranges::sort(letters, {},
+                    [](const BoundingBox& letter) { return std::pair{letter.left, letter.top}; });
   std::vector<LetterRow> rows;
   std::vector<End> ends;
   for (const BoundingBox& letter : letters) {
@@ -152,8 +154,8 @@ std::vector<LetterRow> joined(std::vector<LetterRow> pieces, double left, double
       nearest->letters.insert(nearest->letters.end(), piece.letters.begin(), piece.letters.end());
       std::ranges::stable_sort(nearest->letters, {}, &BoundingBox::left);
     } else if (is_long(piece) || (nearest != rows.end() &&
-                                   step_to(*nearest) > (piece.right() - piece.left() > 1.5 ? 1.1 : 1.6) &&
-                                   step_to(*nearest) < 5)) {
+                                  step_to(*nearest) > (piece.right() - piece.left() > 1.5 ? 1.1 : 1.6) &&
+                                  step_to(*nearest) < 5)) {
       rows.push_back(piece);
     }
   }
@@ -183,9 +185,9 @@ std::vector<LetterRow> fullest_row(const std::vector<BoundingBox>& letters) {
   const std::vector<LetterRow> pieces = chained(letters);
   if (pieces.empty()) return {};
   const auto area = [](const LetterRow& row) {
-    return std::accumulate(row.letters.begin(), row.letters.end(), 0.0, [](double sum, const BoundingBox& letter) {
-      return sum + letter.width() * letter.height();
-    });
+    return std::accumulate(
+        row.letters.begin(), row.letters.end(), 0.0,
+        [](double sum, const BoundingBox& letter) { return sum + letter.width() * letter.height(); });
   };
   const auto fullest = std::ranges::max_element(pieces, {}, area);
   LetterRow row;

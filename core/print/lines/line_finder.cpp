@@ -23,14 +23,16 @@ namespace {
 double letter_height(const std::vector<BoundingBox>& components) {
   std::vector<Weighted> heights;
   for (const BoundingBox& component : components) {
-    if (component.height() >= 4 && component.width() < 10 * component.height() && component.height() < 10 * component.width())
+    if (component.height() >= 4 && component.width() < 10 * component.height() &&
+        component.height() < 10 * component.width())
       heights.push_back({component.height(), std::min(component.width(), component.height())});
   }
   return weighted_median(heights);
 }
 
 bool is_letter(const BoundingBox& component) {
-  return component.height() >= 0.6 && component.height() <= 3.2 && component.width() >= 0.1 && component.width() <= 14;
+  return component.height() >= 0.6 && component.height() <= 3.2 && component.width() >= 0.1 &&
+         component.width() <= 14;
 }
 
 /// What lies within a woodcut or an ornate initial is not text. A frame around the text is far larger.
@@ -43,7 +45,8 @@ void drop_ornaments(std::vector<BoundingBox>& components, double unit, double pa
   std::erase_if(components, [&](const BoundingBox& component) {
     return std::ranges::any_of(ornaments, [&](const BoundingBox& box) {
       const double floor = box.bottom - 2 * unit;  // the line below may touch it, and so lie in its box
-      return component.left >= box.left && component.right <= box.right && component.top >= box.top && component.bottom <= floor;
+      return component.left >= box.left && component.right <= box.right && component.top >= box.top &&
+             component.bottom <= floor;
     });
   });
 }
@@ -86,7 +89,8 @@ double skew_of(const std::vector<BoundingBox>& letters) {
 
 BoundingBox deskewed(const BoundingBox& component, double skew) {
   const Point step = rotated(component.centre(), -skew) - component.centre();
-  return {component.left + step.x, component.top + step.y, component.right + step.x, component.bottom + step.y};
+  return {component.left + step.x, component.top + step.y, component.right + step.x,
+          component.bottom + step.y};
 }
 
 /// From the first of its ink to the last, with stops and hyphens, which are too small to count as letters.
@@ -131,7 +135,8 @@ std::vector<TextLine> find_lines(const GreyImage& darkness, bool only_one, const
   std::vector<BoundingBox> letters;
   std::vector<BoundingBox> marks;
   for (const BoundingBox& component : components) {
-    const BoundingBox scaled{component.left / unit, component.top / unit, component.right / unit, component.bottom / unit};
+    const BoundingBox scaled{component.left / unit, component.top / unit, component.right / unit,
+                             component.bottom / unit};
     if (is_letter(scaled)) {
       letters.push_back(scaled);
     } else if (scaled.height() < 0.6 && scaled.width() < 3 && scaled.width() * scaled.height() > 0.025) {

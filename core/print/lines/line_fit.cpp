@@ -45,7 +45,9 @@ Profile gradient_of(const Profile& profile) {
 /// The top of the parabola through a peak and its neighbours.
 double refined_peak(const Profile& values, int step) {
   const double curvature = values[step - 1] - 2 * values[step] + values[step + 1];
-  return step + (curvature == 0 ? 0 : std::clamp((values[step - 1] - values[step + 1]) / (2 * curvature), -0.5, 0.5));
+  return step + (curvature == 0
+                     ? 0
+                     : std::clamp((values[step - 1] - values[step + 1]) / (2 * curvature), -0.5, 0.5));
 }
 
 /// The rows between which the small letters lie: a steep rise and a steep fall, with ink all the way between.

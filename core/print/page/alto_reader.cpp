@@ -148,7 +148,8 @@ bool holds_transcription(std::string_view bytes) {
   for (const pugi::xml_node& word : all_named(root, "String"))
     text += word.attribute("CONTENT").value() + std::string(" ");
   const std::vector<pugi::xml_node> checksums = all_named(root, "processingStepSettings");
-  return !names_only_urchin(root) || checksums.size() != 1 || checksums.front().text().get() != text_checksum(text);
+  return !names_only_urchin(root) || checksums.size() != 1 ||
+         checksums.front().text().get() != text_checksum(text);
 }
 
 std::optional<AltoLines> parse_alto(std::string_view bytes, int width, int height, Notes& notes) {

@@ -47,7 +47,7 @@ class HeatSheet {
       for (int y = 0; y < letter->coverage.height; ++y) {
         for (int x = 0; x < letter->coverage.width; ++x)
           blend(left + static_cast<int>(letter->left) + x, baseline - static_cast<int>(letter->top) + y,
-               text_colour, letter->coverage(x, y) / 255.0);
+                text_colour, letter->coverage(x, y) / 255.0);
       }
       left += static_cast<int>(std::lround(letter->advance));
     }

@@ -38,10 +38,9 @@ GreyImage set_type(const Typeface& face, std::span<const std::string> lines, con
       const std::optional<GlyphBitmap> bitmap = face.draw(character, size);
       if (!bitmap) continue;
       const double lift = bitmap->top + 0.04 * size * style.wear * jitter(random);
-      letters.push_back({*bitmap, pen + Point{bitmap->left, -lift},
-                       1 - 0.14 * style.wear * (1 + jitter(random))});
-      pen.x += bitmap->advance +
-               size * (character == " " ? 0.15 : 0.05 + 0.03 * style.wear * jitter(random));
+      letters.push_back(
+          {*bitmap, pen + Point{bitmap->left, -lift}, 1 - 0.14 * style.wear * (1 + jitter(random))});
+      pen.x += bitmap->advance + size * (character == " " ? 0.15 : 0.05 + 0.03 * style.wear * jitter(random));
     }
     widest = std::max(widest, pen.x);
     pen.y += 2.9 * size;

@@ -24,6 +24,6 @@ struct TrainingSet {
 
 /// From images with NAME.gt.txt or with ALTO beside them. Notes name what is left out; throws if that is all.
 [[nodiscard]] TrainingSet read_training_set(const std::filesystem::path& folder, const Progress& progress,
-                                   Notes& notes);
+                                            Notes& notes);
 
 }  // namespace urchin::print

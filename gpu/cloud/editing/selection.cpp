@@ -58,7 +58,8 @@ Marks choose(const Draft& draft, const part::Rows& rows, Selecting how) {
   const auto bit_buffer = Buffer<std::uint64_t>::to_read(draft.model->device(), rows.bits);
   const std::uint64_t* bits = rows.bits.empty() ? nullptr : bit_buffer.data();
   const Point* points = draft.model->points.data();
-  return marks_where(draft, how, [=] URCHIN_PORTABLE(uint32_t slot) { return has_row(bits, points[slot].row); });
+  return marks_where(draft, how,
+                     [=] URCHIN_PORTABLE(uint32_t slot) { return has_row(bits, points[slot].row); });
 }
 
 Marks choose(const Draft& draft, const part::Point& point, Selecting how) {

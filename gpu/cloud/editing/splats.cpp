@@ -103,8 +103,9 @@ template <>
 Buffer<Plane> planes_with<gpu::this_backend>(const Buffer<Vec3>& normals, const Buffer<float>& curvatures) {
   const Vec3* normal = normals.data();
   const float* curvature = curvatures.data();
-  return gpu::tabulate<Plane>(*normals.device(), normals.size(),
-                              [=] URCHIN_PORTABLE(uint32_t slot) { return Plane{normal[slot], curvature == nullptr ? 0 : curvature[slot]}; });
+  return gpu::tabulate<Plane>(*normals.device(), normals.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    return Plane{normal[slot], curvature == nullptr ? 0 : curvature[slot]};
+  });
 }
 
 template <>
@@ -132,9 +133,9 @@ Buffer<float> splat_radii<gpu::this_backend>(const Model& model, const Buffer<fl
 
 template <>
 Buffer<Tile> cut_tiles<gpu::this_backend>(const Model& model) {
-  return gpu::tabulate<Tile>(model.device(), (model.size() + model.tile_size - 1) / model.tile_size,
-                             CutTile{model.points.data(), model.radii.data(),
-                                     static_cast<uint32_t>(model.size()), model.tile_size});
+  return gpu::tabulate<Tile>(
+      model.device(), (model.size() + model.tile_size - 1) / model.tile_size,
+      CutTile{model.points.data(), model.radii.data(), static_cast<uint32_t>(model.size()), model.tile_size});
 }
 
 }  // namespace urchin::cloud

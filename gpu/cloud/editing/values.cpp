@@ -29,8 +29,7 @@ Buffer<float> quantity_values<gpu::this_backend>(const Draft& draft, Quantity qu
   const Model& model = *draft.model;
   const DraftView view(draft);
   const ConfidenceView confidence(model);
-  const Grouping& groups =
-      quantity == Quantity::component ? model.forest : model.patches;
+  const Grouping& groups = quantity == Quantity::component ? model.forest : model.patches;
   const uint32_t* regions = groups.components.data();
   return gpu::tabulate<float>(model.device(), model.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
     if (!view.planes[slot].defined()) return +no_value;

@@ -28,11 +28,11 @@ QAction* remembered(QAction* action, bool at_first) {
 
 CloudActions::CloudActions(Workspace& owner)
     : project_menu(new QMenu(&owner)),
- edit_menu(new QMenu(text("&Edit"), &owner)),
+      edit_menu(new QMenu(text("&Edit"), &owner)),
       select_menu(new QMenu(text("&Select"), &owner)),
       operations_menu(new QMenu(text("&Operations"), &owner)),
- compare_menu(new QMenu(text("&Compare"), &owner)),
- reference_menu(new QMenu(text("Compare &With"), &owner)),
+      compare_menu(new QMenu(text("&Compare"), &owner)),
+      reference_menu(new QMenu(text("Compare &With"), &owner)),
       viewpoint_menu(new QMenu(text("&Look From"), &owner)) {
   add_file_actions(*owner.export_menu());
   add_edit_actions();
@@ -43,8 +43,10 @@ CloudActions::CloudActions(Workspace& owner)
 }
 
 void CloudActions::add_file_actions(QMenu& menu) {
-  new_project = command(*project_menu, "newProject", "&New Project…", "Ctrl+N", "Start afresh with other clouds");
-  save = command(*project_menu, "save", "Sa&ve the Project", "Ctrl+S", "Every cloud, result and edit, the steps and the view", "save");
+  new_project =
+      command(*project_menu, "newProject", "&New Project…", "Ctrl+N", "Start afresh with other clouds");
+  save = command(*project_menu, "save", "Sa&ve the Project", "Ctrl+S",
+                 "Every cloud, result and edit, the steps and the view", "save");
   save_as = command(*project_menu, "saveAs", "Save the Project &As…", "Ctrl+Alt+S", "Under another name");
   exports = {
       command(menu, "export", "Export the &Cloud…", "Ctrl+E", "With its normals and your edits", "export"),
@@ -55,7 +57,8 @@ void CloudActions::add_file_actions(QMenu& menu) {
               "The forest of most nearly parallel neighbours"),
       command(menu, "exportMatches", "Export the Nearest &Links…", "",
               "Each row's nearest in the second cloud, and the distance"),
- command(menu, "exportRecipe", "Export the History as a &Recipe…", "", "To take the same steps again, here or with urchin-cli run")};
+      command(menu, "exportRecipe", "Export the History as a &Recipe…", "",
+              "To take the same steps again, here or with urchin-cli run")};
   export_picture =
       command(menu, "exportPicture", "Export a &Picture…", "Ctrl+P", "The view, with its legend, as PNG");
 }
@@ -68,10 +71,10 @@ void CloudActions::add_edit_actions() {
   menu.addSeparator();
   flip = command(menu, "flip", "&Flip", "X", "Turn the selected normals over", "flip");
   face_camera = command(menu, "faceCamera", "Face the &Camera", "C",
-                   "Turn over those of the selected normals that point away from you", "face");
+                        "Turn over those of the selected normals that point away from you", "face");
   face_camera->setIconText(text("Face me"));
   delete_points = command(menu, "delete", "&Delete", "Del",
-                   "Leave the selected points out of exports and computations", "delete");
+                          "Leave the selected points out of exports and computations", "delete");
   menu.addSeparator();
   pin_facing = command(
       menu, "pin", "&Pin Facing the Camera", "P",
@@ -122,7 +125,8 @@ void CloudActions::add_select_actions() {
   next_doubt->setIconText(text("Next doubt"));
   previous_doubt =
       command(menu, "previousDoubt", "Pre&vious Doubtful Region", "Shift+N", "Go back through those patches");
-  find_regions = command(menu, "findRegions", "Find the Re&gions", "", "The patches, components and doubts of the normals as they are");
+  find_regions = command(menu, "findRegions", "Find the Re&gions", "",
+                         "The patches, components and doubts of the normals as they are");
 }
 
 /// The operations that have no command of their own go before these.
@@ -130,7 +134,8 @@ void CloudActions::add_operation_actions() {
   QMenu& menu = *operations_menu;
   menu.addSeparator();
   rename = command(menu, "rename", "Re&name the Cloud", "F2", "In the list of clouds");
-  duplicate = command(menu, "duplicate", "D&uplicate the Cloud", "", "The copy takes no memory until one of the two changes");
+  duplicate = command(menu, "duplicate", "D&uplicate the Cloud", "",
+                      "The copy takes no memory until one of the two changes");
   remove = command(menu, "remove", "Remo&ve the Cloud", "", "From the project; its file stays");
   menu.addSeparator();
   apply_recipe = command(menu, "applyRecipe", "Apply a &Recipe…", "", "Take its steps on the current cloud");
@@ -142,16 +147,17 @@ void CloudActions::add_compare_actions() {
   compare =
       command(menu, "compare", "&Compare With a File…", "Ctrl+D",
               "Open a second cloud, the reference, and colour this one by its distance from that", "compare");
-  swap_clouds =
-      command(menu, "swapClouds", "&Swap the Clouds", "Ctrl+Shift+D",
-              "Measure from the reference to this cloud, with the normals that it has now");
-  stop_comparing = command(menu, "stopComparing", "&Drop the Distances", "", "Remove their field from this cloud");
+  swap_clouds = command(menu, "swapClouds", "&Swap the Clouds", "Ctrl+Shift+D",
+                        "Measure from the reference to this cloud, with the normals that it has now");
+  stop_comparing =
+      command(menu, "stopComparing", "&Drop the Distances", "", "Remove their field from this cloud");
   menu.addSeparator();
   nearest_links =
       remembered(command(menu, "nearestLinks", "Links to the &nearest", "Ctrl+9",
                          "Of an even sample, where they are long enough to see; zoom in for more"),
                  true);
-  reference_points = command(menu, "referencePoints", "&Reference points", "Ctrl+0", "Show the reference: as fine dots, or as discs if this cloud's are off");
+  reference_points = command(menu, "referencePoints", "&Reference points", "Ctrl+0",
+                             "Show the reference: as fine dots, or as discs if this cloud's are off");
   reference_points->setCheckable(true);
 }
 

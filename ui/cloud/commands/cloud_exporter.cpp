@@ -23,10 +23,12 @@ bool is_graph(Exported what) { return what == Exported::neighbours || what == Ex
 std::vector<ExportFormat> formats_for(Exported what) {
   if (what == Exported::matches) return {{"CSV", "csv"}};
   if (what == Exported::recipe)
-    return {{QObject::tr("Every step"), "json"}, {QObject::tr("Without hand edits, for other clouds"), "json"}};
+    return {{QObject::tr("Every step"), "json"},
+            {QObject::tr("Without hand edits, for other clouds"), "json"}};
   std::vector<ExportFormat> formats{{QObject::tr("PLY, binary"), "ply"}, {QObject::tr("PLY, text"), "ply"}};
   if (!is_graph(what))
-    formats.insert(formats.end(), {{"PCD", "pcd"}, {"LAS", "las"}, {"LAZ", "laz"}, {QObject::tr("XYZ text"), "xyz"}});
+    formats.insert(formats.end(),
+                   {{"PCD", "pcd"}, {"LAS", "las"}, {"LAZ", "laz"}, {QObject::tr("XYZ text"), "xyz"}});
   formats.insert(formats.end(), {{"CSV", "csv"}, {QObject::tr("VTK PolyData, for ParaView"), "vtp"}});
   return formats;
 }
@@ -52,9 +54,11 @@ struct ExportJob {
     const project::Item item = extras ? project::with_all_extras(*display.item, notes) : *display.item;
     if (what == Exported::cloud) return project::exported_cloud(item, progress, notes);
     if (what == Exported::selection)
-      return project::exported_rows(item, project::RowSet(cloud::selected_rows(display.draft)), progress, notes);
+      return project::exported_rows(item, project::RowSet(cloud::selected_rows(display.draft)), progress,
+                                    notes);
     const cloud::Graph graph = what == Exported::tree ? cloud::Graph::tree : cloud::Graph::neighbours;
-    return project::exported_graph(item, cloud::download_graph(*display.draft.model, graph, progress), progress, notes);
+    return project::exported_graph(item, cloud::download_graph(*display.draft.model, graph, progress),
+                                   progress, notes);
   }
 
   void write_text(const Progress& progress) const {
@@ -97,19 +101,23 @@ struct ExportJob {
 
 }  // namespace
 
-CloudExporter::CloudExporter(CloudDocument& document, const CloudActions& actions, JobRunner& jobs, NormalsPanel& panel)
+CloudExporter::CloudExporter(CloudDocument& document, const CloudActions& actions, JobRunner& jobs,
+                             NormalsPanel& panel)
     : document_(document), session_(document.session), actions_(actions), jobs_(jobs), panel_(panel) {
   for (std::size_t index = 0; index < actions.exports.size(); ++index)
-    connect(actions.exports.at(index), &QAction::triggered, this, [this, index] { ask_to_export(static_cast<Exported>(index)); });
+    connect(actions.exports.at(index), &QAction::triggered, this,
+            [this, index] { ask_to_export(static_cast<Exported>(index)); });
 }
 
 void CloudExporter::ask_to_export(Exported what) {
   const project::Item& item = session_.item();
-  const std::array suffixes{item.normals ? "-normals" : "-converted", "-selection", "-neighbours", "-tree", "-nearest", "-recipe"};
+  const std::array suffixes{
+      item.normals ? "-normals" : "-converted", "-selection", "-neighbours", "-tree", "-nearest", "-recipe"};
   const auto place = static_cast<std::size_t>(what);
-  ask_where_to_save(panel_, plain_name(*actions_.exports.at(place)), project::suggested_path(item).string() + suffixes.at(place),
-                    formats_for(what),
-                    [this, what](const std::filesystem::path& path, std::size_t format) { export_to(path, what, format); });
+  ask_where_to_save(
+      panel_, plain_name(*actions_.exports.at(place)),
+      project::suggested_path(item).string() + suffixes.at(place), formats_for(what),
+      [this, what](const std::filesystem::path& path, std::size_t format) { export_to(path, what, format); });
 }
 
 void CloudExporter::export_to(const std::filesystem::path& path, Exported what, std::size_t format) {
@@ -133,8 +141,8 @@ void CloudExporter::start_export(const std::filesystem::path& path, Exported wha
 }
 
 void CloudExporter::offer() const {
-  const bool has_steps = std::ranges::any_of(session_.project().steps,
-                                             [](const auto& step) { return step->operation != project::opening; });
+  const bool has_steps = std::ranges::any_of(
+      session_.project().steps, [](const auto& step) { return step->operation != project::opening; });
   const std::array applies{true,
                            document_.selector.tally().selected > 0,
                            session_.model().has_normals,

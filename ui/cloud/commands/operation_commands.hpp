@@ -13,7 +13,8 @@ class OperationCommands : public QObject {
   Q_OBJECT
 
  public:
-  OperationCommands(CloudDocument& document, const CloudActions& actions, CloudView& view, NormalsPanel& panel);
+  OperationCommands(CloudDocument& document, const CloudActions& actions, CloudView& view,
+                    NormalsPanel& panel);
 
   /// With the form's options, and `more`. A pin among those takes the place of any on its row.
   void compute(const project::Arguments& more = {}, const ProjectSession::Done& done = {});

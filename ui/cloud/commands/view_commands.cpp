@@ -23,8 +23,9 @@ void ViewCommands::analyse_if_needed() {
   if (!session_.is_open() || session_.busy()) return;
   const CloudStyle& style = document_.looks.style();
   const cloud::Model& model = session_.model();
-  const bool needs_regions = style.tree || style.colouring.kind == Colouring::Kind::patch ||
-                             std::ranges::any_of(std::span(actions_.tools).subspan(1, 3), &QAction::isChecked);
+  const bool needs_regions =
+      style.tree || style.colouring.kind == Colouring::Kind::patch ||
+      std::ranges::any_of(std::span(actions_.tools).subspan(1, 3), &QAction::isChecked);
   const bool needed = (style.links && model.has_normals) || (needs_regions && model.oriented);
   if (!std::exchange(needed_analysis_, needed) && needed) session_.analyse();
 }
@@ -34,8 +35,8 @@ void ViewCommands::choose_tool(Tool tool) {
   if (tool == Tool::similar) {
     Q_EMIT session_.said(tr("Click a bolt, an edge or a dent to see all that is shaped like it"));
   } else if (tool == Tool::rectangle || tool == Tool::lasso) {
-    Q_EMIT session_.said(
-        tr("Drag around points to select them. Ctrl adds, Ctrl+Shift takes away, and the right button turns"));
+    Q_EMIT session_.said(tr(
+        "Drag around points to select them. Ctrl adds, Ctrl+Shift takes away, and the right button turns"));
   } else {
     Q_EMIT session_.said(tr("Click to select. Ctrl adds, and Ctrl+Shift takes away"));
   }
@@ -54,7 +55,8 @@ void ViewCommands::visit_doubt(int step) {
 
 void ViewCommands::connect_selecting() {
   for (std::size_t index = 0; index < actions_.tools.size(); ++index)
-    connect(actions_.tools.at(index), &QAction::triggered, this, [this, index] { choose_tool(static_cast<Tool>(index)); });
+    connect(actions_.tools.at(index), &QAction::triggered, this,
+            [this, index] { choose_tool(static_cast<Tool>(index)); });
   connect(actions_.through, &QAction::toggled, &view_, &CloudView::set_through);
 
   const auto selecting = [this](const cloud::Part& part, cloud::Selecting how = cloud::Selecting::replace) {
@@ -64,7 +66,8 @@ void ViewCommands::connect_selecting() {
     };
   };
   connect(actions_.select_all, &QAction::triggered, this, selecting(cloud::part::All()));
-  connect(actions_.select_none, &QAction::triggered, this, selecting(cloud::part::All(), cloud::Selecting::subtract));
+  connect(actions_.select_none, &QAction::triggered, this,
+          selecting(cloud::part::All(), cloud::Selecting::subtract));
   connect(actions_.invert, &QAction::triggered, this, selecting(cloud::part::Unselected()));
   connect(actions_.select_outliers, &QAction::triggered, this,
           [this, select = selecting(cloud::part::Outliers())] { session_.analyse(select); });
@@ -77,16 +80,19 @@ void ViewCommands::connect_looking() {
   connect(actions_.fit, &QAction::triggered, &view_, &CloudView::fit);
   connect(actions_.frame_selection, &QAction::triggered, &view_, &CloudView::frame_selection);
   for (const QAction* const action : actions_.viewpoints) {
-    connect(action, &QAction::triggered, this,
-            [this, side = action->data().value<QVector3D>()] { view_.look_from({side.x(), side.y(), side.z()}); });
+    connect(action, &QAction::triggered, this, [this, side = action->data().value<QVector3D>()] {
+      view_.look_from({side.x(), side.y(), side.z()});
+    });
   }
-  follow_switch(*actions_.orthographic, *this,
-                [this](bool on) { view_.move_camera([on](Camera& camera) { camera.set_perspective(!on); }); });
+  follow_switch(*actions_.orthographic, *this, [this](bool on) {
+    view_.move_camera([on](Camera& camera) { camera.set_perspective(!on); });
+  });
   follow_switch(*actions_.eye_dome, *this, [this](bool on) { view_.set_eye_dome(on); });
   follow_switch(*actions_.axes, *this, [this](bool on) { view_.show_axes(on); });
   follow_switch(*actions_.legend, *this, [this](bool on) { view_.show_legend(on); });
-  follow_switch(*actions_.nearest_links, *this,
-                [this](bool on) { document_.looks.restyle([on](CloudStyle& style) { style.nearest_links = on; }); });
+  follow_switch(*actions_.nearest_links, *this, [this](bool on) {
+    document_.looks.restyle([on](CloudStyle& style) { style.nearest_links = on; });
+  });
 
   connect(actions_.reference_points, &QAction::toggled, this, [this](bool on) {
     const auto reference = document_.gauge.reference();

@@ -6,8 +6,8 @@
 
 namespace urchin::ui {
 
-/// The commands that select and look, which change nothing in the project. Those that need the neighbours, the
-/// forest or the patches have them found first.
+/// The commands that select and look, which change nothing in the project. Those that need the neighbours,
+/// the forest or the patches have them found first.
 class ViewCommands : public QObject {
   Q_OBJECT
 

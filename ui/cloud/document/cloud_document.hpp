@@ -7,8 +7,8 @@
 
 namespace urchin::ui {
 
-/// All that the view and the panels show. Its parts connect to the session before any widget does, so they are
-/// up to date when a widget hears of a change.
+/// All that the view and the panels show. Its parts connect to the session before any widget does, so they
+/// are up to date when a widget hears of a change.
 struct CloudDocument {
   explicit CloudDocument(JobRunner& jobs) : session(jobs) {}
 

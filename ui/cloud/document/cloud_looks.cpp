@@ -14,7 +14,8 @@ CloudLooks::CloudLooks(ProjectSession& session) : session_(session) {
 void CloudLooks::replace_model() {
   if (source_.display.geometry != session_.display().geometry) style_.range.reset();
   const project::History& history = session_.history();
-  source_ = {session_.display(), with_previous_normals(history, session_.item()), with_file_normals(history, session_.item())};
+  source_ = {session_.display(), with_previous_normals(history, session_.item()),
+             with_file_normals(history, session_.item())};
   is_new_model_ = true;
   drop_similarity();
   offered_ = colourings_for(source_);
@@ -25,7 +26,8 @@ void CloudLooks::follow_project() {
   const std::shared_ptr<const project::Item> before = std::exchange(source_.display, session_.display()).item;
   const project::Item& item = session_.item();
   const bool has_other_fields = before->columns != item.columns;
-  if (item.distances && item.distances->step + 1 == session_.project().steps.size() && item.distances != before->distances) {
+  if (item.distances && item.distances->step + 1 == session_.project().steps.size() &&
+      item.distances != before->distances) {
     style_.colouring = colouring_for(*item.distances);
     style_.range.reset();
   }
@@ -63,10 +65,13 @@ void CloudLooks::show_similarity(std::shared_ptr<const cloud::ShapeSimilarity> s
 }
 
 void CloudLooks::start_colour_map() {
-  const auto is_offered = [this](const Colouring& colouring) { return std::ranges::count(offered_, colouring) > 0; };
+  const auto is_offered = [this](const Colouring& colouring) {
+    return std::ranges::count(offered_, colouring) > 0;
+  };
   Colouring colouring = style_.colouring;
   // Distances are distances, with a sign or without.
-  if (is_distance(colouring.kind) && session_.item().distances) colouring = style_.colouring = colouring_for(*session_.item().distances);
+  if (is_distance(colouring.kind) && session_.item().distances)
+    colouring = style_.colouring = colouring_for(*session_.item().distances);
   if (!is_offered(colouring) || (colouring.kind == Colouring::Kind::patch && !session_.model().has_regions()))
     colouring = offered_.front();
 
@@ -77,12 +82,13 @@ void CloudLooks::start_colour_map() {
     Q_EMIT changed();
     return;
   }
-  worker_.start({}, JobRunner::Kind::replaceable, [this, source = source_, colouring](const Progress& /*progress*/) {
-    return [this, found = colour_map_for(source, colouring)] {
-      colour_map_ = found;
-      Q_EMIT changed();
-    };
-  });
+  worker_.start({}, JobRunner::Kind::replaceable,
+                [this, source = source_, colouring](const Progress& /*progress*/) {
+                  return [this, found = colour_map_for(source, colouring)] {
+                    colour_map_ = found;
+                    Q_EMIT changed();
+                  };
+                });
 }
 
 void CloudLooks::restyle(const std::function<void(CloudStyle&)>& change) {

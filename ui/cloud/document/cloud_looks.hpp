@@ -18,11 +18,16 @@ class CloudLooks : public QObject {
   /// Of the current model. It may lag behind an edit.
   [[nodiscard]] const ColourMap& colour_map() const { return colour_map_; }
   [[nodiscard]] ValueRange range() const {
-    return colour_map_.colouring == style_.colouring ? style_.range.value_or(colour_map_.range) : colour_map_.range;
+    return colour_map_.colouring == style_.colouring ? style_.range.value_or(colour_map_.range)
+                                                     : colour_map_.range;
   }
   /// Null unless a shape has been picked on the current model.
-  [[nodiscard]] const std::shared_ptr<const cloud::ShapeSimilarity>& similarity() const { return similarity_; }
-  [[nodiscard]] bool shows_similarity() const { return colour_map_.colouring.kind == Colouring::Kind::similarity; }
+  [[nodiscard]] const std::shared_ptr<const cloud::ShapeSimilarity>& similarity() const {
+    return similarity_;
+  }
+  [[nodiscard]] bool shows_similarity() const {
+    return colour_map_.colouring.kind == Colouring::Kind::similarity;
+  }
   [[nodiscard]] bool catching_up() const { return worker_.busy(); }
 
   /// A new colouring comes with its usual range.

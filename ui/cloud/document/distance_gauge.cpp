@@ -28,7 +28,8 @@ void DistanceGauge::follow_project() {
                      known = nearest_points_](const Progress& progress) {
     auto points = known;
     if (!points && other && display.item->distances->nearest_row)
-      points = std::make_shared<const gpu::Buffer<Vec3>>(project::nearest_points_by_slot(display, *other, progress));
+      points = std::make_shared<const gpu::Buffer<Vec3>>(
+          project::nearest_points_by_slot(display, *other, progress));
     return [this, points, found = project::distance_statistics(*display.item)] {
       statistics_ = found;
       nearest_points_ = points;

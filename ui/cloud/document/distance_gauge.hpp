@@ -17,7 +17,9 @@ class DistanceGauge : public QObject {
   /// Of the points that are not deleted. It may lag behind an edit.
   [[nodiscard]] const nearest::Statistics& statistics() const { return statistics_; }
   /// By slot of the current model, in its frame; NaN where there is none. Null without a `reference`.
-  [[nodiscard]] const std::shared_ptr<const gpu::Buffer<Vec3>>& nearest_points() const { return nearest_points_; }
+  [[nodiscard]] const std::shared_ptr<const gpu::Buffer<Vec3>>& nearest_points() const {
+    return nearest_points_;
+  }
   [[nodiscard]] bool catching_up() const { return worker_.busy(); }
 
  Q_SIGNALS:

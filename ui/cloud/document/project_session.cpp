@@ -21,8 +21,9 @@ project::ItemId current_of(const Target& target) {
   const auto& items = target.project.items;
   if (items.empty()) throw Error("a project needs at least one cloud");
   if (target.project.find(target.visibility.current)) return target.visibility.current;
-  const auto shown = std::ranges::find_if(items.rbegin(), items.rend(),
-                                          [&](const auto& item) { return !target.visibility.hidden.contains(item->id); });
+  const auto shown = std::ranges::find_if(items.rbegin(), items.rend(), [&](const auto& item) {
+    return !target.visibility.hidden.contains(item->id);
+  });
   return (shown == items.rend() ? items.back() : *shown)->id;
 }
 
@@ -40,20 +41,22 @@ bool any_fits(const std::vector<Display>& displays, const project::Item& item) {
 }
 
 /// The displays that the target needs beyond the `known` ones.
-std::vector<Display> make_displays(const Target& target, const std::vector<Display>& known, const Placement& placement,
-                                   project::Context& context) {
+std::vector<Display> make_displays(const Target& target, const std::vector<Display>& known,
+                                   const Placement& placement, project::Context& context) {
   project::Displayer displayer = displayer_for(placement, known);
   std::vector<Display> made;
   for (const auto& item : items_on_show(target)) {
     if (any_fits(known, *item)) continue;
-    made.push_back(displayer.display_of(item, context.last_job ? &*context.last_job : nullptr, context.progress));
+    made.push_back(
+        displayer.display_of(item, context.last_job ? &*context.last_job : nullptr, context.progress));
     // A card finds the regions again too quickly to be worth a question.
     const bool had_regions = std::ranges::any_of(known, [&item](const Display& old) {
       return old.item->id == item->id && old.draft.model->analysed();
     });
     const cloud::Model& model = *made.back().draft.model;
     if (had_regions && item->normals && !model.analysed() && model.device().backend() == gpu::Backend::cuda &&
-        cloud::analysis_memory(item->rows(), item->normals->graph) < model.device().room() && !placement.memory_budget)
+        cloud::analysis_memory(item->rows(), item->normals->graph) < model.device().room() &&
+        !placement.memory_budget)
       made.back() = displayer.analysed(made.back(), context.progress);
   }
   return made;
@@ -103,7 +106,8 @@ void ProjectSession::commit(const Target& target, std::vector<Display> made, con
   project::Displayer displayer = displayer_for(placement(), std::move(made));
   std::map<project::ItemId, Display> displays;
   Progress progress;
-  for (const auto& item : items_on_show(target)) displays.emplace(item->id, displayer.display_of(item, nullptr, progress));
+  for (const auto& item : items_on_show(target))
+    displays.emplace(item->id, displayer.display_of(item, nullptr, progress));
 
   const project::ItemId current = current_of(target);
   const bool is_new_model =
@@ -133,7 +137,10 @@ void ProjectSession::start_job(const QString& title, Plan plan, Record record, D
                      where = placement()](Progress& progress) -> JobRunner::Completion {
     project::Context context{progress, project::crew_on_demand(where), true, geometry, cloud::Tables::keep};
     std::optional<Target> target = plan(context);
-    if (!target) return [done] { if (done) done(); };
+    if (!target)
+      return [done] {
+        if (done) done();
+      };
     std::vector<Display> made = make_displays(*target, known, where, context);
     return [this, record, done, reached = std::move(*target), made = std::move(made)] {
       commit(reached, made, record);
@@ -152,8 +159,11 @@ void ProjectSession::start_with(Target target) { commit(target, {}, recording(En
 void ProjectSession::move_to(const Target& target, const Record& record, Done done) {
   attempt([&] {
     const std::vector<Display> known = known_displays();
-    if (!std::ranges::all_of(items_on_show(target), [&](const auto& item) { return any_fits(known, *item); })) {
-      start_job(tr("Preparing the view"), [target](project::Context& /*context*/) { return target; }, record, std::move(done));
+    if (!std::ranges::all_of(items_on_show(target),
+                             [&](const auto& item) { return any_fits(known, *item); })) {
+      start_job(
+          tr("Preparing the view"), [target](project::Context& /*context*/) { return target; }, record,
+          std::move(done));
       return;
     }
     commit(target, {}, record);
@@ -199,8 +209,9 @@ void ProjectSession::go_to(std::size_t place) {
   }
   if (undoes) target.visibility.hidden.erase(step.reference);
   const QString report = (undoes ? tr("Undone: %1") : tr("Done again: %1")).arg(to_qt(printable(step.title)));
-  move_to(target, [this, place](const project::Project& /*same*/) { history_.move_to(place); },
-          [this, report] { Q_EMIT said(report); });
+  move_to(
+      target, [this, place](const project::Project& /*same*/) { history_.move_to(place); },
+      [this, report] { Q_EMIT said(report); });
 }
 
 void ProjectSession::show(Visibility visibility, Done done) {

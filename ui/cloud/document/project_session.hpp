@@ -47,7 +47,9 @@ class ProjectSession : public QObject {
   [[nodiscard]] const project::History& history() const { return history_; }
   [[nodiscard]] const project::Project& project() const { return history_.current(); }
   [[nodiscard]] const Visibility& visibility() const { return visibility_; }
-  [[nodiscard]] bool is_shown(project::ItemId id) const { return displays_.contains(id) && !visibility_.hidden.contains(id); }
+  [[nodiscard]] bool is_shown(project::ItemId id) const {
+    return displays_.contains(id) && !visibility_.hidden.contains(id);
+  }
   /// Of the current cloud, and of all that are shown.
   [[nodiscard]] const std::map<project::ItemId, project::Display>& displays() const { return displays_; }
 

@@ -35,8 +35,9 @@ void Selector::select(const cloud::Part& part, cloud::Selecting how) {
 
 void Selector::reselect(cloud::Draft draft) {
   session_.set_selection(std::move(draft));
-  Q_EMIT session_.said(tally_.selected == 0 ? tr("Nothing is selected")
-                                            : tr("%1 selected").arg(to_qt(counted(tally_.selected, "point"))));
+  Q_EMIT session_.said(tally_.selected == 0
+                           ? tr("Nothing is selected")
+                           : tr("%1 selected").arg(to_qt(counted(tally_.selected, "point"))));
 }
 
 }  // namespace urchin::ui

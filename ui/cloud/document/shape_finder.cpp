@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "core/text.hpp"
-#include "ui/widgets.hpp"
 #include "ui/cloud/document/freed_aside.hpp"
+#include "ui/widgets.hpp"
 
 namespace urchin::ui {
 
@@ -35,7 +35,8 @@ void ShapeFinder::follow_model() {
 void ShapeFinder::follow_edits() {
   bool stale = false;
   document_.session.attempt([&] {
-    stale = shapes_ ? !shapes_->describe(document_.session.draft()) : document_.looks.similarity() && describing_.expired();
+    stale = shapes_ ? !shapes_->describe(document_.session.draft())
+                    : document_.looks.similarity() && describing_.expired();
   });
   if (stale) close();
 }
@@ -80,7 +81,7 @@ void ShapeFinder::describe() {
                                                : freed_aside(std::move(made))] {
                   if (!picked_ || shapes->draft.model != document_.session.draft().model) return;
                   Q_EMIT document_.session.said(tr("Described %1. Further clicks are answered at once")
-                                          .arg(to_qt(counted(shapes->codes.size(), "point"))));
+                                                    .arg(to_qt(counted(shapes->codes.size(), "point"))));
                   shapes_ = shapes;
                   match();
                 };

@@ -7,8 +7,8 @@
 
 namespace urchin::ui {
 
-/// Answers a pick with a similarity for the document. The first pick, and each new radius, waits for a job that
-/// describes every point. An edit ends it all.
+/// Answers a pick with a similarity for the document. The first pick, and each new radius, waits for a job
+/// that describes every point. An edit ends it all.
 class ShapeFinder : public QObject {
   Q_OBJECT
 

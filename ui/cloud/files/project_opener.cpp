@@ -7,9 +7,9 @@
 #include "core/project/distances.hpp"
 #include "core/project/project_file.hpp"
 #include "core/project/recovery_folder.hpp"
+#include "core/text.hpp"
 #include "ui/cloud/files/column_chooser.hpp"
 #include "ui/widgets.hpp"
-#include "core/text.hpp"
 
 namespace urchin::ui {
 
@@ -28,7 +28,8 @@ Target with_cloud(Target target, const project::Project& file, Role role, projec
   const project::ItemId current = target.visibility.current;
   project::Project& all = target.project;
   if (role == Role::reread) all = perform(all, project::call_of("remove"), {current}, context).project;
-  if (file.items.size() != 1) throw Error("a reference is one cloud, and this project has " + grouped(file.items.size()));
+  if (file.items.size() != 1)
+    throw Error("a reference is one cloud, and this project has " + grouped(file.items.size()));
   all.merge(file);
   const project::ItemId added = all.items.back()->id;
   if (role == Role::reference) {
@@ -41,7 +42,8 @@ Target with_cloud(Target target, const project::Project& file, Role role, projec
   return target;
 }
 
-std::optional<cloud::TextPreview> preview_if_table(const std::filesystem::path& path, const Progress& progress, QString& problem) {
+std::optional<cloud::TextPreview> preview_if_table(const std::filesystem::path& path,
+                                                   const Progress& progress, QString& problem) {
   try {
     if (cloud::is_delimited_text(path)) return cloud::preview_text(path, progress);
   } catch (const FileError& error) {
@@ -52,7 +54,8 @@ std::optional<cloud::TextPreview> preview_if_table(const std::filesystem::path& 
 
 }  // namespace
 
-ProjectOpener::ProjectOpener(QWidget& owner, ProjectSession& session, JobRunner& jobs, ProjectKeeper& keeper, const SavedView& view)
+ProjectOpener::ProjectOpener(QWidget& owner, ProjectSession& session, JobRunner& jobs, ProjectKeeper& keeper,
+                             const SavedView& view)
     : owner_(owner), session_(session), jobs_(jobs), keeper_(keeper), view_(view) {
   connect(&jobs, &JobRunner::idle, this, &ProjectOpener::open_next);
   connect(&jobs, &JobRunner::cancelled, this, [this] { waiting_.clear(); });
@@ -106,7 +109,8 @@ void ProjectOpener::open_cloud(const Request& request) {
     project::SavedProject file;
     try {
       Notes notes;  // the step keeps them
-      file = progress.stage("read", [&] { return project::read_as_project(request.path, request.reading, progress, notes); });
+      file = progress.stage(
+          "read", [&] { return project::read_as_project(request.path, request.reading, progress, notes); });
     } catch (const FileError& error) {
       Refusal& why = refusal->emplace(message_of(error));
       why.preview = preview_if_table(request.path, progress, why.problem);
@@ -116,7 +120,9 @@ void ProjectOpener::open_cloud(const Request& request) {
   };
   session_.run(tr("Opening %1").arg(to_qt(request.path.filename().string())), plan,
                is_first ? ProjectSession::Entry::new_project : ProjectSession::Entry::next_version,
-               [this, request, refusal, is_first] { *refusal ? report_refusal(request, **refusal) : report_cloud(request, is_first); });
+               [this, request, refusal, is_first] {
+                 *refusal ? report_refusal(request, **refusal) : report_cloud(request, is_first);
+               });
 }
 
 void ProjectOpener::report_cloud(const Request& request, bool is_first) {
@@ -132,8 +138,9 @@ void ProjectOpener::report_cloud(const Request& request, bool is_first) {
   for (const auto& other : session_.project().items) {
     if (warning.empty()) warning = project::note_on_coordinate_systems(item, *other);
   }
-  const QString hint = session_.model().has_normals ? tr("Press Compute to replace the file's normals with new ones")
-                                                    : tr("Press Compute to give this cloud oriented normals");
+  const QString hint = session_.model().has_normals
+                           ? tr("Press Compute to replace the file's normals with new ones")
+                           : tr("Press Compute to give this cloud oriented normals");
   Q_EMIT session_.said(warning.empty() ? hint : to_qt(warning));
   Q_EMIT cloud_added();
 }
@@ -148,9 +155,11 @@ void ProjectOpener::report_refusal(const Request& request, const Refusal& refusa
   show_chooser(request, *refusal.preview, refusal.problem);
 }
 
-void ProjectOpener::show_chooser(const Request& request, const cloud::TextPreview& preview, const QString& problem) {
+void ProjectOpener::show_chooser(const Request& request, const cloud::TextPreview& preview,
+                                 const QString& problem) {
   auto* chooser = new ColumnChooser(owner_.window(), request.path, preview, request.reading, problem);
-  connect(chooser, &QDialog::accepted, this, [this, chooser, request] { open({{request.path, chooser->options(), request.role}}); });
+  connect(chooser, &QDialog::accepted, this,
+          [this, chooser, request] { open({{request.path, chooser->options(), request.role}}); });
   chooser->open();
 }
 
@@ -194,7 +203,9 @@ void ProjectOpener::recover(const AbandonedWork& work) {
   keeper_.secure_work([this, work] {
     open_project(
         tr("Recovering %1").arg(work.title),
-        [folder = work.folder->path()](Progress& progress) { return project::recover_project(folder, progress); },
+        [folder = work.folder->path()](Progress& progress) {
+          return project::recover_project(folder, progress);
+        },
         [this, work] {
           keeper_.recovery().take_over(work.folder);
           keeper_.start_project(work.path, false);
@@ -220,10 +231,13 @@ void ProjectOpener::offer_recovery() {
   drop->setObjectName("discardRecovered");
   box->setDefaultButton(take);
   connect(take, &QPushButton::clicked, this, [this, work = *found] { recover(work); }, Qt::QueuedConnection);
-  connect(drop, &QPushButton::clicked, this, [this, folder = found->folder] {
-    folder->remove();
-    offer_recovery();
-  }, Qt::QueuedConnection);
+  connect(
+      drop, &QPushButton::clicked, this,
+      [this, folder = found->folder] {
+        folder->remove();
+        offer_recovery();
+      },
+      Qt::QueuedConnection);
   box->open();
 }
 

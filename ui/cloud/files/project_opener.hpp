@@ -7,7 +7,8 @@
 
 namespace urchin::ui {
 
-/// Brings clouds into the project, and opens others in its place. What is on show stays until that has worked.
+/// Brings clouds into the project, and opens others in its place. What is on show stays until that has
+/// worked.
 class ProjectOpener : public QObject {
   Q_OBJECT
 
@@ -25,7 +26,8 @@ class ProjectOpener : public QObject {
     Role role = Role::added;
   };
 
-  ProjectOpener(QWidget& owner, ProjectSession& session, JobRunner& jobs, ProjectKeeper& keeper, const SavedView& view);
+  ProjectOpener(QWidget& owner, ProjectSession& session, JobRunner& jobs, ProjectKeeper& keeper,
+                const SavedView& view);
 
   /// Files wait their turn, and one that fails does not stop the others. A project file replaces the project.
   void open(const std::vector<Request>& requests);

@@ -19,14 +19,17 @@ constexpr const char* label_name = "label.json";
 
 void keep(const UnsavedWork& work, const std::filesystem::path& folder, const Progress& progress) {
   OutputFile label(folder / label_name);
-  label.write(QJsonDocument(QJsonObject{{"title", work.title}, {"path", to_qt(work.path.string())}}).toJson().toStdString());
+  label.write(QJsonDocument(QJsonObject{{"title", work.title}, {"path", to_qt(work.path.string())}})
+                  .toJson()
+                  .toStdString());
   label.commit();
   project::keep_for_recovery(folder, work.saved, progress);
 }
 
 }  // namespace
 
-LockedFolder::LockedFolder(std::filesystem::path path) : path_(std::move(path)), lock_(to_qt(path_.string() + ".lock")) {
+LockedFolder::LockedFolder(std::filesystem::path path)
+    : path_(std::move(path)), lock_(to_qt(path_.string() + ".lock")) {
   lock_.setStaleLockTime(0);  // it holds for as long as its process lives
 }
 
@@ -36,12 +39,14 @@ void LockedFolder::remove() const {
   std::filesystem::remove_all(path_, left);
 }
 
-Recovery::Recovery(std::filesystem::path root, Source source) : root_(std::move(root)), source_(std::move(source)) {
+Recovery::Recovery(std::filesystem::path root, Source source)
+    : root_(std::move(root)), source_(std::move(source)) {
   due_.setSingleShot(true);
   due_.setInterval(300);  // after the frame that shows the change
   connect(&due_, &QTimer::timeout, this, &Recovery::update);
   connect(worker_.get(), &JobRunner::failed, this, [this](const QString& cause) {
-    if (!std::exchange(has_failed_, true)) Q_EMIT failed(tr("Unsaved work cannot be kept against a crash. %1").arg(cause));
+    if (!std::exchange(has_failed_, true))
+      Q_EMIT failed(tr("Unsaved work cannot be kept against a crash. %1").arg(cause));
   });
 }
 
@@ -60,11 +65,13 @@ void Recovery::update_soon() {
 void Recovery::update() {
   std::optional<UnsavedWork> work = source_();
   if (work && !own_) {
-    const auto folder = std::make_shared<LockedFolder>(root_ / QUuid::createUuid().toString(QUuid::Id128).toStdString());
+    const auto folder =
+        std::make_shared<LockedFolder>(root_ / QUuid::createUuid().toString(QUuid::Id128).toStdString());
     if (QDir().mkpath(to_qt(root_.string())) && folder->lock()) own_ = folder;
   }
   worker_->start({}, JobRunner::Kind::replaceable,
-                 [this, work = std::move(work), root = root_, own = own_, taken_over = taken_over_](const Progress& progress) {
+                 [this, work = std::move(work), root = root_, own = own_,
+                  taken_over = taken_over_](const Progress& progress) {
                    if (work && !own) throw FileError(root, "cannot be written");
                    if (work) {
                      std::filesystem::create_directory(own->path());
@@ -83,7 +90,8 @@ void Recovery::update() {
 
 std::optional<AbandonedWork> Recovery::find_abandoned() const {
   if (root_.empty()) return std::nullopt;
-  for (const QFileInfo& entry : QDir(to_qt(root_.string())).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Time)) {
+  for (const QFileInfo& entry :
+       QDir(to_qt(root_.string())).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Time)) {
     const auto folder = std::make_shared<LockedFolder>(to_path(entry.filePath()));
     if (!folder->lock()) continue;
     if (!project::holds_project(folder->path())) {
@@ -91,8 +99,10 @@ std::optional<AbandonedWork> Recovery::find_abandoned() const {
       continue;
     }
     QFile file(folder->path() / label_name);
-    const QJsonObject label = file.open(QFile::ReadOnly) ? QJsonDocument::fromJson(file.readAll()).object() : QJsonObject();
-    return AbandonedWork{folder, label["title"].toString(), to_path(label["path"].toString()), entry.lastModified()};
+    const QJsonObject label =
+        file.open(QFile::ReadOnly) ? QJsonDocument::fromJson(file.readAll()).object() : QJsonObject();
+    return AbandonedWork{folder, label["title"].toString(), to_path(label["path"].toString()),
+                         entry.lastModified()};
   }
   return std::nullopt;
 }

@@ -11,9 +11,19 @@ namespace urchin::ui {
 namespace {
 
 /// By Colouring::Kind. A similarity is not kept, and gives way to the first.
-const QStringList colouring_words{"side",         "direction", "component", "patch",    "confidence",
-                                  "curvature",    "change_from_previous",   "change_from_file",
-                                  "file_colours", "height",    "field",     "distance", "signed_distance"};
+const QStringList colouring_words{"side",
+                                  "direction",
+                                  "component",
+                                  "patch",
+                                  "confidence",
+                                  "curvature",
+                                  "change_from_previous",
+                                  "change_from_file",
+                                  "file_colours",
+                                  "height",
+                                  "field",
+                                  "distance",
+                                  "signed_distance"};
 
 QJsonArray json_of_vector(Vec3 vector) { return {vector.x, vector.y, vector.z}; }
 
@@ -41,21 +51,22 @@ QJsonObject SavedView::capture() const {
   const CameraPose pose = view_.world_pose();
   const CloudStyle& style = document_.looks.style();
   const DisplayPanel::Sliders sliders = panel_.sliders();
-  return {{"current", qint64{visibility.current}},
-          {"hidden", hidden},
-          {"camera", QJsonObject{{"pivot", QJsonArray{pose.pivot[0], pose.pivot[1], pose.pivot[2]}},
-                                 {"distance", pose.distance},
-                                 {"forward", QJsonArray{pose.forward[0], pose.forward[1], pose.forward[2]}},
-                                 {"up", QJsonArray{pose.up[0], pose.up[1], pose.up[2]}}}},
-          {"colouring", colouring_words.value(static_cast<int>(style.colouring.kind), colouring_words.front())},
-          {"field", to_qt(style.colouring.field)},
-          {"range", style.range ? QJsonArray{style.range->low, style.range->high} : QJsonValue()},
-          {"switches", layers},
-          {"point_size", sliders.point_size},
-          {"clip", QJsonObject{{"axis", sliders.clip_axis},
-                               {"normal", json_of_vector(sliders.clip_normal)},
-                               {"position", sliders.clip_position},
-                               {"thickness", sliders.clip_thickness}}}};
+  return {
+      {"current", qint64{visibility.current}},
+      {"hidden", hidden},
+      {"camera", QJsonObject{{"pivot", QJsonArray{pose.pivot[0], pose.pivot[1], pose.pivot[2]}},
+                             {"distance", pose.distance},
+                             {"forward", QJsonArray{pose.forward[0], pose.forward[1], pose.forward[2]}},
+                             {"up", QJsonArray{pose.up[0], pose.up[1], pose.up[2]}}}},
+      {"colouring", colouring_words.value(static_cast<int>(style.colouring.kind), colouring_words.front())},
+      {"field", to_qt(style.colouring.field)},
+      {"range", style.range ? QJsonArray{style.range->low, style.range->high} : QJsonValue()},
+      {"switches", layers},
+      {"point_size", sliders.point_size},
+      {"clip", QJsonObject{{"axis", sliders.clip_axis},
+                           {"normal", json_of_vector(sliders.clip_normal)},
+                           {"position", sliders.clip_position},
+                           {"thickness", sliders.clip_thickness}}}};
 }
 
 void SavedView::restore(const QJsonObject& saved) const {
@@ -71,15 +82,18 @@ void SavedView::restore(const QJsonObject& saved) const {
   const QJsonValue range = saved["range"];
   document_.looks.restyle([&range](CloudStyle& style) {
     style.range.reset();
-    if (range.isArray()) style.range = {static_cast<float>(range[0].toDouble()), static_cast<float>(range[1].toDouble())};
+    if (range.isArray())
+      style.range = {static_cast<float>(range[0].toDouble()), static_cast<float>(range[1].toDouble())};
   });
 
   const QJsonValue camera = saved["camera"];
-  view_.set_world_pose({triple_in(camera["pivot"]), camera["distance"].toDouble(), triple_in(camera["forward"]), triple_in(camera["up"])});
+  view_.set_world_pose({triple_in(camera["pivot"]), camera["distance"].toDouble(),
+                        triple_in(camera["forward"]), triple_in(camera["up"])});
   const QJsonValue clip = saved["clip"];
   const DisplayPanel::Sliders now = panel_.sliders();
-  panel_.set_sliders({saved["point_size"].toInt(now.point_size), clip["axis"].toInt(), unit_vector(triple_in(clip["normal"])),
-                      clip["position"].toInt(now.clip_position), clip["thickness"].toInt(now.clip_thickness)});
+  panel_.set_sliders({saved["point_size"].toInt(now.point_size), clip["axis"].toInt(),
+                      unit_vector(triple_in(clip["normal"])), clip["position"].toInt(now.clip_position),
+                      clip["thickness"].toInt(now.clip_thickness)});
 }
 
 void SavedView::frame_new_cloud(bool is_first) const {
@@ -94,11 +108,14 @@ void SavedView::frame_new_cloud(bool is_first) const {
 
 Visibility SavedView::visibility_in(const QJsonObject& saved) {
   Visibility visibility{static_cast<project::ItemId>(saved["current"].toInteger())};
-  for (const auto id : saved["hidden"].toArray()) visibility.hidden.insert(static_cast<project::ItemId>(id.toInteger()));
+  for (const auto id : saved["hidden"].toArray())
+    visibility.hidden.insert(static_cast<project::ItemId>(id.toInteger()));
   return visibility;
 }
 
-QJsonObject SavedView::parse(const std::string& json) { return QJsonDocument::fromJson(QByteArray::fromStdString(json)).object(); }
+QJsonObject SavedView::parse(const std::string& json) {
+  return QJsonDocument::fromJson(QByteArray::fromStdString(json)).object();
+}
 
 std::string SavedView::text_of(const QJsonObject& view) { return QJsonDocument(view).toJson().toStdString(); }
 

@@ -8,8 +8,8 @@
 
 namespace urchin::ui {
 
-/// The view as a project file keeps it: the clouds on show, the camera, the colouring, the layers and the cut.
-/// What a file does not give stays as it is.
+/// The view as a project file keeps it: the clouds on show, the camera, the colouring, the layers and the
+/// cut. What a file does not give stays as it is.
 class SavedView {
  public:
   SavedView(CloudDocument& document, const CloudActions& actions, CloudView& view, DisplayPanel& panel)

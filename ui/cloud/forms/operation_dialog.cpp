@@ -23,7 +23,8 @@ OperationDialog::OperationDialog(QWidget* parent, const project::Declaration& de
     for (const auto& other : session.project().items) {
       if (other->id != item.id) references_->addItem(to_qt(printable(other->name)), other->id);
     }
-    add_form_row(rows, "referenceItem", tr("Reference"), tr("The second cloud, which stays as it is"), references_);
+    add_form_row(rows, "referenceItem", tr("Reference"), tr("The second cloud, which stays as it is"),
+                 references_);
   });
   form_->set_folder(item.source.path.parent_path());
 
@@ -40,7 +41,8 @@ OperationDialog::OperationDialog(QWidget* parent, const project::Declaration& de
   column->setSpacing(10);
   column->addWidget(paragraph(to_qt(printable(item.name)), "title"));
   column->addWidget(paragraph(to_qt(declaration.help) + '.', "muted"));
-  for (QWidget* const widget : std::initializer_list<QWidget*>{form_, fault_, buttons}) column->addWidget(widget);
+  for (QWidget* const widget : std::initializer_list<QWidget*>{form_, fault_, buttons})
+    column->addWidget(widget);
   fault_->hide();
 }
 

@@ -17,7 +17,8 @@ class OperationDialog : public QDialog {
  public:
   using Take = std::function<void(const project::Call&, project::ItemId reference)>;
 
-  OperationDialog(QWidget* parent, const project::Declaration& declaration, const ProjectSession& session, Take take);
+  OperationDialog(QWidget* parent, const project::Declaration& declaration, const ProjectSession& session,
+                  Take take);
 
  private:
   void submit();

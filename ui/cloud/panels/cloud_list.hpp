@@ -22,7 +22,8 @@ class CloudList : public QTreeWidget {
 
  protected:
   /// A click on a box shows or hides, and does not choose.
-  [[nodiscard]] QItemSelectionModel::SelectionFlags selectionCommand(const QModelIndex& index, const QEvent* event) const override;
+  [[nodiscard]] QItemSelectionModel::SelectionFlags selectionCommand(const QModelIndex& index,
+                                                                     const QEvent* event) const override;
 
  private:
   void take_edit(const QTreeWidgetItem& row);

@@ -75,8 +75,8 @@ void DisplayPanel::add_colour_rows() {
   select->setProperty("small", true);
   select->setToolTip(tr("Select the points whose value is within the range"));
   connect(select, &QPushButton::clicked, this, [this] {
-    document_.selector.select(
-        cloud::part::Values{document_.looks.colour_map().values.get(), document_.looks.range().low, document_.looks.range().high});
+    document_.selector.select(cloud::part::Values{document_.looks.colour_map().values.get(),
+                                                  document_.looks.range().low, document_.looks.range().high});
   });
   auto* row = new QHBoxLayout(range_row_);
   row->setContentsMargins(0, 0, 0, 0);
@@ -185,7 +185,8 @@ void DisplayPanel::apply_clip() {
 }
 
 DisplayPanel::Sliders DisplayPanel::sliders() const {
-  return {point_size_->value(), clip_axes_->currentIndex(), clip_normal_, clip_position_->value(), clip_thickness_->value()};
+  return {point_size_->value(), clip_axes_->currentIndex(), clip_normal_, clip_position_->value(),
+          clip_thickness_->value()};
 }
 
 void DisplayPanel::set_sliders(const Sliders& sliders) {

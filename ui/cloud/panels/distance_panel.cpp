@@ -12,7 +12,8 @@ namespace {
 /// A button that opens the menu below itself.
 QPushButton* chooser(QMenu& menu, const QString& text, const char* name) {
   QPushButton* const button = button_for(*menu.menuAction(), text, name);
-  QObject::connect(button, &QPushButton::clicked, &menu, [&menu, button] { menu.popup(button->mapToGlobal(button->rect().bottomLeft())); });
+  QObject::connect(button, &QPushButton::clicked, &menu,
+                   [&menu, button] { menu.popup(button->mapToGlobal(button->rect().bottomLeft())); });
   return button;
 }
 
@@ -33,8 +34,8 @@ DistancePanel::DistancePanel(const CloudDocument& document, const CloudActions& 
     return own;
   };
   QVBoxLayout* page = column_in(invitation_, 10);
-  page->addWidget(
-      paragraph(tr("Compare with a second cloud to see how far each of these points lies from it."), "muted"));
+  page->addWidget(paragraph(
+      tr("Compare with a second cloud to see how far each of these points lies from it."), "muted"));
   page->addWidget(chooser(*actions.reference_menu, tr("Compare with…"), "compareButton"));
 
   page = column_in(findings_, 3);

@@ -47,7 +47,8 @@ void HistoryPanel::list_steps() {
 void HistoryPanel::go_to_step(int row) {
   const std::vector<project::Project>& versions = session_.history().versions();
   if (row >= 0 && !session_.busy()) {
-    const auto version = std::ranges::find_if(versions, [row](const auto& one) { return std::ssize(one.steps) > row; });
+    const auto version =
+        std::ranges::find_if(versions, [row](const auto& one) { return std::ssize(one.steps) > row; });
     session_.go_to(static_cast<std::size_t>(version - versions.begin()));
     if (version == versions.begin() && std::ssize(version->steps) > row + 1)
       Q_EMIT session_.said(tr("The clouds as they were before that are no longer kept"));

@@ -2,11 +2,11 @@
 
 #include <QHBoxLayout>
 #include <QSettings>
+#include <algorithm>
 
 #include "core/text.hpp"
-#include "ui/widgets.hpp"
 #include "ui/parameter_form.hpp"
-#include <algorithm>
+#include "ui/widgets.hpp"
 
 namespace urchin::ui {
 namespace {
@@ -24,10 +24,12 @@ QString choices_text(const project::Step& step) {
     sentences << NormalsPanel::tr("Normals face %1.").arg(side);
   if (const QString sampling = finding_of(step, "sampling"); !sampling.isEmpty()) {
     const QString k = finding_of(step, "k");
-    sentences << NormalsPanel::tr("Found %1%2.").arg(sampling, k.isEmpty() ? k : NormalsPanel::tr("; used %1 neighbours").arg(k));
+    sentences << NormalsPanel::tr("Found %1%2.")
+                     .arg(sampling, k.isEmpty() ? k : NormalsPanel::tr("; used %1 neighbours").arg(k));
   }
   if (const QString parts = finding_of(step, "parts"); !parts.isEmpty() && !step.times.empty())
-    sentences << NormalsPanel::tr("Computed in %1 parts; the CPU holds the result.").arg(parts.section(", ", 0, 0));
+    sentences
+        << NormalsPanel::tr("Computed in %1 parts; the CPU holds the result.").arg(parts.section(", ", 0, 0));
   return sentences.join(' ');
 }
 
@@ -37,7 +39,7 @@ NormalsPanel::NormalsPanel(const CloudDocument& document, const CloudActions& ac
     : document_(document),
       column_(panel_column(*this)),
       form_(new OptionForm(project::declaration_of("normals"), tr("What you know of the scan"),
- [this](QFormLayout& rows) { add_backend_row(rows, backend_, "cloud", [] {}); })),
+                           [this](QFormLayout& rows) { add_backend_row(rows, backend_, "cloud", [] {}); })),
       contents_(paragraph({}, "muted")),
       choices_(paragraph({}, "choices")),
       edits_(paragraph({}, "edits")),
@@ -101,10 +103,12 @@ void NormalsPanel::follow_project() {
   const ProjectSession& session = document_.session;
   const project::Item& item = session.item();
   const auto before = std::exchange(described_, session.display().item);
-  const bool is_other = !before || before->id != item.id || before->find("x")->serial() != item.find("x")->serial();
+  const bool is_other =
+      !before || before->id != item.id || before->find("x")->serial() != item.find("x")->serial();
   if (is_other || before->normals != item.normals) fill_form();
   // So that the next computation, and the copied command, keep to the answer.
-  if (item.seen_from != (is_other || before->normals != item.normals ? cloud::SeenFrom::unknown : before->seen_from)) {
+  if (item.seen_from !=
+      (is_other || before->normals != item.normals ? cloud::SeenFrom::unknown : before->seen_from)) {
     cloud::SeenFrom answer = item.seen_from;
     form_->show_argument({"seen-from", cloud::seen_from_parameter(answer).text()});
   }
@@ -143,7 +147,8 @@ void NormalsPanel::describe_cloud() {
   const auto& steps = session.project().steps;
   for (const auto& step : steps) {
     const bool made_normals = item.normals && step == steps.at(item.normals->step);
-    const bool is_latest = step == steps.back() && step->item == item.id && !(item.distances && step == steps.at(item.distances->step));
+    const bool is_latest = step == steps.back() && step->item == item.id &&
+                           !(item.distances && step == steps.at(item.distances->step));
     if (step->added != item.id && !made_normals && !is_latest) continue;
     Notes notes = step->notes;
     if (session.model().has_answers()) std::erase(notes, cloud::doubtful_side_note);  // the window asks
@@ -187,7 +192,8 @@ void NormalsPanel::count_doubts() {
   } else if (record != nullptr) {
     const project::Step& step = *session.project().steps.at(record->step);
     components_->setText(record->oriented ? finding_of(step, "components") : "–");
-    doubts_->setText(record->oriented && session.item().flipped.empty() ? finding_of(step, "doubtful links") : "–");
+    doubts_->setText(record->oriented && session.item().flipped.empty() ? finding_of(step, "doubtful links")
+                                                                        : "–");
   }
 }
 
@@ -199,7 +205,7 @@ void NormalsPanel::describe_edits() {
   const cloud::SeenFrom answer = document_.session.item().seen_from;
   if (answer != cloud::SeenFrom::unknown)
     parts.prepend(answer == cloud::SeenFrom::inside ? tr("turned the normals to the inside")
-                                                             : tr("turned the normals to the outside"));
+                                                    : tr("turned the normals to the outside"));
   edits_->setText(parts.empty() ? QString() : tr("You %1.").arg(parts.join(tr(" and "))));
   edits_->setVisible(!parts.empty());
 }

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <format>
 
-#include "core/text.hpp"
-#include "ui/widgets.hpp"
 #include "core/project/contents.hpp"
 #include "core/project/distances.hpp"
+#include "core/text.hpp"
+#include "ui/widgets.hpp"
 
 namespace urchin::ui {
 namespace {
@@ -129,12 +129,15 @@ void PointPanel::add_position(std::uint32_t row) {
   const auto axes = stored.coordinates();
   const project::Position placed = item.transform.of({axes[0]->at(row), axes[1]->at(row), axes[2]->at(row)});
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
-    add_fact(to_qt(axes[axis]->name), to_qt(item.transform.is_identity() ? cell_text(*axes[axis], row) : std::format("{:.15g}", placed[axis])));
+    add_fact(to_qt(axes[axis]->name),
+             to_qt(item.transform.is_identity() ? cell_text(*axes[axis], row)
+                                                : std::format("{:.15g}", placed[axis])));
   }
   if (!item.distances) return;
   add_fact(tr("Distance"), distance_text(project::distances_of(item).at(row), 7));
   const std::optional<project::Column>& matches = item.distances->nearest_row;
-  if (matches && matches->values().at(row) != nearest::no_match) add_fact(tr("Nearest row"), to_qt(cell_text(matches->values(), row)));
+  if (matches && matches->values().at(row) != nearest::no_match)
+    add_fact(tr("Nearest row"), to_qt(cell_text(matches->values(), row)));
 }
 
 void PointPanel::add_orientation(const cloud::Probe& probe) {
@@ -148,11 +151,14 @@ void PointPanel::add_orientation(const cloud::Probe& probe) {
     if (probe.patch != cloud::no_component) add_fact(tr("Patch"), QString::number(probe.patch));
     if (probe.component != cloud::no_component) add_fact(tr("Component"), QString::number(probe.component));
   }
-  if (document_.session.model().analysed()) add_fact(tr("Neighbours"), QString::number(probe.neighbours.size()));
+  if (document_.session.model().analysed())
+    add_fact(tr("Neighbours"), QString::number(probe.neighbours.size()));
   if (!probe.plane.defined()) return;
-  if (document_.session.model().computed) add_fact(tr("Curvature"), QString::number(probe.plane.curvature, 'g', 3));
+  if (document_.session.model().computed)
+    add_fact(tr("Curvature"), QString::number(probe.plane.curvature, 'g', 3));
   const ColourSource& source = document_.looks.source();
-  for (const auto& [name, other] : {std::pair{tr("From previous"), source.previous}, {tr("From file"), source.as_read}}) {
+  for (const auto& [name, other] :
+       {std::pair{tr("From previous"), source.previous}, {tr("From file"), source.as_read}}) {
     const Vec3 before = other ? project::normal_at(*other, probe.point.row) : Vec3{0, 0, 0};
     if (before != Vec3{0, 0, 0}) add_fact(name, change_text(normal, before));
   }

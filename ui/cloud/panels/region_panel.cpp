@@ -16,7 +16,7 @@ RegionPanel::RegionPanel(CloudDocument& document, CloudView& view, const CloudAc
       levels_(new QTabBar),
       table_(new QTableView),
       absent_(paragraph({}, "muted")),
- find_(button_for(*actions.find_regions, tr("Find the regions"), "findButton")) {
+      find_(button_for(*actions.find_regions, tr("Find the regions"), "findButton")) {
   levels_->setObjectName("levels");
   levels_->setDrawBase(false);
   levels_->setUsesScrollButtons(false);
@@ -83,8 +83,9 @@ void RegionPanel::list_regions() {
   static const cloud::Review none;
   const cloud::Review& review = document_.reviewer.review() ? *document_.reviewer.review() : none;
   const cloud::Model& model = document_.session.model();
-  absent_->setText(model.oriented ? tr("The patches and components of these normals show where they may be wrong.")
-                                  : tr("Once the normals are oriented, their patches and components are listed here."));
+  absent_->setText(model.oriented
+                       ? tr("The patches and components of these normals show where they may be wrong.")
+                       : tr("Once the normals are oriented, their patches and components are listed here."));
   absent_->setVisible(!model.has_regions());
   find_->setVisible(model.oriented && !model.has_regions());
   levels_->setVisible(model.has_regions());
@@ -130,9 +131,9 @@ void RegionPanel::visit_doubt(int step) {
                                             QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
   const cloud::Region& patch = regions_.at(row);
   Q_EMIT document_.session.said(tr("Doubt %1 of %2: %3, confidence %4. If they are wrong, X flips them")
-                          .arg(to_qt(grouped(*stop_ + 1)), to_qt(grouped(tour_.size())),
-                               to_qt(counted(patch.points, "point")),
-                               QString::number(patch.confidence, 'f', 2)));
+                                    .arg(to_qt(grouped(*stop_ + 1)), to_qt(grouped(tour_.size())),
+                                         to_qt(counted(patch.points, "point")),
+                                         QString::number(patch.confidence, 'f', 2)));
 }
 
 }  // namespace urchin::ui

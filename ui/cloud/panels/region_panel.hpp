@@ -1,14 +1,14 @@
 #pragma once
 
 #include <QLabel>
+#include <QPushButton>
 #include <QTabBar>
 #include <QTableView>
 #include <optional>
 
+#include "ui/cloud/commands/cloud_actions.hpp"
 #include "ui/cloud/panels/region_table.hpp"
 #include "ui/cloud/view/cloud_view.hpp"
-#include "ui/cloud/commands/cloud_actions.hpp"
-#include <QPushButton>
 
 namespace urchin::ui {
 

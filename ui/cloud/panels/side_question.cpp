@@ -6,7 +6,8 @@
 
 namespace urchin::ui {
 
-SideQuestion::SideQuestion(ProjectSession& session) : session_(session), reason_(plain_label({}, "sideReason")) {
+SideQuestion::SideQuestion(ProjectSession& session)
+    : session_(session), reason_(plain_label({}, "sideReason")) {
   setObjectName("sideQuestion");
   reason_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   auto* row = new QHBoxLayout(this);
@@ -32,9 +33,14 @@ QPushButton* SideQuestion::add_answer(const QString& title, const QString& help,
   button->setToolTip(plain_tooltip(help));
   button->setCheckable(true);
   connect(button, &QPushButton::clicked, this, [this, word] {
-    session_.perform(project::call_of("side", {{"seen-from", word == cloud::SeenFrom::inside ? "inside" : "outside"}}), {session_.item().id}, [this, word] {
- Q_EMIT session_.said(word == cloud::SeenFrom::inside ? tr("The normals face the inside, so a room is orange from outside; S cuts it open") : tr("The normals face the outside"));
- });
+    session_.perform(
+        project::call_of("side", {{"seen-from", word == cloud::SeenFrom::inside ? "inside" : "outside"}}),
+        {session_.item().id}, [this, word] {
+          Q_EMIT session_.said(
+              word == cloud::SeenFrom::inside
+                  ? tr("The normals face the inside, so a room is orange from outside; S cuts it open")
+                  : tr("The normals face the outside"));
+        });
     follow_project();
   });
   layout()->addWidget(button);

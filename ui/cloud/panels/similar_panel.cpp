@@ -71,8 +71,8 @@ SimilarPanel::SimilarPanel(CloudDocument& document, ShapeFinder& finder, CloudVi
   connect(select, &QPushButton::clicked, this, [this] {
     const bool adds = QApplication::keyboardModifiers().testFlag(Qt::ControlModifier);
     document_.selector.select(cloud::part::Values{&document_.looks.similarity()->similarities,
-                                       static_cast<float>(threshold_->value()), 100},
-                   adds ? cloud::Selecting::add : cloud::Selecting::replace);
+                                                  static_cast<float>(threshold_->value()), 100},
+                              adds ? cloud::Selecting::add : cloud::Selecting::replace);
   });
   connect(close, &QPushButton::clicked, &finder, &ShapeFinder::close);
   connect(places_, &QTreeWidget::itemSelectionChanged, this, [this, &view] {
@@ -146,8 +146,9 @@ void SimilarPanel::take_radius() {
     return;
   }
   show_radius();
-  Q_EMIT document_.session.failed(tr("For this cloud, a shape's radius is a number from %1 to %2.")
-                            .arg(distance_text(radii.least * unit, 3), distance_text(radii.most * unit, 3)));
+  Q_EMIT document_.session.failed(
+      tr("For this cloud, a shape's radius is a number from %1 to %2.")
+          .arg(distance_text(radii.least * unit, 3), distance_text(radii.most * unit, 3)));
 }
 
 void SimilarPanel::list_places() {

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/project/contents.hpp"
 #include "gpu/cloud/drawing.hpp"
+#include "ui/cloud/view/frame_change.hpp"
 #include "ui/theme.hpp"
 #include "ui/view/graphics.hpp"
-#include "ui/cloud/view/frame_change.hpp"
-#include "core/project/contents.hpp"
 
 namespace urchin::ui {
 namespace {
@@ -44,7 +44,8 @@ bool CloudScene::prepare(const Sight& sight, bool moving) {
   const Thinning wanted{document_.session.draft().marks,
                         document_.reviewer.review(),
                         document_.gauge.nearest_points(),
-                        {style.links, style.tree, style.doubtful_links, style.normals, style.nearest_links && is_distance(document_.looks.colour_map().colouring.kind)},
+                        {style.links, style.tree, style.doubtful_links, style.normals,
+                         style.nearest_links && is_distance(document_.looks.colour_map().colouring.kind)},
                         moving && thinned_ ? thinned_->sight : sight};
   if (mark_places() || thinned_ != wanted || marked_ != document_.selector.probe()) mark_probe(sight);
   if (thinned_ != wanted) {
@@ -73,12 +74,15 @@ Splats CloudScene::own_splats() const {
           .backdrop = (style.links && model.analysed()) || (style.tree && model.has_regions())};
 }
 
-/// In one colour. The reference of the distances on show is drawn as fine dots, through which those can be seen.
+/// In one colour. The reference of the distances on show is drawn as fine dots, through which those can be
+/// seen.
 Splats CloudScene::other_splats(const project::Display& display) const {
   const CloudStyle& style = document_.looks.style();
   const bool as_dots = style.points && is_distance(document_.looks.colour_map().colouring.kind) &&
                        display.item == document_.gauge.reference();
-  Splats splats{.draft = display.draft, .colouring = Colouring::Kind::height, .point_scale = style.point_scale * (as_dots ? 0.15F : 1)};
+  Splats splats{.draft = display.draft,
+                .colouring = Colouring::Kind::height,
+                .point_scale = style.point_scale * (as_dots ? 0.15F : 1)};
   splats.ramp.fill(cloud_colours::of_item(display.item->id));
   splats.is_current = false;
   return splats;
@@ -88,7 +92,8 @@ std::vector<std::pair<SplatLayer*, Canvas>> CloudScene::shown_layers(const Canva
   const ProjectSession& session = document_.session;
   std::vector<std::pair<SplatLayer*, Canvas>> layers;
   for (auto& [id, layer] : splats_) {
-    if (!session.is_shown(id) || (id == session.visibility().current && !document_.looks.style().points)) continue;
+    if (!session.is_shown(id) || (id == session.visibility().current && !document_.looks.style().points))
+      continue;
     const FrameChange change(session.local(), session.displays().at(id).geometry->local);
     Canvas& own = layers.emplace_back(&layer, canvas).second;
     own.sight = change.of(canvas.sight);
@@ -106,7 +111,9 @@ std::vector<GlBuffer*> CloudScene::buffers() {
   std::erase_if(splats_, [&session](const auto& entry) { return !session.displays().contains(entry.first); });
   std::vector<GlBuffer*> all;
   for (const auto& [id, display] : session.displays()) {
-    std::ranges::copy(splats_[id].show(id == session.visibility().current ? own_splats() : other_splats(display)), std::back_inserter(all));
+    std::ranges::copy(
+        splats_[id].show(id == session.visibility().current ? own_splats() : other_splats(display)),
+        std::back_inserter(all));
   }
   for (StrokeLayer& layer : lines_) all.push_back(layer.buffer());
   return all;
@@ -120,7 +127,8 @@ gpu::Buffer<Stroke> CloudScene::thinned(Lines graph, const Sight& sight) const {
   if (graph == tree && style.tree) return cloud::strokes_of(draft, cloud::Lines::tree, sight, 8, most);
   if (graph == normals && style.normals)
     return cloud::strokes_of(draft, cloud::Lines::normals, sight, 10, most);
-  if (graph == nearest_links && style.nearest_links && document_.gauge.nearest_points() && is_distance(document_.looks.colour_map().colouring.kind))
+  if (graph == nearest_links && style.nearest_links && document_.gauge.nearest_points() &&
+      is_distance(document_.looks.colour_map().colouring.kind))
     return cloud::strokes_to(draft, *document_.gauge.nearest_points(), sight, 11, most);
   if (graph == doubts && style.doubtful_links && document_.reviewer.review())
     return cloud::strokes_of(draft, document_.reviewer.review()->doubtful_links, sight, most / 8);
@@ -181,7 +189,8 @@ void CloudScene::mark_pins(const Sight& sight) {
   const project::Item& item = document_.session.item();
   if (item.normals) {
     for (const cloud::Pin& pin : item.normals->pins) {
-      const Vec3 direction = item.normals_transform.is_identity() ? pin.normal : project::normal_at(item, pin.row);
+      const Vec3 direction =
+          item.normals_transform.is_identity() ? pin.normal : project::normal_at(item, pin.row);
       const Vec3 root = document_.session.local().points[pin.row];
       needles.push_back(stroke_between(root, root + direction * length_on_screen(sight, root, 26, 0)));
     }
@@ -195,7 +204,8 @@ std::size_t CloudScene::sketch(const Canvas& canvas, std::size_t budget) {
   for (const auto& [layer, own] : layers) points += static_cast<double>(layer->model()->size());
   std::size_t drawn = 0;
   for (const auto& [layer, own] : layers) {
-    const double share = std::ceil(static_cast<double>(budget) * static_cast<double>(layer->model()->size()) / points);
+    const double share =
+        std::ceil(static_cast<double>(budget) * static_cast<double>(layer->model()->size()) / points);
     drawn += layer->draw(own, choose_detail(*layer->model(), own.sight, static_cast<std::size_t>(share)));
   }
   return drawn;
@@ -233,7 +243,9 @@ void CloudScene::draw_lines(const Canvas& canvas) {
       Pen{.colour = shades().dark ? colours::nearest_link : QColor(0x2A3B55), .lift = 1, .tapered = true},
       Pen{.colour = colours::normal, .lift = 0.4F, .dots = 5},
       Pen{.colour = colours::similar, .width = 1.5F, .in_front = true},
-      Pen{.colour = document_.looks.style().tree ? colours::normal : colours::tree, .width = 1.8F, .in_front = true},
+      Pen{.colour = document_.looks.style().tree ? colours::normal : colours::tree,
+          .width = 1.8F,
+          .in_front = true},
       Pen{.colour = colours::normal, .width = 1.6F, .in_front = true},
       Pen{.colour = colours::link, .dots = 3, .in_front = true},
       Pen{.colour = colours::doubtful, .width = 2.6F, .in_front = true},

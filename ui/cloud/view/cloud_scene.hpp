@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -8,7 +9,6 @@
 #include "ui/cloud/view/splat_layer.hpp"
 #include "ui/view/scene.hpp"
 #include "ui/view/stroke_layer.hpp"
-#include <map>
 
 namespace urchin::ui {
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <QColor>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <array>
 
 namespace urchin::ui {
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/project/contents.hpp"
+#include "core/project/distances.hpp"
 #include "core/text.hpp"
 #include "gpu/cloud/drawing.hpp"
 #include "ui/widgets.hpp"
-#include "core/project/contents.hpp"
-#include "core/project/distances.hpp"
 
 namespace urchin::ui {
 namespace {
@@ -15,7 +15,6 @@ namespace {
 using Kind = Colouring::Kind;
 
 bool is_change(Kind kind) { return kind == Kind::change_from_previous || kind == Kind::change_from_file; }
-
 
 /// PCD packs a colour into the four bytes of one field.
 const Field* packed_colours(const Table& points) {
@@ -84,14 +83,19 @@ bool is_among(const std::array<std::string_view, 3>& names, const std::string& f
 std::shared_ptr<const Field> placed_field(const project::Item& item, const std::string& name) {
   Table placed;
   if (is_among(cloud::position_names, name)) placed = project::placed_points(item).points;
-  if (is_among(cloud::normal_names, name)) placed = project::placed_normals(item, project::Flips::apply, Progress()).points;
+  if (is_among(cloud::normal_names, name))
+    placed = project::placed_normals(item, project::Flips::apply, Progress()).points;
   const auto match = std::ranges::find(placed.fields, name, &Field::name);
   return match != placed.fields.end() ? *match : item.find(name)->field();
 }
 
-gpu::Buffer<float> angles_from(const cloud::Draft& draft, const project::Item& earlier, project::Flips flips) {
+gpu::Buffer<float> angles_from(const cloud::Draft& draft, const project::Item& earlier,
+                               project::Flips flips) {
   const cloud::PointCloud normals = project::placed_normals(earlier, flips, Progress());
-  return cloud::angles_to(draft, cloud::vectors_by_slot(*draft.model, normals.has_normals() ? cloud::unit_normals(normals) : RawVector<Vec3>(earlier.rows(), Vec3{0, 0, 0})));
+  return cloud::angles_to(
+      draft, cloud::vectors_by_slot(*draft.model, normals.has_normals()
+                                                      ? cloud::unit_normals(normals)
+                                                      : RawVector<Vec3>(earlier.rows(), Vec3{0, 0, 0})));
 }
 
 gpu::Buffer<float> values_for(const ColourSource& source, ColourMap& colour_map) {
@@ -100,7 +104,8 @@ gpu::Buffer<float> values_for(const ColourSource& source, ColourMap& colour_map)
   const cloud::Model& model = *draft.model;
   if (is_distance(colour_map.colouring.kind)) {
     const Field distances = project::distances_of(item).converted(ScalarType::float32);
-    return cloud::values_by_slot(model, {reinterpret_cast<const float*>(distances.bytes.data()), distances.value_count()});
+    return cloud::values_by_slot(
+        model, {reinterpret_cast<const float*>(distances.bytes.data()), distances.value_count()});
   }
   switch (colour_map.colouring.kind) {
     case Kind::component:
@@ -165,17 +170,16 @@ std::vector<Colouring> colourings_for(const ColourSource& source) {
   const Table colours = colour_fields(item);
   const Field* const packed = packed_colours(colours);
   std::vector<Colouring> offered;
-  for (const auto& [kind, available] :
-       {std::pair{Kind::side, model.has_normals},
-        {Kind::direction, model.has_normals},
-        {Kind::patch, model.oriented},
-        {Kind::component, !model.forest.components.empty()},
-        {Kind::confidence, !model.confidence.empty()},
-        {Kind::curvature, model.computed},
-        {Kind::change_from_previous, model.has_normals && source.previous},
-        {Kind::change_from_file, model.has_normals && source.as_read},
-        {Kind::height, !model.has_normals},
-        {Kind::file_colours, has_channels(colours) || packed != nullptr}}) {
+  for (const auto& [kind, available] : {std::pair{Kind::side, model.has_normals},
+                                        {Kind::direction, model.has_normals},
+                                        {Kind::patch, model.oriented},
+                                        {Kind::component, !model.forest.components.empty()},
+                                        {Kind::confidence, !model.confidence.empty()},
+                                        {Kind::curvature, model.computed},
+                                        {Kind::change_from_previous, model.has_normals && source.previous},
+                                        {Kind::change_from_file, model.has_normals && source.as_read},
+                                        {Kind::height, !model.has_normals},
+                                        {Kind::file_colours, has_channels(colours) || packed != nullptr}}) {
     if (available) offered.push_back({kind});
   }
   if (item.distances) offered.push_back(colouring_for(*item.distances));
@@ -183,7 +187,8 @@ std::vector<Colouring> colourings_for(const ColourSource& source) {
     const bool is_offered = (packed != nullptr && packed->name == column.name()) ||
                             (item.distances && item.distances->fields.front() == column.name());
     // A device holds no lists.
-    if (!is_offered && (!column.is_on_host() || !column.values().list)) offered.push_back({Kind::field, column.name()});
+    if (!is_offered && (!column.is_on_host() || !column.values().list))
+      offered.push_back({Kind::field, column.name()});
   }
   return offered;
 }
@@ -237,8 +242,7 @@ ColourMap colour_map_for(const ColourSource& source, const Colouring& colouring)
     colour_map.range = {lowest.z, highest.z};
   }
   if (!needs_values(colouring.kind)) return colour_map;
-  colour_map.values =
-      std::make_shared<const gpu::Buffer<float>>(values_for(source, colour_map));
+  colour_map.values = std::make_shared<const gpu::Buffer<float>>(values_for(source, colour_map));
   if (!colour_map.has_scale()) return colour_map;
   colour_map.sample = cloud::sample_values(draft, *colour_map.values, largest_sample);
   if (is_distance(colouring.kind)) colour_map.distances = project::distance_statistics(*source.display.item);

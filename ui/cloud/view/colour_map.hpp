@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "gpu/cloud/shape_similarity.hpp"
 #include "core/nearest/matches.hpp"
+#include "gpu/cloud/shape_similarity.hpp"
 #include "gpu/project/display.hpp"
 #include "ui/cloud/view/cloud_style.hpp"
 #include "ui/view/legend.hpp"

@@ -11,7 +11,8 @@ namespace urchin::ui {
 /// there, in double precision, so clouds far from the origin line up exactly.
 struct FrameChange {
   FrameChange(const cloud::LocalFrame& from, const cloud::LocalFrame& to) : scale(from.unit / to.unit) {
-    for (std::size_t axis = 0; axis < 3; ++axis) offset[axis] = (from.origin[axis] - to.origin[axis]) / to.unit;
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      offset[axis] = (from.origin[axis] - to.origin[axis]) / to.unit;
   }
 
   [[nodiscard]] Vec3 of(Vec3 point) const {
@@ -27,7 +28,8 @@ struct FrameChange {
     Slab& slab = sight.slab;
     const double shift = offset[0] * slab.normal.x + offset[1] * slab.normal.y + offset[2] * slab.normal.z;
     for (float* const plane : {&slab.low, &slab.high}) {
-      if (std::abs(*plane) < widest) *plane = static_cast<float>(std::clamp(shift + scale * *plane, -widest, widest));
+      if (std::abs(*plane) < widest)
+        *plane = static_cast<float>(std::clamp(shift + scale * *plane, -widest, widest));
     }
     return sight;
   }

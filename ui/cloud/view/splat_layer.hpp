@@ -18,7 +18,7 @@ struct Splats {
   ValueRange range{};
   float point_scale = 1;
   bool is_current = true;  ///< Other clouds show neither their sides nor their selections.
-  bool backdrop = false;  ///< Under a graph, the surface only hides the far side.
+  bool backdrop = false;   ///< Under a graph, the surface only hides the far side.
 };
 
 /// A cloud's points, as discs in their planes.
