@@ -32,6 +32,10 @@ void keep_only(project::ItemId kept, project::Project& project, Progress& progre
 void convert(const Conversion& request) {
   if (request.inputs.size() > 1 && !project::is_project_file(request.output))
     throw CLI::ValidationError("--output", "takes one input, unless it is a project");
+  for (const std::string& input : request.inputs) {
+    if (!request.item.empty() && project::is_project_file(input) && same_file(input, request.output))
+      throw FileError(request.output, "the output would replace the project, and lose its other clouds");
+  }
   TerminalJob job;
   Progress& progress = job.progress();
   Notes notes;
@@ -39,17 +43,17 @@ void convert(const Conversion& request) {
   project::SavedProject saved =
       progress.stage("read", [&] { return read_inputs(request.inputs, request.reading, progress, notes); });
   project::Project& project = saved.project;
+  const project::Item* item = nullptr;
   if (!destination.is_project() || !request.item.empty())
-    keep_only(about_file(request.inputs.front(), [&] { return project.choose(request.item).id; }), project,
-              progress);
-  progress.stage("write", [&] {
-    const project::Item* const item = destination.is_project() ? nullptr : project.items.front().get();
-    commit_together({&destination.fill(saved, item, progress, notes)}, progress);
-  });
+    item = about_file(request.inputs.front(), [&] { return &project.choose(request.item); });
+  if (destination.is_project() && item != nullptr) keep_only(item->id, project, progress);
+  progress.stage("write",
+                 [&] { commit_together({&destination.fill(saved, item, progress, notes)}, progress); });
   job.erase_bar();
 
   std::size_t points = 0;
-  for (const auto& item : project.items) points += item->kept_rows();
+  for (const auto& written : project.items)
+    points += item == nullptr || item == written.get() ? written->kept_rows() : 0;
   if (request.json) {
     print_json({{"input", request.inputs.front()},
                 {"inputs", request.inputs},
@@ -59,7 +63,7 @@ void convert(const Conversion& request) {
     return;
   }
   print_line("wrote", request.output);
-  if (project.items.size() != 1) print_line("clouds", grouped(project.items.size()));
+  if (item == nullptr) print_line("clouds", grouped(project.items.size()));
   print_line("points", grouped(points));
   print_notes(notes);
 }

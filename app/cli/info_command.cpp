@@ -104,10 +104,11 @@ Json listing_of(const project::Project& project) {
 void print_listing(const project::Project& project) {
   for (const auto& item : project.items) {
     print_line("item", printable(item->name) + ": " + counted(item->kept_rows(), "point") +
-                           (item->has_normals() ? ", with normals" : ""));
+                           (item->has_normals() ? ", with normals" : "") +
+                           (item->transform.is_identity() ? "" : ", transformed"));
   }
   for (const auto& step : project.steps)
-    print_line(step == project.steps.front() ? "steps" : "", printable(step->title));
+    print_line(step == project.steps.front() ? "steps" : "", step->caption(project.last_id > 1));
 }
 
 void describe(const Inquiry& request) {

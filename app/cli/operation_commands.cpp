@@ -143,7 +143,8 @@ void add_operation_command(CLI::App& program, const project::Declaration& declar
       ->type_name("");
   add_destination_options(command, *request);
   if (declaration.takes_rows) {
-    add_parsed_option(command, "--rows", "LIST", "Rows and ranges of rows, counted from 0, as in 0-99,150",
+    add_parsed_option(command, "--rows", "LIST",
+                      "Rows and ranges of rows, counted from 0, as in 0-99,150; or all",
                       [request](std::string_view text) { request->rows = project::RowSet::parse(text); })
         ->required();
   }

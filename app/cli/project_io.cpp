@@ -13,13 +13,13 @@ project::SavedProject read_inputs(std::span<const std::string> paths, const clou
     Notes own;
     const project::SavedProject one = project::read_as_project(path, reading, progress, own);
     add_notes_about(path, own, notes);
-    all.project.merge(one.project);
+    std::ranges::move(all.project.merge(one.project), std::back_inserter(notes));
     if (&path == paths.data()) all.view = one.view;
   }
   return all;
 }
 
-Destination::Destination(const std::string& path, Encoding encoding) {
+Destination::Destination(const std::string& path, Encoding encoding) : path_(path) {
   if (project::is_project_file(path)) {
     project_file_.emplace(path);
   } else {
@@ -29,8 +29,11 @@ Destination::Destination(const std::string& path, Encoding encoding) {
 
 OutputFile& Destination::fill(const project::SavedProject& saved, const project::Item* item,
                               const Progress& progress, Notes& notes) {
-  if (!project_file_)
+  if (!project_file_) {
+    require_apart_from_sources(path_, saved.project, item);
+    std::ranges::move(notes_on_stale_distances(saved.project, *item), std::back_inserter(notes));
     return cloud_writer_->fill(project::exported_cloud(*item, progress, notes), progress, notes);
+  }
   about_file(project_file_->path(), [&] { write_project(*project_file_, saved, progress); });
   return *project_file_;
 }

@@ -29,6 +29,7 @@ class Destination {
                                  const Progress& progress, Notes& notes);
 
  private:
+  std::filesystem::path path_;
   std::optional<OutputFile> project_file_;
   std::unique_ptr<cloud::CloudWriter> cloud_writer_;
 };

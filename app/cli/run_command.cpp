@@ -44,10 +44,12 @@ void describe_steps(Steps steps, const std::vector<project::Json>& summaries, bo
   for (std::size_t index = 0; index < steps.size(); ++index) {
     const project::Step& step = *steps[index];
     project::Json json{{"operation", step.operation}, {"item", step.item_name}};
+    if (!step.file.empty()) json["reference"] = step.file.string();
     json.update(summaries[index]);
     json["notes"] = step.notes;
     summary.json["steps"].push_back(std::move(json));
-    summary.lines.push_back({"step", step.operation + " on " + printable(step.item_name)});
+    summary.lines.push_back({"step", step.caption(names_items)});
+    if (!step.file.empty()) summary.lines.push_back({"  read", printable(step.file.string())});
     for (const auto& [name, text] : step.findings) summary.lines.push_back({"  " + name + ' ', text});
     for (const std::string& note : step.notes)
       notes.push_back(names_items ? printable(step.item_name) + ": " + note : note);

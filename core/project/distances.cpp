@@ -72,10 +72,4 @@ nearest::Matches exported_matches(const Item& item, const Item* reference) {
   return matches;
 }
 
-std::string note_on_coordinate_systems(const Item& a, const Item& b) {
-  if (a.header.crs.empty() || b.header.crs.empty() || a.header.crs == b.header.crs) return {};
-  return printable(a.name) + " and " + printable(b.name) +
-         " describe their coordinate systems differently, and Urchin takes the numbers of both as they are.";
-}
-
 }  // namespace urchin::project

@@ -32,7 +32,4 @@ struct NearestReport {
 /// them. `reference` may be null if it was not in the project.
 [[nodiscard]] nearest::Matches exported_matches(const Item& item, const Item* reference);
 
-/// A warning if both name a coordinate system, and not the same; else empty.
-[[nodiscard]] std::string note_on_coordinate_systems(const Item& a, const Item& b);
-
 }  // namespace urchin::project

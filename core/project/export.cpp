@@ -3,8 +3,18 @@
 #include "core/cloud/subset.hpp"
 #include "core/error.hpp"
 #include "core/project/contents.hpp"
+#include "core/text.hpp"
 
 namespace urchin::project {
+
+void require_apart_from_sources(const std::filesystem::path& output, const Project& project,
+                                const Item* whole) {
+  for (const auto& item : project.items) {
+    const bool is_own = whole != nullptr && item->source.path == whole->source.path;
+    if (!item->source.is_sample && !is_own && same_file(output, item->source.path))
+      throw FileError(output, "the output would replace an input, the file of " + printable(item->name));
+  }
+}
 
 cloud::PointCloud exported_cloud(const Item& item, const Progress& progress, Notes& notes) {
   return without_deleted(placed_cloud(item, progress), item, notes);

@@ -41,6 +41,17 @@ std::string Item::add(const Column& column, Notes& notes) {
   return unused;
 }
 
+void Item::drop(const std::string& column_name) {
+  std::erase_if(columns, [&](const Column& column) { return column.name() == column_name; });
+  const auto is_of_it = [&](const DistancesRecord& record) { return record.fields.front() == column_name; };
+  std::erase_if(earlier_distances, is_of_it);
+  for (DistancesRecord& record : earlier_distances) std::erase(record.fields, column_name);
+  if (!distances || std::ranges::count(distances->fields, column_name) == 0) return;
+  auto rest = std::make_shared<DistancesRecord>(*distances);
+  std::erase(rest->fields, column_name);
+  distances = is_of_it(*distances) ? nullptr : std::move(rest);
+}
+
 bool Item::has_normals() const { return normals || fields_named(*this, cloud::normal_names).has_normals(); }
 
 void Item::bring_to_host(const Progress& progress) const {
@@ -92,6 +103,12 @@ std::string crs_name(const Item& item) {
   if (const std::size_t quote = name.find('"'); quote != std::string_view::npos)
     name.remove_prefix(quote + 1);
   return printable(name.substr(0, std::min<std::size_t>(name.find('"'), 80)));
+}
+
+std::string note_on_coordinate_systems(const Item& a, const Item& b) {
+  if (a.header.crs.empty() || b.header.crs.empty() || a.header.crs == b.header.crs) return {};
+  return printable(a.name) + " and " + printable(b.name) +
+         " describe their coordinate systems differently, and Urchin takes the numbers of both as they are.";
 }
 
 std::shared_ptr<const Item> outside_project(Item item, const std::filesystem::path& path) {

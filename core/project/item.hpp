@@ -51,6 +51,7 @@ struct DistancesRecord {
   std::size_t step = 0;
   ItemId reference = no_item;  ///< `no_item` if that was a file outside the project.
   std::string reference_name{};
+  std::filesystem::path reference_file{};  ///< Of one outside the project.
   bool is_signed = false;
   Transform transform{};                ///< The item's, at that time.
   std::vector<std::string> fields{};    ///< The names of the distance fields, nearest first.
@@ -77,6 +78,7 @@ struct Item {
 
   std::shared_ptr<const NormalsRecord> normals{};      ///< Null unless the normals were computed.
   std::shared_ptr<const DistancesRecord> distances{};  ///< Of the last comparison; may be null.
+  std::vector<DistancesRecord> earlier_distances{};  ///< To other references, and without their nearest rows.
   /// The number of steps up to the last that changed its points or normals.
   std::size_t revision = 0;
 
@@ -87,6 +89,8 @@ struct Item {
   [[nodiscard]] const Column* find(std::string_view column_name) const;
   /// Appends a column, and returns its name. If that is taken it gets underscores, and `notes` says so.
   std::string add(const Column& column, Notes& notes);
+  /// Removes a column, and what is recorded of it if it holds distances.
+  void drop(const std::string& column_name);
   /// Computed normals, or a file's own that are not all zero or NaN.
   [[nodiscard]] bool has_normals() const;
   /// Fetches what a device still holds.
@@ -105,6 +109,9 @@ struct Item {
 
 /// The name within the WKT of its coordinate system, fit to print.
 [[nodiscard]] std::string crs_name(const Item& item);
+
+/// A warning if both name a coordinate system, and not the same; else empty.
+[[nodiscard]] std::string note_on_coordinate_systems(const Item& a, const Item& b);
 
 /// An item from the file at `path`, with no id, to serve as a reference in another project.
 [[nodiscard]] std::shared_ptr<const Item> outside_project(Item item, const std::filesystem::path& path);

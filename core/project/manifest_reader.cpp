@@ -82,6 +82,7 @@ std::vector<cloud::Scan> scans_of(const Json& item, std::size_t rows) {
     require(scan.first_row >= end, "its scans overlap");
     scan.rows = count_at(json, "rows", rows - scan.first_row);
     scan.grid_width = count_at(json, "grid_width", cloud::most_points);
+    require(scan.grid_width == 0 || scan.rows % scan.grid_width == 0, "a scan does not fill its grid");
     if (json.contains("sensor")) scan.sensor = {json["sensor"].at("position"), json["sensor"].at("rotation")};
     end = scan.first_row + scan.rows;
   }
@@ -211,6 +212,7 @@ class ManifestReader {
     DistancesRecord record{.step = step_at(json),
                            .reference = id_at(json, "reference"),
                            .reference_name = bytes_of_json(json.at("reference_name")),
+                           .reference_file = bytes_of_json(json.at("reference_file")),
                            .is_signed = json.at("signed"),
                            .transform = transform_at(json, "transform"),
                            .fields = texts_at(json, "fields"),
@@ -252,6 +254,8 @@ class ManifestReader {
     cloud::seen_from_parameter(item.seen_from).parse(json.at("seen_from").get<std::string>());
     if (!json.at("normals").is_null()) item.normals = read_normals(json["normals"], rows);
     if (!json.at("distances").is_null()) item.distances = read_distances(json["distances"], item);
+    for (const Json& earlier : list_at(json, "earlier_distances"))
+      item.earlier_distances.push_back(*read_distances(earlier, item));
     for (const std::string_view name : cloud::normal_names) {
       const Column* const axis = item.find(name);
       require(!item.normals || (axis != nullptr && !axis->values().list), "the computed normals are missing");
@@ -269,6 +273,7 @@ class ManifestReader {
             .reference = id_at(json, "reference"),
             .added = id_at(json, "added"),
             .file = bytes_of_json(json.at("file")),
+            .file_options = pairs_at<Argument>(json, "file_options"),
             .arguments = pairs_at<Argument>(json, "arguments"),
             .rows = rows_at(json, "rows", cloud::most_points),
             .fingerprint = json.at("fingerprint"),

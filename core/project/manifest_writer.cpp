@@ -132,6 +132,7 @@ class ManifestWriter {
     return {{"step", record.step},
             {"reference", record.reference},
             {"reference_name", json_of_bytes(record.reference_name)},
+            {"reference_file", json_of_bytes(record.reference_file.string())},
             {"signed", record.is_signed},
             {"transform", record.transform.matrix},
             {"fields", json_of_texts(record.fields)},
@@ -144,6 +145,8 @@ class ManifestWriter {
     for (const cloud::Scan& scan : header.scans) scans.push_back(json_of_scan(scan));
     Json elements = Json::array();
     for (const Table& table : header.attachments) elements.push_back(json_of(table));
+    Json earlier = Json::array();
+    for (const DistancesRecord& record : item.earlier_distances) earlier.push_back(json_of(record));
     cloud::SeenFrom seen_from = item.seen_from;
     return {{"id", item.id},
             {"kind", "cloud"},
@@ -168,6 +171,7 @@ class ManifestWriter {
             {"seen_from", cloud::seen_from_parameter(seen_from).text()},
             {"normals", item.normals ? json_of(*item.normals) : Json()},
             {"distances", item.distances ? json_of(*item.distances) : Json()},
+            {"earlier_distances", earlier},
             {"revision", item.revision}};
   }
 
@@ -179,6 +183,7 @@ class ManifestWriter {
             {"reference", step.reference},
             {"added", step.added},
             {"file", json_of_bytes(step.file.string())},
+            {"file_options", json_of_pairs(step.file_options)},
             {"arguments", json_of_pairs(step.arguments)},
             {"rows", json_of(step.rows.stored())},
             {"fingerprint", step.fingerprint},

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/io/cells.hpp"
+#include "core/project/project_file.hpp"
 #include "core/text.hpp"
 
 namespace urchin::project {
@@ -15,6 +17,11 @@ std::string names_in(const Project& project) {
 }
 
 }  // namespace
+
+std::string Step::caption(bool among_several) const {
+  return printable(among_several && title.find(item_name) == std::string::npos ? title + " · " + item_name
+                                                                               : title);
+}
 
 std::shared_ptr<const Item> Project::find(ItemId id) const {
   const auto match = std::ranges::find(items, id, &Item::id);
@@ -63,11 +70,13 @@ ItemId Project::open(Item item, Notes notes) {
                                                     .item_name = added.name,
                                                     .added = id,
                                                     .file = added.source.path,
+                                                    .file_options = file_options_of(added),
                                                     .notes = std::move(notes)}));
   return id;
 }
 
-void Project::merge(const Project& other) {
+Notes Project::merge(const Project& other) {
+  Notes warnings;
   const auto renumbered = [offset = last_id](ItemId id) { return id == no_item ? id : id + offset; };
   const std::size_t earlier_steps = steps.size();
   for (const auto& theirs : other.steps) {
@@ -75,6 +84,11 @@ void Project::merge(const Project& other) {
     for (ItemId* const id : {&step->item, &step->reference, &step->added}) *id = renumbered(*id);
     const std::string name = step->operation == opening ? unused_name(step->item_name) : step->item_name;
     if (name != step->item_name) step->title = "Open " + (step->item_name = name);
+    const auto opened = step->operation == opening ? other.find(theirs->item) : nullptr;
+    const auto unlike = std::ranges::find_if(
+        items, [&](const auto& own) { return opened && !note_on_coordinate_systems(*opened, *own).empty(); });
+    if (unlike != items.end())
+      step->notes.push_back(warnings.emplace_back(note_on_coordinate_systems(*opened, **unlike)));
     steps.push_back(std::move(step));
   }
   for (const auto& theirs : other.items) {
@@ -87,24 +101,44 @@ void Project::merge(const Project& other) {
       record->step += earlier_steps;
       item->normals = std::move(record);
     }
-    if (item->distances) {
-      auto record = std::make_shared<DistancesRecord>(*item->distances);
-      record->step += earlier_steps;
-      record->reference = renumbered(record->reference);
-      item->distances = std::move(record);
-    }
+    const auto renumber = [&](DistancesRecord record) {
+      record.step += earlier_steps;
+      record.reference = renumbered(record.reference);
+      return record;
+    };
+    if (item->distances)
+      item->distances = std::make_shared<const DistancesRecord>(renumber(*item->distances));
+    std::ranges::transform(item->earlier_distances, item->earlier_distances.begin(), renumber);
     items.push_back(std::move(item));
   }
   last_id += other.last_id;
+  return warnings;
 }
 
-bool has_stale_distances(const Project& project, const Item& item) {
-  if (!item.distances) return false;
-  const std::size_t measured = item.distances->step;
-  const auto reference = project.find(item.distances->reference);
-  if (reference && reference->revision > measured) return true;
-  // The item's own normals and deletions change no distance.
-  return item.distances->transform != item.transform;
+Notes notes_on_stale_distances(const Project& project, const Item& item) {
+  std::vector<DistancesRecord> records = item.earlier_distances;
+  if (item.distances) records.push_back(*item.distances);
+  Notes notes;
+  for (const DistancesRecord& record : records) {
+    const auto reference = project.find(record.reference);
+    // The item's own normals and deletions change no distance.
+    const bool has_moved = record.transform != item.transform;
+    if (!has_moved && (!reference || reference->revision <= record.step)) continue;
+    notes.push_back(
+        "The field " + printable(record.fields.front()) + " was measured before " +
+        (has_moved ? "this cloud was transformed" : printable(reference->name) + " last changed") +
+        "; compare them again to bring it up to date.");
+  }
+  return notes;
+}
+
+Arguments file_options_of(const Item& item) {
+  if (is_project_file(item.source.path)) return {{"item", item.name}};
+  std::string columns;
+  for (const std::string& column : item.source.reading.columns)
+    columns += (columns.empty() ? "" : ",") +
+               (column.find_first_of(",\"") == std::string::npos ? column : quoted_cell(column));
+  return columns.empty() ? Arguments() : Arguments{{"columns", columns}};
 }
 
 }  // namespace urchin::project

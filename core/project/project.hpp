@@ -43,12 +43,16 @@ struct Step {
   ItemId added = no_item;  ///< The item that it made, if any.
   /// For `opening`, what was opened; else the reference, if that was a file outside the project.
   std::filesystem::path file{};
+  Arguments file_options{};  ///< How that was read: its `columns`, or which `item` of a project.
   Arguments arguments{};
   RowSet rows{};
   std::string fingerprint{};  ///< Of the item, if the step names rows.
   std::vector<Finding> findings{};
   Notes notes{};
   std::vector<StageTime> times{};  ///< Not saved, so that the same work gives the same file.
+
+  /// Its title, fit to print; for a project of several clouds, with the name of its own.
+  [[nodiscard]] std::string caption(bool among_several) const;
 };
 
 /// Items, and the steps that made them. Copies share both, so each version of a project is a cheap value.
@@ -71,13 +75,17 @@ struct Project {
   ItemId add(Item item);
   /// The same, as a step with the reader's notes.
   ItemId open(Item item, Notes notes);
-  /// Adds all the items and steps of another project.
-  void merge(const Project& other);
+  /// Adds all the items and steps of another project. Returns the warnings on coordinate systems, which the
+  /// steps that opened those items gain too.
+  Notes merge(const Project& other);
 
   friend bool operator==(const Project&, const Project&) = default;
 };
 
-/// Whether the item's distances were measured before it or its reference last changed.
-[[nodiscard]] bool has_stale_distances(const Project& project, const Item& item);
+/// A note for each of the item's distance fields that was measured before it moved, or its reference changed.
+[[nodiscard]] Notes notes_on_stale_distances(const Project& project, const Item& item);
+
+/// For `Step::file_options`.
+[[nodiscard]] Arguments file_options_of(const Item& item);
 
 }  // namespace urchin::project

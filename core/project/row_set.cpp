@@ -109,7 +109,10 @@ RowSet RowSet::of_runs(std::span<const std::uint32_t> bounds) {
   return set;
 }
 
+bool RowSet::is_all() const { return count_ == cloud::most_points; }
+
 RowSet RowSet::parse(std::string_view text) {
+  if (trimmed(text) == "all") return of_runs(std::array{0U, std::uint32_t{cloud::most_points}});
   std::vector<std::pair<std::uint32_t, std::uint32_t>> runs;
   for (const auto piece : std::views::split(text, ',')) {
     const std::string_view range(piece.begin(), piece.end());
@@ -190,6 +193,7 @@ RowSet RowSet::complement(std::size_t rows) const {
 }
 
 std::string RowSet::text() const {
+  if (is_all()) return "all";
   const std::vector<std::uint32_t> bounds = run_bounds();
   std::string list;
   for (std::size_t run = 0; run < bounds.size(); run += 2) {

@@ -18,13 +18,16 @@ class RowSet {
  public:
   RowSet() = default;
   explicit RowSet(std::span<const std::uint64_t> bits);
-  /// "0-99,150": rows, and ranges that include both ends. Throws an Error that says what was expected.
+  /// "0-99,150": rows, and ranges that include both ends; or "all". Throws an Error that says what was
+  /// expected.
   [[nodiscard]] static RowSet parse(std::string_view text);
   /// The reverse of `stored`. Throws if the column is no such thing.
   [[nodiscard]] static RowSet restore(const Column& column);
 
   [[nodiscard]] std::size_t count() const { return count_; }
   [[nodiscard]] bool empty() const { return count_ == 0; }
+  /// Whether it is "all", which has every row that any cloud could.
+  [[nodiscard]] bool is_all() const;
   /// One more than the last row.
   [[nodiscard]] std::size_t end() const { return end_; }
 

@@ -33,9 +33,8 @@ double determinant_of(const Transform& transform) {
 /// The rotation that a quaternion stands for, after `transform`, with any stretch and mirror taken out.
 std::array<double, 4> turned_rotation(const std::array<double, 4>& rotation, const Transform& transform) {
   const auto [w, x, y, z] = rotation;
-  const Axes linear = rows_of(transform);
   const auto unit_image = [&](const Position& axis) {
-    const Position image{dot_of(linear[0], axis), dot_of(linear[1], axis), dot_of(linear[2], axis)};
+    const Position image = transform.of_direction(axis);
     return scale_by(1 / length_of(image)).of(image);
   };
   const Position a = unit_image({1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y)});
@@ -97,6 +96,21 @@ Position Transform::of(const Position& position) const {
           dot_of(rows[2], position) + matrix[11]};
 }
 
+Position Transform::of_direction(const Position& direction) const {
+  const Axes rows = rows_of(*this);
+  return {dot_of(rows[0], direction), dot_of(rows[1], direction), dot_of(rows[2], direction)};
+}
+
+/// By the inverse transpose, which is the matrix of cofactors over the determinant.
+Position Transform::of_normal(const Position& normal) const {
+  const Axes rows = rows_of(*this);
+  const Position turned{dot_of(cross_of(rows[1], rows[2]), normal),
+                        dot_of(cross_of(rows[2], rows[0]), normal),
+                        dot_of(cross_of(rows[0], rows[1]), normal)};
+  const double length = std::copysign(length_of(turned), determinant_of(*this));
+  return std::abs(length) > 0 ? scale_by(length_of(normal) / length).of(turned) : normal;
+}
+
 Transform operator*(const Transform& after, const Transform& before) {
   Transform both;
   for (std::size_t row = 0; row < 3; ++row) {
@@ -153,19 +167,11 @@ void move_points(cloud::PointCloud& cloud, const Transform& transform) {
 }
 
 void turn_normals(cloud::PointCloud& cloud, const Transform& transform) {
-  const Axes rows = rows_of(transform);
-  if (rows == rows_of(Transform()) || !cloud.has_normals()) return;
-  // Normals go by the inverse transpose, which is the matrix of cofactors over the determinant.
-  const Axes cofactors{cross_of(rows[1], rows[2]), cross_of(rows[2], rows[0]), cross_of(rows[0], rows[1])};
-  const double sign = std::copysign(1.0, determinant_of(transform));
+  if (rows_of(transform) == rows_of(Transform()) || !cloud.has_normals()) return;
   std::array<const Field*, 3> normals{};
   for (std::size_t axis = 0; axis < 3; ++axis) normals[axis] = cloud.points.find(cloud::normal_names[axis]);
   const ScalarType type = is_real(normals[0]->type) ? normals[0]->type : ScalarType::float32;
-  map_rows(cloud.points, normals, type, [&](const Position& normal) {
-    const Position turned{dot_of(cofactors[0], normal), dot_of(cofactors[1], normal),
-                          dot_of(cofactors[2], normal)};
-    return length_of(turned) > 0 ? scale_by(sign * length_of(normal) / length_of(turned)).of(turned) : normal;
-  });
+  map_rows(cloud.points, normals, type, [&](const Position& normal) { return transform.of_normal(normal); });
 }
 
 }  // namespace urchin::project

@@ -16,6 +16,9 @@ struct Transform {
   /// Whether it is finite, and flattens nothing.
   [[nodiscard]] bool is_invertible() const;
   [[nodiscard]] Position of(const Position& position) const;
+  [[nodiscard]] Position of_direction(const Position& direction) const;
+  /// As its surface turns. It keeps its length and its side.
+  [[nodiscard]] Position of_normal(const Position& normal) const;
 
   friend bool operator==(const Transform&, const Transform&) = default;
 };

@@ -5,13 +5,10 @@
 namespace urchin::project {
 namespace {
 
-void drop_column(Item& item, std::string_view name) {
-  if (const Column* const column = item.find(name))
-    item.columns.erase(item.columns.begin() + (column - item.columns.data()));
-}
-
 void drop_normals(Item& item) {
-  for (const std::string_view axis : cloud::normal_names) drop_column(item, axis);
+  for (const std::string_view axis : cloud::normal_names) {
+    if (const Column* const column = item.find(axis)) item.drop(std::string(column->name()));
+  }
   item.normals.reset();
   item.normals_transform = {};
   item.flipped = item.chosen = {};
@@ -40,8 +37,7 @@ class Drop : public Operation {
       if (std::ranges::any_of(cloud::position_names, is_this))
         throw Error("a cloud cannot do without its coordinates");
       if (std::ranges::any_of(cloud::normal_names, is_this)) drop_normals(item);
-      std::erase(item.columns, *column);
-      if (item.distances && item.distances->fields.front() == column->name()) item.distances.reset();
+      item.drop(column->name());
       dropped += (dropped.empty() ? "" : ", ") + printable(column->name());
     }
     work.title = "Drop " + dropped;

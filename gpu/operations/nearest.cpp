@@ -22,11 +22,15 @@ Column nearest_rows_of(const nearest::Matches& matches, const Item& reference) {
 }
 
 /// Measuring against the same cloud again replaces the distances; those to another cloud stay.
-void drop_distances_to(const Item& reference, Item& item) {
-  if (!item.distances || reference.id == no_item || item.distances->reference != reference.id) return;
-  std::erase_if(item.columns, [&](const Column& column) {
-    return std::ranges::count(item.distances->fields, column.name()) > 0;
-  });
+void make_way_for(const DistancesRecord& next, Item& item) {
+  if (const auto last = std::exchange(item.distances, nullptr))
+    item.earlier_distances.emplace_back(*last).nearest_row.reset();
+  for (const DistancesRecord& earlier : std::vector(item.earlier_distances)) {
+    const bool is_same = earlier.reference == next.reference &&
+                         earlier.reference_file == next.reference_file &&
+                         (next.reference != no_item || earlier.reference_name == next.reference_name);
+    for (const std::string& name : is_same ? earlier.fields : std::vector<std::string>()) item.drop(name);
+  }
 }
 
 class Nearest : public Operation {
@@ -54,10 +58,11 @@ class Nearest : public Operation {
     DistancesRecord record{.step = work.step(),
                            .reference = reference.id,
                            .reference_name = reference.name,
+                           .reference_file = reference.id == no_item ? reference.source.path : "",
                            .is_signed = surface.has_normals(),
                            .transform = item.transform};
     progress.stage("distances", [&] {
-      drop_distances_to(reference, item);
+      make_way_for(record, item);
       for (Field& field : distance_fields(matches, surface, query, work.notes))
         record.fields.push_back(item.add(Column(std::move(field)), work.notes));
       if (work.context.keeps_records) record.nearest_row = nearest_rows_of(matches, reference);
@@ -67,7 +72,7 @@ class Nearest : public Operation {
       work.summary = report.summary();
       work.findings = report.findings();
     });
-    work.title = "Compare with " + reference.name;
+    work.title = "Compare " + item.name + " with " + reference.name;
   }
 
   nearest::Options options_;
@@ -77,7 +82,7 @@ class Nearest : public Operation {
 
 Declaration declare_nearest() {
   return {.name = "nearest",
-          .title = "Measure Distances",
+          .title = "Compare",
           .help = "Find each point's nearest in another cloud or table, and the distances",
           .make = make<Nearest>,
           .takes_reference = true,

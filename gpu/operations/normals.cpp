@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "gpu/project/command_text.hpp"
 #include "gpu/project/display.hpp"
 #include "gpu/project/normals_fields.hpp"
 
@@ -13,11 +14,17 @@ Relevance shown_if(bool shown, bool folded = false) {
   return folded ? Relevance::folded : Relevance::hidden;
 }
 
+std::string moved_pin(std::string_view text, const Transform& transform) {
+  const auto [row, normal] = cloud::parse_pin(text);
+  return text_of(cloud::Pin{row, unit_vector(transform.of_normal({normal.x, normal.y, normal.z}))});
+}
+
 /// The pins that the item's last normals were not computed with.
 std::vector<cloud::Pin> new_pins(const Item& item, std::vector<cloud::Pin> pins) {
-  if (item.normals)
-    std::erase_if(pins,
-                  [&](const cloud::Pin& pin) { return std::ranges::count(item.normals->pins, pin) > 0; });
+  for (const cloud::Pin& old : item.normals ? item.normals->pins : std::vector<cloud::Pin>())
+    std::erase(pins, item.normals_transform.is_identity()
+                         ? old
+                         : cloud::parse_pin(moved_pin(text_of(old), item.normals_transform)));
   return pins;
 }
 
@@ -56,12 +63,15 @@ class Normals : public Operation {
              "every normal faces it",
          .form = "X,Y,Z",
          .take = [this](std::string_view text) { options_.viewpoint = cloud::parse_viewpoint(text); },
+         .moved = [](std::string_view text,
+                     const Transform& by) { return text_of(by.of(cloud::parse_viewpoint(text))); },
          .relevance = shown_if(mode == viewpoint, mode == automatic)},
         {.name = "viewpoints",
          .label = "Viewpoints",
          .help = "The scanner's stations or trajectory, in any cloud format",
          .form = "FILE",
          .take = [this](std::string_view path) { options_.viewpoints = {.file = std::string(path)}; },
+         .moved = [](std::string_view /*path*/, const Transform& /*by*/) { return std::string(); },
          .is_file = true,
          .relevance = shown_if(false, mode == automatic)},
         {.name = "up",
@@ -69,6 +79,8 @@ class Normals : public Operation {
          .help = "The vertical, for the orientations auto and up",
          .form = "X,Y,Z",
          .take = [this](std::string_view text) { options_.up = cloud::parse_up(text); },
+         .moved = [](std::string_view text,
+                     const Transform& by) { return text_of(by.of_direction(cloud::parse_up(text))); },
          .relevance = shown_if(mode == up, mode == automatic)},
         {.name = "pin",
          .label = "Pins",
@@ -76,6 +88,7 @@ class Normals : public Operation {
              "Fix the normal of a row, counted from 0, as in 12:0,0,1; all that is connected to it follows",
          .form = "INDEX:X,Y,Z",
          .take = [this](std::string_view text) { options_.pins.push_back(cloud::parse_pin(text)); },
+         .moved = moved_pin,
          .repeats = true,
          .names_rows = true,
          .relevance = shown_if(mode != none)},

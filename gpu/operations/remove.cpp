@@ -5,6 +5,7 @@ namespace {
 
 class Remove : public Operation {
   void apply(Work& work) const override {
+    if (work.project.items.size() == 1) throw Error("a project needs at least one cloud");
     work.removes_item = true;
     work.title = "Remove " + work.item.name;
     work.summary["removed"] = work.item.name;

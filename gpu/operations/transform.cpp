@@ -54,7 +54,7 @@ class Move : public Operation {
              .form = "FACTOR",
              .take = [this](std::string_view text) { scale_ = scale_by(parse_scale(text)); }},
             {.name = "turn",
-             .label = "Turn",
+             .label = "Turn, in degrees",
              .help = "Then, degrees about the x, y and z axes in that order, anticlockwise from their tips",
              .form = "X,Y,Z",
              .take = [this](std::string_view text) { turn_ = turn_by(parse_triple(text, "0,0,90")); }},
@@ -98,7 +98,7 @@ class Move : public Operation {
 Declaration declare_transform() {
   return {.name = "transform",
           .title = "Transform",
-          .help = "Scale, turn and shift a cloud; its normals and sensors follow",
+          .help = "Scale and turn a cloud about the origin, and shift it; its normals and sensors follow",
           .make = make<Move>,
           .instant = true};
 }

@@ -4,8 +4,6 @@
 #include <cctype>
 #include <format>
 
-#include "core/io/cells.hpp"
-
 namespace urchin::project {
 namespace {
 
@@ -31,7 +29,8 @@ std::string text_of(const Position& position) {
   return std::format("{},{},{}", position[0], position[1], position[2]);
 }
 
-std::string command_for(const Call& call, const Source& source, Placement placement) {
+std::string command_for(const Call& call, const Item& item, Placement placement) {
+  const Source& source = item.source;
   const std::string name(call.declaration->name);
   const std::filesystem::path input = source.path.string() + (source.is_sample ? ".ply" : "");
   const std::filesystem::path output = input.parent_path() / (input.stem().string() + '-' + name + ".ply");
@@ -47,11 +46,7 @@ std::string command_for(const Call& call, const Source& source, Placement placem
   for (const int device : placement.devices) devices += (devices.empty() ? "" : ",") + std::to_string(device);
   if (!devices.empty()) add("devices", devices);
   if (placement.memory_budget) add("memory-budget", std::to_string(*placement.memory_budget));
-  std::string columns;
-  for (const std::string& column : source.reading.columns)
-    columns += (columns.empty() ? "" : ",") +
-               (column.find_first_of(",\"") == std::string::npos ? column : quoted_cell(column));
-  if (!columns.empty()) add("columns", columns);
+  for (const Argument& option : file_options_of(item)) add(option.name, option.text);
   return line;
 }
 

@@ -42,6 +42,20 @@ std::vector<std::filesystem::path> Call::files() const {
   return paths;
 }
 
+Arguments moved_arguments(const Step& step, const Transform& transform) {
+  Arguments arguments = step.arguments;
+  if (transform.is_identity()) return arguments;
+  const auto unset = declaration_of(step.operation).make();
+  for (const Option& option : unset->options()) {
+    for (Argument& argument : arguments) {
+      if (argument.name == option.name && option.moved != nullptr)
+        argument.text = option.moved(argument.text, transform);
+    }
+  }
+  std::erase_if(arguments, [](const Argument& argument) { return argument.text.empty(); });
+  return arguments;
+}
+
 Call call_of(std::string_view operation, Arguments arguments) {
   const Declaration& declaration = declaration_of(operation);
   Call call{&declaration, std::move(arguments), declaration.make()};

@@ -27,6 +27,9 @@ struct Option {
   std::string_view form{};  ///< How a value is written: "X,Y,Z".
   /// Called for each value. Throws an Error that says what was expected.
   std::function<void(std::string_view)> take{};
+  /// For a value in the cloud's coordinates: what it becomes when the cloud moves; empty if that cannot be
+  /// said.
+  std::string (*moved)(std::string_view, const Transform&) = nullptr;
   std::optional<Parameter> parameter{};  ///< For a number in a range, or a choice of words.
   bool repeats = false;
   bool required = false;
@@ -97,6 +100,9 @@ struct Call {
   /// Those that its options name.
   [[nodiscard]] std::vector<std::filesystem::path> files() const;
 };
+
+/// The step's arguments for its cloud once that has moved.
+[[nodiscard]] Arguments moved_arguments(const Step& step, const Transform& transform);
 
 /// Throws an Error for an unknown, missing, repeated or bad option. It reads no file.
 [[nodiscard]] Call call_of(std::string_view operation, Arguments arguments = {});

@@ -21,7 +21,7 @@ void require_operands(const Declaration& declaration, const Item* item, const Op
   if (item == nullptr) throw Error("the cloud for " + name + " is no longer in the project");
   if (declaration.takes_reference && !operands.reference) throw Error(name + " needs a reference");
   if (declaration.takes_rows && operands.rows.empty()) throw Error(name + " needs at least one row");
-  if (operands.rows.end() > item->rows()) {
+  if (!operands.rows.is_all() && operands.rows.end() > item->rows()) {
     throw Error("there is no row " + std::to_string(operands.rows.end() - 1) + ": the cloud has " +
                 counted(item->rows(), "row") + ", counted from 0");
   }
@@ -35,8 +35,11 @@ Step step_for(const Call& call, const Item& item, const Operands& operands) {
             .arguments = call.arguments,
             .rows = operands.rows};
   if (operands.reference) step.reference = operands.reference->id;
-  if (operands.reference && step.reference == no_item) step.file = operands.reference->source.path;
-  bool names_rows = call.declaration->takes_rows;
+  if (operands.reference && step.reference == no_item) {
+    step.file = operands.reference->source.path;
+    step.file_options = file_options_of(*operands.reference);
+  }
+  bool names_rows = call.declaration->takes_rows && !operands.rows.is_all();
   for (const Option& option : call.operation->options()) {
     for (Argument& argument : step.arguments) {
       if (argument.name != option.name) continue;
@@ -56,9 +59,12 @@ Outcome perform(const Project& project, const Call& call, const Operands& operan
   Step step = step_for(call, *before, operands);
   if (call.declaration->uses_device) context.last_job.reset();
 
-  const RowSet rows = operands.rows - before->deleted;
+  const RowSet rows =
+      operands.rows.is_all() ? before->deleted.complement(before->rows()) : operands.rows - before->deleted;
   Work work{context, project, operands.reference.get(), rows, *before};
   work.title = call.declaration->title;
+  for (const Argument& argument : call.arguments)
+    work.title += (&argument == call.arguments.data() ? ": " : "; ") + argument.name + ' ' + argument.text;
   const auto earlier_stages = std::ssize(context.progress.times());
   call.operation->apply(work);
   step.title = std::move(work.title);

@@ -18,6 +18,8 @@ struct RecipeStep {
   Call call;
   CloudName item{};
   CloudName reference{};  ///< A name that no cloud has is that of a file.
+  cloud::ReadOptions reference_reading{};
+  std::string reference_item{};  ///< If that file is a project.
   RowSet rows{};
   std::string fingerprint{};  ///< If not empty, the step is refused for any other cloud.
 };
@@ -48,7 +50,8 @@ struct FollowedRecipe {
 
 enum class HandEdits : std::uint8_t { include, leave_out };
 
-/// The project's steps as a recipe. Hand edits are the steps and the options that name rows.
+/// The project's steps as a recipe. Hand edits are the steps and the options that name rows, and the answer
+/// for a doubtful side.
 [[nodiscard]] std::string recipe_text(const Project& project, HandEdits edits);
 
 }  // namespace urchin::project

@@ -34,10 +34,35 @@ CloudName cloud_name_of(const Json& value) {
   throw Error(excerpt(value.dump()) + " is neither a cloud's name nor its number, counted from 1");
 }
 
+std::string flag_of(std::string key) {
+  std::ranges::replace(key, '_', '-');
+  return key;
+}
+
+/// Says whether the key is one that steps have besides their operations' options.
+bool take_operand(const std::string& key, const Json& value, const Declaration& declaration,
+                  RecipeStep& step) {
+  if (key == "item") {
+    step.item = cloud_name_of(value);
+  } else if (key == "reference" && declaration.takes_reference) {
+    step.reference = cloud_name_of(value);
+  } else if (key == "reference-columns" && declaration.takes_reference) {
+    step.reference_reading.set_columns(text_of_value(value));
+  } else if (key == "reference-item" && declaration.takes_reference) {
+    step.reference_item = text_of_value(value);
+  } else if (key == "rows" && declaration.takes_rows) {
+    step.rows = RowSet::parse(text_of_value(value));
+  } else if (key == "fingerprint") {
+    step.fingerprint = text_of_value(value);
+  } else {
+    return key == "operation";
+  }
+  return true;
+}
+
 void add_arguments(const std::vector<Option>& options, std::string name, const Json& value,
                    const std::filesystem::path& folder, Arguments& arguments) {
-  std::string flag = name;
-  std::ranges::replace(flag, '_', '-');
+  const std::string flag = flag_of(name);
   const auto option = std::ranges::find(options, flag, &Option::name);
   if (option == options.end()) {
     arguments.push_back({std::move(name), {}});  // for `call_of` to refuse
@@ -61,17 +86,8 @@ RecipeStep step_of(const Json& json, const std::filesystem::path& folder) {
   Arguments arguments;
   for (const auto& [key, value] : json.items()) {
     try {
-      if (key == "item") {
-        step.item = cloud_name_of(value);
-      } else if (key == "reference" && declaration.takes_reference) {
-        step.reference = cloud_name_of(value);
-      } else if (key == "rows" && declaration.takes_rows) {
-        step.rows = RowSet::parse(text_of_value(value));
-      } else if (key == "fingerprint") {
-        step.fingerprint = text_of_value(value);
-      } else if (key != "operation") {
+      if (!take_operand(flag_of(key), value, declaration, step))
         add_arguments(options, key, value, folder, arguments);
-      }
     } catch (const Error& error) {
       throw Error(key + ": " + error.what());
     }

@@ -45,21 +45,24 @@ class RecipeRunner {
     if (const auto* const number = std::get_if<std::size_t>(&step.reference)) return numbered(*number);
     const auto* const name = std::get_if<std::string>(&step.reference);
     if (name == nullptr) return nullptr;
-    if (auto item = followed_.project.find(*name)) return item;
-
     const std::filesystem::path path = recipe_.folder / *name;
     std::error_code unreachable;
-    if (!std::filesystem::exists(path, unreachable))
+    const bool is_file = std::filesystem::exists(path, unreachable);
+    if (auto item = followed_.project.find(*name)) {
+      // An input may happen to have the name of the file that all are compared with.
+      if (item->id != subject_ && followed_.project.items.size() > 1) return item;
+      if (!is_file) throw Error("its reference, " + excerpt(*name) + ", is the very cloud that it works on");
+    }
+    if (!is_file)
       throw Error("its reference, " + excerpt(*name) + ", is neither one of the clouds nor a file");
     Progress& progress = context_.progress;
     Notes own;
     const SavedProject saved =
-        progress.stage("read", [&] { return read_as_project(path, {}, progress, own); });
+        progress.stage("read", [&] { return read_as_project(path, step.reference_reading, progress, own); });
     for (const std::string& note : own) notes_.push_back(printable(*name) + ": " + note);
-    if (saved.project.items.size() != 1)
-      throw FileError(
-          path, "a reference is one cloud, and this project has " + grouped(saved.project.items.size()));
-    return outside_project(*saved.project.items.front(), path);
+    return about_file(path, [&] {
+      return outside_project(saved.project.choose(step.reference_item, "reference-item"), path);
+    });
   }
 
   [[nodiscard]] std::vector<ItemId> items_of(const RecipeStep& step, const Item* reference) const {

@@ -63,11 +63,12 @@ void add_parameters(const Step& step, HandEdits edits, Json& json) {
 Json json_of_step(const Step& step, const CloudNames& names, HandEdits edits) {
   Json json{{"operation", step.operation}};
   if (!names.has_one_subject()) json["item"] = names.number_of(step.item);
-  if (step.reference != no_item) {
-    json["reference"] = names.has_one_subject() ? json_of_bytes(names.origin_of(step.reference).file.string())
-                                                : Json(names.number_of(step.reference));
-  } else if (!step.file.empty()) {
-    json["reference"] = json_of_bytes(step.file.string());
+  if (step.reference != no_item && !names.has_one_subject()) {
+    json["reference"] = names.number_of(step.reference);
+  } else if (const Step& reader = step.reference != no_item ? names.origin_of(step.reference) : step;
+             !reader.file.empty()) {
+    json["reference"] = json_of_bytes(reader.file.string());
+    for (const auto& [name, text] : reader.file_options) json["reference-" + name] = json_of_bytes(text);
   }
   add_parameters(step, edits, json);
   if (!step.rows.empty()) json["rows"] = step.rows.text();
@@ -78,13 +79,25 @@ Json json_of_step(const Step& step, const CloudNames& names, HandEdits edits) {
 }  // namespace
 
 std::string recipe_text(const Project& project, HandEdits edits) {
+  // A cloud that was removed, and that nothing else came of, might as well never have been there.
+  const auto mattered = [&project](ItemId id) {
+    return project.find(id) || std::ranges::any_of(project.steps, [id](const auto& step) {
+             return step->reference == id || step->added == id ? step->operation != opening
+                                                               : step->item == id && step->added != no_item;
+           });
+  };
+  std::vector<std::shared_ptr<const Step>> steps;
+  std::ranges::copy_if(project.steps, std::back_inserter(steps),
+                       [&](const auto& step) { return mattered(step->item); });
   std::vector<const Step*> taken;
-  for (const auto& step : project.steps) {
-    if (step->operation != opening && (edits == HandEdits::include || step->rows.empty()))
-      taken.push_back(step.get());
+  for (const auto& step : steps) {
+    if (step->operation == opening) continue;
+    const bool is_by_hand =
+        (!step->rows.empty() && !step->rows.is_all()) || declaration_of(step->operation).needs_records;
+    if (edits == HandEdits::include || !is_by_hand) taken.push_back(step.get());
   }
   if (taken.empty()) throw Error("the history has no step that a recipe could repeat");
-  const CloudNames names(project.steps, taken);
+  const CloudNames names(steps, taken);
   std::string text = "{\n  \"steps\": [";
   for (const Step* const step : taken)
     text += (step == taken.front() ? "\n    " : ",\n    ") + json_of_step(*step, names, edits).dump();

@@ -19,7 +19,7 @@ struct Work {
   std::optional<Item> added{};
   bool removes_item = false;
 
-  std::string title{};  ///< For the history; at first the operation's own.
+  std::string title{};  ///< For the history; at first the operation's own, with its arguments.
   Json summary = Json::object();
   std::vector<Finding> findings{};  ///< The summary for people.
   Notes notes{};

@@ -63,6 +63,9 @@ class ProjectsTest : public BackendSuite {
     VERIFY_CONTAINS(run("convert p.urchin -o x.ply").err, "choose one with --item: a.ply, b.ply");
     VERIFY_CONTAINS(run("normals p.urchin --item c -o x.ply").err, "no cloud is called \"c\"");
     QCOMPARE(run("convert a.ply b.ply -o x.ply").status, 2);
+    VERIFY_CONTAINS(run("convert p.urchin --item a -o p.urchin").err, "lose its other clouds");
+    VERIFY_CONTAINS(run("convert p.urchin --item a -o b.ply").err, "would replace an input");
+    VERIFY_CONTAINS(run("remove a.ply -o x.urchin").err, "at least one cloud");
     QVERIFY(!files().names().contains("x.ply"));
   }
 
@@ -83,6 +86,9 @@ class ProjectsTest : public BackendSuite {
     QCOMPARE(batch.status, 1);
     VERIFY_CONTAINS(batch.err, "1 of 2 files failed");
     QVERIFY(same("out/a.ply", "c.ply"));
+    std::filesystem::copy(files().path("a.ply"), files().path("out/b.ply"));  // named as the reference is
+    QCOMPARE(errors_of({"run r.json out/b.ply -o namesake.ply"}), "");
+    QVERIFY(same("namesake.ply", "c.ply"));
     VERIFY_CONTAINS(run("run r.json a.ply -o b.ply").err, "would replace an input");
   }
 

@@ -2,8 +2,10 @@
 
 #include "core/project/contents.hpp"
 #include "core/project/distances.hpp"
+#include "core/project/project_file.hpp"
 #include "gpu/cloud/graphs.hpp"
 #include "gpu/cloud/inspection.hpp"
+#include "gpu/project/command_text.hpp"
 #include "gpu/project/display.hpp"
 #include "gpu/project/recipe.hpp"
 #include "tests/gpu/helpers.hpp"
@@ -63,7 +65,7 @@ class OperationsTest : public BackendSuite {
     const Project flipped = after(after(project_of(ball_.positions), "normals"), "flip", {}, rows("0-999"));
     const Project up = after(flipped, "face", {{"direction", "0,0,1"}}, rows("0-2999"));
     QVERIFY(std::ranges::all_of(normals_of(exported(up)), [](Vec3 normal) { return normal.z >= 0; }));
-    QCOMPARE(inward_rows(after(up, "face", {{"viewpoint", "0,0,0"}}, rows("0-2999")), ball_.normals).size(),
+    QCOMPARE(inward_rows(after(up, "face", {{"viewpoint", "0,0,0"}}, rows("all")), ball_.normals).size(),
              3000U);
     VERIFY_CONTAINS(error_from([&] { after(project_of(ball_.positions), "flip", {}, rows("1")); }),
                     "no normals yet");
@@ -109,14 +111,49 @@ class OperationsTest : public BackendSuite {
     QCOMPARE(values_of(exported(both).points, "distance"),
              (std::vector{6940000.126 - 6940000.125, 0.0, 0.5}));
     QCOMPARE(values_of(exported(both).points, "x").front(), 6940000.125);
-    QVERIFY(!has_stale_distances(both, *both.items[0]));
+    QVERIFY(notes_on_stale_distances(both, *both.items[0]).empty());
 
     const Project fewer = after(both, "delete", {}, {2, nullptr, project::RowSet::parse("0")});
-    QVERIFY(has_stale_distances(fewer, *fewer.items[0]));
+    QCOMPARE(notes_on_stale_distances(fewer, *fewer.items[0]).size(), 1U);
     const Project again = after(fewer, "nearest", {}, {1, fewer.items[1]});
     QCOMPARE(names_of(exported(again).points), "x y z distance");
     QCOMPARE(project::exported_matches(*again.items[0], again.items[1].get()).rows,
              (RawVector<std::uint32_t>{1, 0, 1}));
+  }
+
+  void pins_and_viewpoints_follow_a_transform() {
+    const Project pinned =
+        after(project_of(ball_.positions), "normals",
+              {{"pin", project::text_of(cloud::Pin{0, ball_.normals[0] * -1})}, {"up", "0,0,1"}});
+    const Project turned = after(pinned, "transform", {{"turn", "180,0,0"}, {"shift", "5,0,0"}});
+    const project::Arguments arguments =
+        moved_arguments(*turned.steps[1], turned.items[0]->normals_transform);
+    QCOMPARE(cloud::parse_up(arguments.at(1).text), (project::Position{0, 0, -1}));
+    const Project again = after(turned, "normals", arguments);
+    QCOMPARE(again.steps.back()->title, "Compute normals");  // the pin is not a new one
+    QVERIFY(inward_rows(again, normals_of(exported(turned))).empty());
+  }
+
+  void each_reference_keeps_one_field_in_the_history_and_in_its_recipe() {
+    Scratch scratch;
+    Project done = project_of(Positions{{0, 0, 0}});
+    const Project inputs = done;
+    for (const auto& [name, text] : {std::pair{"b.xyz", "9 1 0 0\n"}, {"c.xyz", "9 0 0 5\n"}}) {
+      cloud::ReadOptions reading;
+      reading.set_columns("_,x,y,z");
+      Notes notes;
+      done.merge(project::read_as_project(scratch.write(name, text), reading, Progress(), notes).project);
+    }
+    done.merge(project_of(ball_.positions, "opened by mistake.ply"));
+    done = after(done, "remove", {}, {4});
+    done = after(after(done, "nearest", {}, {1, done.items[1]}), "nearest", {}, {1, done.items[2]});
+    done = after(after(done, "transform", {{"shift", "-2,0,0"}}), "nearest", {}, {1, done.items[1]});
+    QCOMPARE(names_of(exported(done).points), "x y z distance_ distance");
+    QCOMPARE(values_of(exported(done).points, "distance").front(), 3.0);
+    VERIFY_CONTAINS(QString::fromStdString(notes_on_stale_distances(done, *done.items[0]).at(0)),
+                    "distance_ was measured before this cloud");
+    QVERIFY(same_fields(exported(followed(recipe_text(done, project::HandEdits::include), inputs)).points,
+                        exported(done).points));
   }
 
   void a_history_as_a_recipe_gives_the_same_clouds() {

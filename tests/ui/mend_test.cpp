@@ -258,7 +258,7 @@ class MendTest : public BackendSuite {
     window.answer("goBack");
     QVERIFY(!window.close());
     window.answer("keepEdits");
-    window.choose_file(scratch.path("out.unknown"));
+    window.choose_file(scratch.path("out.ply"));
     window.settle();
     VERIFY_CONTAINS(window.text("bannerText"), "ends in .urchin");
     QVERIFY(window.isVisible());

@@ -146,7 +146,8 @@ class ProjectWindowTest : public BackendSuite {
     QTRY_COMPARE(window.session().item().name, "<b>moved & copied");
     window.trigger("transformOperation");
     window.type_in("shift", "3, 0");
-    VERIFY_CONTAINS(window.text("fault"), "is not three finite numbers");
+    VERIFY_CONTAINS(window.child<QDialog>().findChild<QLabel*>("notes")->text(),
+                    "is not three finite numbers");
     window.type_in("shift", "3, 0, 0");
     QVERIFY(is_drawn(0) && is_drawn(1));
     click_cloud(window, 0);
@@ -213,6 +214,22 @@ class ProjectWindowTest : public BackendSuite {
     window.open_and_settle(scratch.write("cut.urchin", "PK\3\4"));
     VERIFY_CONTAINS(window.text("bannerText"), "cut.urchin: the project is damaged");
     QCOMPARE(listed(window), "a.xyz, *a.xyz (2)");
+  }
+
+  void saving_asks_before_it_replaces_a_file_that_has_changed() {
+    Scratch scratch;
+    DrivenWindow window({});
+    window.open_and_settle(write_far_ball(scratch, "a.xyz", 0));
+    window.workspace().keeper().save_as(scratch.path("a.urchin"));
+    window.settle();
+    const auto path = scratch.write("a.urchin", "newer work");
+    last_write_time(path, last_write_time(path) + std::chrono::seconds(1));
+    window.press("Ctrl+S");
+    VERIFY_CONTAINS(window.text("bannerText"), "has changed on the disk");
+    window.choose_file(scratch.path("b.v2"));
+    window.settle();
+    QCOMPARE(contents_of(path), "newer work");
+    QCOMPARE(window.windowTitle(), "b.v2.urchin – Urchin");
   }
 
   /// The first half of the next test, in a process of its own.

@@ -42,14 +42,6 @@ struct ExportJob {
   project::Project project;
   project::Display display;
 
-  /// Only the whole cloud may replace its own file, as on the command line.
-  void require_spare_path() const {
-    for (const auto& item : project.items) {
-      const bool is_own = what == Exported::cloud && item->source.path == display.item->source.path;
-      if (!item->source.is_sample && !is_own) require_apart(path, item->source.path);
-    }
-  }
-
   [[nodiscard]] cloud::PointCloud points(const Progress& progress, Notes& notes) const {
     const project::Item item = extras ? project::with_all_extras(*display.item, notes) : *display.item;
     if (what == Exported::cloud) return project::exported_cloud(item, progress, notes);
@@ -77,8 +69,8 @@ struct ExportJob {
   }
 
   [[nodiscard]] Notes run(Progress& progress) const {
-    require_spare_path();
-    Notes notes;
+    require_apart_from_sources(path, project, what == Exported::cloud ? display.item.get() : nullptr);
+    Notes notes = notes_on_stale_distances(project, *display.item);
     if (what == Exported::matches || what == Exported::recipe) {
       progress.stage("write", [&] { write_text(progress); });
       return notes;

@@ -85,9 +85,7 @@ void OperationCommands::connect_comparing() {
           [this] { compare(session_.item().distances->reference, session_.item().id); });
   connect(actions_.stop_comparing, &QAction::triggered, this, [this] {
     project::Arguments fields;
-    for (const std::string& name : session_.item().distances->fields) {
-      if (session_.item().find(name) != nullptr) fields.push_back({"field", name});
-    }
+    for (const std::string& name : session_.item().distances->fields) fields.push_back({"field", name});
     take("drop", fields);
   });
 }
@@ -198,8 +196,8 @@ void OperationCommands::copy_command() {
     const bool orients = std::ranges::count(arguments, project::Argument{"orient", "none"}) == 0;
     if (panel_.exports_extras())
       arguments.push_back({"extra", orients ? "component,confidence,curvature" : "curvature"});
-    QGuiApplication::clipboard()->setText(to_qt(
-        project::command_for(project::call_of("normals", arguments), item.source, session_.placement())));
+    QGuiApplication::clipboard()->setText(
+        to_qt(project::command_for(project::call_of("normals", arguments), item, session_.placement())));
     QString report = tr("Copied the command.");
     if (item.source.is_sample)
       report += tr(" Export the sample as %1.ply first.").arg(to_qt(item.source.path.string()));

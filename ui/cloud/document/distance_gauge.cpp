@@ -23,8 +23,10 @@ void DistanceGauge::follow_project() {
   reference_ = reference();
   Q_EMIT changed();
   if (!record_) return;
+  const bool is_placed_alike =
+      record_->transform == session_.item().transform;  // else the links would mislead
 
-  const auto work = [this, display = session_.display(), other = reference_,
+  const auto work = [this, display = session_.display(), other = is_placed_alike ? reference_ : nullptr,
                      known = nearest_points_](const Progress& progress) {
     auto points = known;
     if (!points && other && display.item->distances->nearest_row)

@@ -18,14 +18,12 @@ class ProjectKeeper : public QObject {
   ProjectKeeper(QWidget& owner, ProjectSession& session, const CloudActions& actions, JobRunner& jobs,
                 const SavedView& view, const std::filesystem::path& recovery_root);
 
-  /// Empty until the project has been saved.
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] QString title() const;
   [[nodiscard]] bool has_unsaved_work() const;
   [[nodiscard]] Recovery& recovery() { return recovery_; }
 
   /// The session has another project, from that file or from none.
-  void start_project(std::filesystem::path path, bool is_saved);
+  void start_project(ProjectFile file, bool is_saved);
   /// That version can be had again without the project: it was made unasked, or its only cloud is exported.
   void count_as_safe(const project::Project& version);
 
@@ -48,7 +46,7 @@ class ProjectKeeper : public QObject {
   ProjectSession& session_;
   JobRunner& jobs_;
   const SavedView& view_;
-  std::filesystem::path path_;
+  ProjectFile file_;
   std::shared_ptr<const project::Step> last_safe_step_;
   Recovery recovery_;
 };

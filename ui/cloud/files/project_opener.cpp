@@ -4,7 +4,6 @@
 #include <QMessageBox>
 #include <QPushButton>
 
-#include "core/project/distances.hpp"
 #include "core/project/project_file.hpp"
 #include "core/project/recovery_folder.hpp"
 #include "core/text.hpp"
@@ -27,11 +26,15 @@ using Role = ProjectOpener::Request::Role;
 Target with_cloud(Target target, const project::Project& file, Role role, project::Context& context) {
   const project::ItemId current = target.visibility.current;
   project::Project& all = target.project;
-  if (role == Role::reread) all = perform(all, project::call_of("remove"), {current}, context).project;
   if (file.items.size() != 1)
     throw Error("a reference is one cloud, and this project has " + grouped(file.items.size()));
   all.merge(file);
   const project::ItemId added = all.items.back()->id;
+  if (role == Role::reread) {
+    const std::string name = all.find(current)->name;
+    all = perform(all, project::call_of("remove"), {current}, context).project;
+    all = perform(all, project::call_of("rename", {{"name", name}}), {added}, context).project;
+  }
   if (role == Role::reference) {
     all = perform(all, project::call_of("nearest"), {current, all.find(added)}, context).project;
     target.visibility.hidden.insert(added);
@@ -70,7 +73,7 @@ void ProjectOpener::open(const std::vector<Request>& requests) {
 }
 
 void ProjectOpener::open_next() {
-  if (jobs_.busy()) return;
+  if (jobs_.busy() || is_choosing_) return;
   if (waiting_.empty()) {
     if (!failures_.empty()) Q_EMIT session_.failed(std::exchange(failures_, {}).join('\n'));
     return;
@@ -89,7 +92,7 @@ void ProjectOpener::open_next() {
           tr("Opening %1").arg(to_qt(request.path.filename().string())),
           [path = request.path](Progress& progress) { return project::read_project(path, progress); },
           [this, path = request.path] {
-            keeper_.start_project(std::filesystem::absolute(path), true);
+            keeper_.start_project(ProjectFile::as_it_is(path), true);
             Q_EMIT opened(path);
           });
     } else {
@@ -133,22 +136,22 @@ void ProjectOpener::report_cloud(const Request& request, bool is_first) {
     return;
   }
   view_.frame_new_cloud(is_first);
-  const project::Item& item = session_.item();
-  std::string warning;
-  for (const auto& other : session_.project().items) {
-    if (warning.empty()) warning = project::note_on_coordinate_systems(item, *other);
-  }
   const QString hint = session_.model().has_normals
                            ? tr("Press Compute to replace the file's normals with new ones")
                            : tr("Press Compute to give this cloud oriented normals");
-  Q_EMIT session_.said(warning.empty() ? hint : to_qt(warning));
+  Q_EMIT session_.said(hint);
   Q_EMIT cloud_added();
+}
+
+void ProjectOpener::pass_role_on(const Request& failed) {
+  if (failed.role == Role::first && !waiting_.empty()) waiting_.front().role = Role::first;
 }
 
 void ProjectOpener::report_refusal(const Request& request, const Refusal& refusal) {
   Q_EMIT session_.said({});
   if (!refusal.preview) {
     failures_ << refusal.problem;
+    pass_role_on(request);
     return;
   }
   Q_EMIT asked(refusal.problem);
@@ -158,8 +161,16 @@ void ProjectOpener::report_refusal(const Request& request, const Refusal& refusa
 void ProjectOpener::show_chooser(const Request& request, const cloud::TextPreview& preview,
                                  const QString& problem) {
   auto* chooser = new ColumnChooser(owner_.window(), request.path, preview, request.reading, problem);
-  connect(chooser, &QDialog::accepted, this,
-          [this, chooser, request] { open({{request.path, chooser->options(), request.role}}); });
+  is_choosing_ = true;
+  connect(chooser, &QDialog::finished, this, [this, chooser, request](int result) {
+    is_choosing_ = false;
+    if (result == QDialog::Accepted) {
+      waiting_.push_front({request.path, chooser->options(), request.role});
+    } else {
+      pass_role_on(request);
+    }
+    open_next();
+  });
   chooser->open();
 }
 
@@ -208,7 +219,7 @@ void ProjectOpener::recover(const AbandonedWork& work) {
         },
         [this, work] {
           keeper_.recovery().take_over(work.folder);
-          keeper_.start_project(work.path, false);
+          keeper_.start_project(work.file, false);
           Q_EMIT opened({});
           Q_EMIT session_.said(tr("Recovered; Ctrl+S saves it"));
         });

@@ -53,6 +53,8 @@ class ProjectOpener : public QObject {
   void open_cloud(const Request& request);
   void open_project(const QString& title, const Load& load, const ProjectSession::Done& done);
   void report_cloud(const Request& request, bool is_first);
+  /// If a file that was to start a new project does not open, the next one does that.
+  void pass_role_on(const Request& failed);
   void report_refusal(const Request& request, const Refusal& refusal);
   void show_chooser(const Request& request, const cloud::TextPreview& preview, const QString& problem);
   void recover(const AbandonedWork& work);
@@ -63,7 +65,8 @@ class ProjectOpener : public QObject {
   ProjectKeeper& keeper_;
   const SavedView& view_;
   std::deque<Request> waiting_;
-  QStringList failures_;  ///< Told once the last file is through, since the next job would hide them.
+  bool is_choosing_ = false;  ///< They wait for the chooser of columns.
+  QStringList failures_;      ///< Told once the last file is through, since the next job would hide them.
 };
 
 }  // namespace urchin::ui

@@ -19,7 +19,9 @@ constexpr const char* label_name = "label.json";
 
 void keep(const UnsavedWork& work, const std::filesystem::path& folder, const Progress& progress) {
   OutputFile label(folder / label_name);
-  label.write(QJsonDocument(QJsonObject{{"title", work.title}, {"path", to_qt(work.path.string())}})
+  label.write(QJsonDocument(QJsonObject{{"title", work.title},
+                                        {"path", to_qt(work.file.path.string())},
+                                        {"modified", work.file.modified}})
                   .toJson()
                   .toStdString());
   label.commit();
@@ -27,6 +29,14 @@ void keep(const UnsavedWork& work, const std::filesystem::path& folder, const Pr
 }
 
 }  // namespace
+
+ProjectFile ProjectFile::as_it_is(const std::filesystem::path& path) {
+  return {std::filesystem::absolute(path), QFileInfo(path).lastModified().toMSecsSinceEpoch()};
+}
+
+bool ProjectFile::has_changed() const {
+  return QFileInfo(path).exists() && as_it_is(path).modified != modified;
+}
 
 LockedFolder::LockedFolder(std::filesystem::path path)
     : path_(std::move(path)), lock_(to_qt(path_.string() + ".lock")) {
@@ -101,7 +111,9 @@ std::optional<AbandonedWork> Recovery::find_abandoned() const {
     QFile file(folder->path() / label_name);
     const QJsonObject label =
         file.open(QFile::ReadOnly) ? QJsonDocument::fromJson(file.readAll()).object() : QJsonObject();
-    return AbandonedWork{folder, label["title"].toString(), to_path(label["path"].toString()),
+    return AbandonedWork{folder,
+                         label["title"].toString(),
+                         {to_path(label["path"].toString()), label["modified"].toInteger()},
                          entry.lastModified()};
   }
   return std::nullopt;

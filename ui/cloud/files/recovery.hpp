@@ -11,10 +11,20 @@
 
 namespace urchin::ui {
 
+/// A project's file, as this program last read or wrote it.
+struct ProjectFile {
+  std::filesystem::path path{};  ///< Empty if the project has none.
+  qint64 modified = 0;           ///< In milliseconds since 1970.
+
+  [[nodiscard]] static ProjectFile as_it_is(const std::filesystem::path& path);
+  /// Whether something else has written to it since.
+  [[nodiscard]] bool has_changed() const;
+};
+
 struct UnsavedWork {
   project::SavedProject saved;
   QString title;
-  std::filesystem::path path;  ///< Of the project's file; empty if it has none.
+  ProjectFile file;
 };
 
 /// A folder of unsaved work, and the lock that says that a running program looks after it.
@@ -36,7 +46,7 @@ class LockedFolder {
 struct AbandonedWork {
   std::shared_ptr<LockedFolder> folder;
   QString title;
-  std::filesystem::path path;
+  ProjectFile file;
   QDateTime time;
 };
 

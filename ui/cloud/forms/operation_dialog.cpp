@@ -12,7 +12,7 @@ namespace urchin::ui {
 
 OperationDialog::OperationDialog(QWidget* parent, const project::Declaration& declaration,
                                  const ProjectSession& session, Take take)
-    : QDialog(parent), declaration_(declaration), take_(std::move(take)), fault_(paragraph({}, "fault")) {
+    : QDialog(parent), declaration_(declaration), take_(std::move(take)), fault_(paragraph({}, "notes")) {
   setAttribute(Qt::WA_DeleteOnClose);
   setWindowTitle(to_qt(declaration.title));
   setMinimumWidth(420);

@@ -50,7 +50,7 @@ DistancePanel::DistancePanel(const CloudDocument& document, const CloudActions& 
   row->setSpacing(18);
   row->addWidget(switch_for(*actions.nearest_links, tr("Links"),
                             QColor(0x97A1B2) /* they are white or dark, by the theme */));
-  row->addWidget(switch_for(*actions.reference_points, tr("Reference"), cloud_colours::reference), 1);
+  row->addWidget(switch_for(*actions.reference_points, tr("Reference"), QColor(0x97A1B2)), 1);
   page->addLayout(row);
   page->addSpacing(5);
   row = new QHBoxLayout;
@@ -62,7 +62,7 @@ DistancePanel::DistancePanel(const CloudDocument& document, const CloudActions& 
     row->addWidget(button);
   }
   page->addLayout(row);
-  column->addWidget(notes_);
+  column->insertWidget(0, notes_);  // what makes the figures doubtful comes before them
   column->addStretch();
 
   connect(&document.gauge, &DistanceGauge::changed, this, &DistancePanel::describe);
@@ -88,8 +88,8 @@ void DistancePanel::describe() {
   signed_mean_->setText(record->is_signed ? figure(found.signed_mean) : tr("no reference normals"));
   signed_mean_->setToolTip(tr("A distance has a sign if the reference has normals: negative behind them"));
   QStringList notes;
-  if (has_stale_distances(project, document_.session.item()))
-    notes << tr("One of the clouds has changed since. Compare them again to bring these up to date.");
+  for (const std::string& note : notes_on_stale_distances(project, document_.session.item()))
+    notes << to_qt(note);
   for (const std::string& note : project.steps.at(record->step)->notes) notes << to_qt(printable(note));
   notes_->setText(notes.join("\n\n"));
   notes_->setVisible(!notes.empty());

@@ -36,8 +36,7 @@ void HistoryPanel::list_steps() {
   for (int place = 0; place < std::ssize(latest.steps); ++place) {
     const project::Step& step = *latest.steps[static_cast<std::size_t>(place)];
     QListWidgetItem* const row = place < count() ? item(place) : new QListWidgetItem(this);
-    const bool names_cloud = latest.last_id > 1 && step.title.find(step.item_name) == std::string::npos;
-    row->setText(to_qt(printable(step.title + (names_cloud ? " · " + step.item_name : ""))));
+    row->setText(to_qt(step.caption(latest.last_id > 1)));
     row->setToolTip(tip_for(step));
     row->setForeground(place < taken ? QBrush() : QBrush(QColor(0x808A9B)));
   }
@@ -50,8 +49,11 @@ void HistoryPanel::go_to_step(int row) {
     const auto version =
         std::ranges::find_if(versions, [row](const auto& one) { return std::ssize(one.steps) > row; });
     session_.go_to(static_cast<std::size_t>(version - versions.begin()));
-    if (version == versions.begin() && std::ssize(version->steps) > row + 1)
-      Q_EMIT session_.said(tr("The clouds as they were before that are no longer kept"));
+    if (std::ssize(version->steps) > row + 1) {
+      Q_EMIT session_.said(version == versions.begin()
+                               ? tr("The project cannot go back that far: only its later versions are kept")
+                               : tr("Those steps were taken together, and are undone together"));
+    }
   }
   // Not within the click, which would choose its row again.
   if (!session_.busy()) QMetaObject::invokeMethod(this, &HistoryPanel::list_steps, Qt::QueuedConnection);

@@ -105,10 +105,11 @@ void NormalsPanel::follow_project() {
   const auto before = std::exchange(described_, session.display().item);
   const bool is_other =
       !before || before->id != item.id || before->find("x")->serial() != item.find("x")->serial();
-  if (is_other || before->normals != item.normals) fill_form();
+  const bool refills = is_other || before->normals != item.normals ||
+                       (item.normals && before->normals_transform != item.normals_transform);
+  if (refills) fill_form();
   // So that the next computation, and the copied command, keep to the answer.
-  if (item.seen_from !=
-      (is_other || before->normals != item.normals ? cloud::SeenFrom::unknown : before->seen_from)) {
+  if (item.seen_from != (refills ? cloud::SeenFrom::unknown : before->seen_from)) {
     cloud::SeenFrom answer = item.seen_from;
     form_->show_argument({"seen-from", cloud::seen_from_parameter(answer).text()});
   }
@@ -124,7 +125,8 @@ void NormalsPanel::fill_form() {
   if (!item.normals) return;
   // A project from a later release may have values that this one does not know.
   try {
-    form_->show_arguments(session.project().steps.at(item.normals->step)->arguments);
+    form_->show_arguments(
+        project::moved_arguments(*session.project().steps.at(item.normals->step), item.normals_transform));
   } catch (const Error&) {
     form_->show_arguments({});
   }
@@ -136,10 +138,15 @@ void NormalsPanel::describe_cloud() {
   const std::size_t scans = item.header.scans.size();
   QStringList fields;
   for (const project::Column& column : item.columns) fields << to_qt(column.name());
-  contents_->setText(to_qt(counted(item.kept_rows(), "point") + ", " + counted(item.columns.size(), "field") +
-                           (scans > 1 ? ", " + counted(scans, "scan") : "") +
-                           (item.transform.is_identity() ? "" : ", transformed") +
-                           (item.header.crs.empty() ? "" : "\n" + project::crs_name(item))));
+  contents_->setText(
+      to_qt(counted(item.kept_rows(), "point") + ", " + counted(item.columns.size(), "field") +
+            (scans > 1 ? ", " + counted(scans, "scan") : "") +
+            (item.transform.is_identity() ? "" : ", transformed") +
+            (item.header.crs.empty()
+                 ? ""
+                 : "\n" + fontMetrics()
+                              .elidedText(to_qt(project::crs_name(item)), Qt::ElideRight, minimumWidth() - 40)
+                              .toStdString())));
   contents_->setToolTip(plain_tooltip(fields.join(", ")));
   columns_->setVisible(cloud::is_delimited_text(item.source.path));
 

@@ -109,17 +109,22 @@ void CloudView::set_world_pose(CameraPose pose) {
   move_camera([&pose](Camera& camera) { camera.set_pose(pose); });
 }
 
-/// The camera stays where it is in the project, unless the current cloud is then out of its sight.
+/// The camera stays where it is in the project, unless the current cloud is then out of its sight, or
+/// has been scaled.
 void CloudView::follow_frame() {
   const project::Geometry& geometry = *document_.session.display().geometry;
+  const bool is_same_cloud =
+      std::exchange(framed_, document_.session.item().id) == document_.session.item().id;
   if (frame_.origin == geometry.local.origin && frame_.unit == geometry.local.unit) return;
   const CameraPose pose = world_pose();
+  const bool is_rescaled = is_same_cloud && std::abs(std::log2(frame_.unit / geometry.local.unit)) > 1;
   frame_ = geometry.local;
   set_world_pose(pose);
   set_clip(clip_);
   const Sight sight = camera().sight();
-  if (std::ranges::none_of(geometry.outline,
-                           [&sight](Vec3 point) { return sight.frames(sight.spot_of(point), 0); }))
+  if (is_rescaled || std::ranges::none_of(geometry.outline, [&sight](Vec3 point) {
+        return sight.frames(sight.spot_of(point), 0);
+      }))
     fit_current();
 }
 

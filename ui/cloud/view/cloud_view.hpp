@@ -64,6 +64,7 @@ class CloudView : public SceneView {
   CloudDocument& document_;
   Gestures* gestures_;
   cloud::LocalFrame frame_;  ///< The camera works in the current cloud's, which keeps floats precise there.
+  project::ItemId framed_ = project::no_item;
   std::optional<Clip> clip_;
   /// The marks before and after the last click, which may prove to be half of a double-click.
   std::array<std::shared_ptr<const cloud::Marks>, 2> around_click_;
