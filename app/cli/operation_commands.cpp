@@ -73,7 +73,7 @@ Summary take_step(const OperationRequest& request, const project::Call& call, co
   Inputs inputs =
       progress.stage("read", [&] { return read_operands(request, declaration, task, progress, notes); });
   const auto perform = [&] { return project::perform(inputs.saved.project, call, inputs.operands, context); };
-  project::Outcome outcome = declaration.takes_reference ? perform() : about_file(input, perform);
+  const project::Outcome outcome = declaration.takes_reference ? perform() : about_file(input, perform);
   const project::Step& step = outcome.step();
   std::ranges::copy(step.notes, std::back_inserter(notes));
 

@@ -15,7 +15,7 @@ namespace {
 
 bool is_utf8(std::string_view bytes) {
   return utf8proc_decompose(reinterpret_cast<const utf8proc_uint8_t*>(bytes.data()), std::ssize(bytes),
-                            nullptr, 0, {}) >= 0;
+                            nullptr, 0, UTF8PROC_STABLE) >= 0;
 }
 
 }  // namespace

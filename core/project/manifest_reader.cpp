@@ -121,7 +121,7 @@ class ManifestReader {
     return static_cast<ItemId>(count_at(object, key, last_id_));
   }
 
-  std::size_t step_at(const Json& record) const {
+  [[nodiscard]] std::size_t step_at(const Json& record) const {
     require(step_count_ > 0, "a result has no step");
     return count_at(record, "step", step_count_ - 1);
   }

@@ -15,7 +15,7 @@ bool is_list_of_numbers(const Json& value) {
 }
 
 /// As the command line spells it: [0, 0, 1] gives "0,0,1", and so do rows of a matrix.
-std::string text_of_value(const Json& value) {
+std::string text_of_value(const Json& value) {  // NOLINT(misc-no-recursion): `parse_json` bounds the depth
   if (value.is_string() || (value.is_object() && value.contains("hex"))) return bytes_of_json(value);
   if (value.is_number_float() && std::abs(value.get<double>()) < 1e9 && value == value.get<int>())
     return std::to_string(value.get<int>());

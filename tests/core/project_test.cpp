@@ -137,7 +137,8 @@ class ProjectTest : public QObject {
       if (round % 5 == 0) {
         bytes.resize(random.below(bytes.size()));
       } else {
-        bytes[random.below(bytes.size())] ^= static_cast<char>(1 + random.below(127));
+        char& byte = bytes[random.below(bytes.size())];
+        byte = static_cast<char>(static_cast<unsigned char>(byte) ^ (1 + random.below(127)));
       }
       const auto path = scratch.write("bad.urchin", bytes);
       if (const QString refusal = refusal_of_project(path); !refusal.isEmpty()) {

@@ -17,6 +17,8 @@ namespace {
 
 using project::Project;
 
+SampledSurface unit_ball() { return sphere(3000, {0, 0, 0}, 1, 1); }
+
 Project followed(const std::string& recipe, const Project& inputs) {
   Progress progress;
   project::Context context{progress, project::crew_on_demand({chosen_backend()})};
@@ -49,11 +51,9 @@ std::vector<std::uint32_t> inward_rows(const Project& project, const Positions& 
 class OperationsTest : public BackendSuite {
   Q_OBJECT
 
-  SampledSurface ball_ = sphere(3000, {0, 0, 0}, 1, 1);
-
  private Q_SLOTS:
   void results_stay_on_the_device_until_they_are_read() {
-    const Project computed = after(project_of(ball_.positions), "normals");
+    const Project computed = after(project_of(unit_ball().positions), "normals");
     const Project edited =
         after(after(after(computed, "flip", {}, rows("0-9")), "delete", {}, rows("10")), "duplicate");
     QVERIFY(!edited.items[1]->find("nx")->is_on_host());
@@ -62,25 +62,28 @@ class OperationsTest : public BackendSuite {
   }
 
   void facing_turns_only_what_faces_away() {
-    const Project flipped = after(after(project_of(ball_.positions), "normals"), "flip", {}, rows("0-999"));
+    const Project flipped =
+        after(after(project_of(unit_ball().positions), "normals"), "flip", {}, rows("0-999"));
     const Project up = after(flipped, "face", {{"direction", "0,0,1"}}, rows("0-2999"));
     QVERIFY(std::ranges::all_of(normals_of(exported(up)), [](Vec3 normal) { return normal.z >= 0; }));
-    QCOMPARE(inward_rows(after(up, "face", {{"viewpoint", "0,0,0"}}, rows("all")), ball_.normals).size(),
-             3000U);
-    VERIFY_CONTAINS(error_from([&] { after(project_of(ball_.positions), "flip", {}, rows("1")); }),
+    QCOMPARE(
+        inward_rows(after(up, "face", {{"viewpoint", "0,0,0"}}, rows("all")), unit_ball().normals).size(),
+        3000U);
+    VERIFY_CONTAINS(error_from([&] { after(project_of(unit_ball().positions), "flip", {}, rows("1")); }),
                     "no normals yet");
     VERIFY_CONTAINS(error_from([&] { after(up, "flip", {}, rows("3000")); }), "there is no row 3000");
   }
 
   void chosen_sides_outlast_a_new_computation_unless_forgotten() {
-    const Project flipped = after(after(project_of(ball_.positions), "normals"), "flip", {}, rows("100-199"));
-    QVERIFY(inward_rows(after(flipped, "normals", {{"k", "9"}}), ball_.normals) ==
+    const Project flipped =
+        after(after(project_of(unit_ball().positions), "normals"), "flip", {}, rows("100-199"));
+    QVERIFY(inward_rows(after(flipped, "normals", {{"k", "9"}}), unit_ball().normals) ==
             project::RowSet::parse("100-199").rows());
-    QVERIFY(inward_rows(after(flipped, "normals", {{"sides", "forget"}}), ball_.normals).empty());
+    QVERIFY(inward_rows(after(flipped, "normals", {{"sides", "forget"}}), unit_ball().normals).empty());
   }
 
   void deleting_and_then_computing_equals_computing_on_the_rest() {
-    const Project thinned = after(project_of(ball_.positions), "delete", {}, rows("0-499,2000-2100"));
+    const Project thinned = after(project_of(unit_ball().positions), "delete", {}, rows("0-499,2000-2100"));
     const project::Arguments options{{"extra", "curvature,confidence"}};
     QVERIFY(same_fields(exported(after(thinned, "normals", options)).points,
                         exported(after(project_of(exported(thinned)), "normals", options)).points));
@@ -123,8 +126,8 @@ class OperationsTest : public BackendSuite {
 
   void pins_and_viewpoints_follow_a_transform() {
     const Project pinned =
-        after(project_of(ball_.positions), "normals",
-              {{"pin", project::text_of(cloud::Pin{0, ball_.normals[0] * -1})}, {"up", "0,0,1"}});
+        after(project_of(unit_ball().positions), "normals",
+              {{"pin", project::text_of(cloud::Pin{0, unit_ball().normals[0] * -1})}, {"up", "0,0,1"}});
     const Project turned = after(pinned, "transform", {{"turn", "180,0,0"}, {"shift", "5,0,0"}});
     const project::Arguments arguments =
         moved_arguments(*turned.steps[1], turned.items[0]->normals_transform);
@@ -144,7 +147,7 @@ class OperationsTest : public BackendSuite {
       Notes notes;
       done.merge(project::read_as_project(scratch.write(name, text), reading, Progress(), notes).project);
     }
-    done.merge(project_of(ball_.positions, "opened by mistake.ply"));
+    done.merge(project_of(unit_ball().positions, "opened by mistake.ply"));
     done = after(done, "remove", {}, {4});
     done = after(after(done, "nearest", {}, {1, done.items[1]}), "nearest", {}, {1, done.items[2]});
     done = after(after(done, "transform", {{"shift", "-2,0,0"}}), "nearest", {}, {1, done.items[1]});
@@ -157,7 +160,7 @@ class OperationsTest : public BackendSuite {
   }
 
   void a_history_as_a_recipe_gives_the_same_clouds() {
-    Project inputs = project_of(ball_.positions);
+    Project inputs = project_of(unit_ball().positions);
     inputs.merge(project_of(sphere(2000, {0, 0, 0}, 1.1F, 2).positions, "b.ply"));
     Project done =
         after(after(inputs, "normals", {{"k", "12"}, {"pin", "3:0,0,1"}}), "flip", {}, rows("0-99,150"));
@@ -171,7 +174,7 @@ class OperationsTest : public BackendSuite {
     QCOMPARE(again.items[2]->name, "\"copy\" é");
 
     Project others = project_of(sphere(3000, {0, 0, 0}, 1, 5).positions);
-    others.merge(project_of(ball_.positions, "b.ply"));
+    others.merge(project_of(unit_ball().positions, "b.ply"));
     VERIFY_CONTAINS(error_from([&] { followed(recipe, others); }),
                     "step 1, normals: it names rows of another cloud");
     QVERIFY(followed(recipe_text(done, project::HandEdits::leave_out), others).items[0]->flipped.empty());
@@ -250,7 +253,7 @@ class OperationsTest : public BackendSuite {
   }
 
   void a_files_own_normals_can_be_analysed() {
-    cloud::PointCloud torn = exported(after(after(project_of(ball_.positions), "normals"), "face",
+    cloud::PointCloud torn = exported(after(after(project_of(unit_ball().positions), "normals"), "face",
                                             {{"direction", "0,0,1"}}, rows("0-2999")));
     Progress progress;
     project::Displayer displayer({chosen_backend()}, {});

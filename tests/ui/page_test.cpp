@@ -31,9 +31,11 @@ class PageWindow : public DrivenWindow {
     open_and_settle(scratch.write("page.png", encode_png(printed(three_lines(), {.wear = 0.5}))));
   }
 
-  [[nodiscard]] const ui::PrintDocument& document() const { return pages_->document(); }
-  [[nodiscard]] const std::vector<print::TextLine>& lines() const { return document().state().page.lines; }
-  [[nodiscard]] std::string read_text() const { return text_of(document().state().reading()); }
+  [[nodiscard]] const ui::PrintDocument& page_document() const { return pages_->document(); }
+  [[nodiscard]] const std::vector<print::TextLine>& lines() const {
+    return page_document().state().page.lines;
+  }
+  [[nodiscard]] std::string read_text() const { return text_of(page_document().state().reading()); }
   ui::LineView& line_view() { return child<ui::LineView>(); }
 
   void drag(print::Point from, print::Point to) {
@@ -122,7 +124,7 @@ class PageTest : public BackendSuite {
     };
     QCOMPARE(washed(), 0);
     window.click_item("gallery", 1);
-    QCOMPARE(window.document().font().glyphs.at(window.document().glyph().value_or(0)).text, "d");
+    QCOMPARE(window.page_document().font().glyphs.at(window.page_document().glyph().value_or(0)).text, "d");
     QCOMPARE_GT(washed(), 650);
     const std::vector<print::Occurrence>& found = window.child<ui::OccurrencePanel>().occurrences();
     QCOMPARE(std::ranges::count_if(found, &print::Occurrence::was_read), 3);
@@ -130,7 +132,7 @@ class PageTest : public BackendSuite {
     QCOMPARE_LT(std::abs(crop - 26 * print::strip_rows / print::x_height_rows), 5);
     const auto last_line = std::ranges::find(found, 2U, &print::Occurrence::line) - found.begin();
     window.click_item("occurrences", static_cast<int>(last_line));
-    QCOMPARE(window.document().line(), 2U);
+    QCOMPARE(window.page_document().line(), 2U);
     window.press("Esc");
     QCOMPARE(washed(), 0);
   }
@@ -138,9 +140,9 @@ class PageTest : public BackendSuite {
   void lines_are_corrected_by_dragging_and_kept_in_alto() {
     PageWindow window;
     const print::TextLine first = window.lines()[0];
-    const auto cut = static_cast<double>(window.document().state().lines[0]->glyphs[6].column) - 3;
+    const auto cut = static_cast<double>(window.page_document().state().lines[0]->glyphs[6].column) - 3;
     window.drag(first.baseline.back(), first.at(cut, print::baseline_row));
-    QCOMPARE(window.document().state().lines[0]->text, "the hen");
+    QCOMPARE(window.page_document().state().lines[0]->text, "the hen");
     VERIFY_CONTAINS(window.windowTitle(), "(edited)");
     window.press("Ctrl+Z");
     QCOMPARE(window.read_text(), page_text);
@@ -161,7 +163,7 @@ class PageTest : public BackendSuite {
     VERIFY_CONTAINS(window.child<QLineEdit>("fileNameEdit").text(), "page.urchin.xml");
     window.choose_file(window.scratch.path("page.urchin.xml"));
     window.settle();
-    QCOMPARE(window.document().state().page.alto, window.scratch.path("page.urchin.xml"));
+    QCOMPARE(window.page_document().state().page.alto, window.scratch.path("page.urchin.xml"));
     QCOMPARE(window.read_text(), corrected);
     QVERIFY(!window.windowTitle().contains("edited"));
   }
@@ -169,22 +171,22 @@ class PageTest : public BackendSuite {
   void a_font_is_learned_saved_and_survives_a_cancel_or_a_bad_file() {
     PageWindow window;
     const auto folder = write_transcribed_lines(window.scratch, "book", three_lines());
-    const auto first = window.document().state().reader;
+    const auto first = window.page_document().state().reader;
     window.press("Ctrl+L");
     window.choose_file(folder);
     window.press("Esc");
     window.open_and_settle(window.scratch.write("bad.urchinfont", "{"));
     VERIFY_CONTAINS(window.text("bannerText"), "not an Urchin font");
-    QCOMPARE(window.document().state().reader, first);
+    QCOMPARE(window.page_document().state().reader, first);
 
     window.press("Ctrl+L");
     window.choose_file(folder);
     window.settle();
     QCOMPARE(window.read_text(), page_text);
-    const auto learned = window.document().state().reader;
+    const auto learned = window.page_document().state().reader;
     window.open(window.scratch.path("f.urchinfont"));
     window.answer("goBack");
-    QCOMPARE(window.document().state().reader, learned);
+    QCOMPARE(window.page_document().state().reader, learned);
     for (const auto& [keys, name] :
          {std::pair{"Ctrl+S", "saved.urchinfont"}, {"Ctrl+Shift+E", "a.txt"}, {"Ctrl+P", "a.png"}}) {
       window.press(keys);

@@ -247,7 +247,7 @@ class ProjectWindowTest : public BackendSuite {
   }
 
   void work_is_offered_back_after_a_kill() {
-    Scratch scratch;
+    const Scratch scratch;
     QProcess victim;
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.insert("URCHIN_TEST_VICTIM", QString::fromStdString(scratch.path("").string()));

@@ -96,6 +96,7 @@ void CloudWorkspace::connect_files() {
     ask_for_files(*this, plain_name(*actions_.new_project), folder(), {name_filter(subject(), extensions())},
                   [this](const std::vector<std::filesystem::path>& paths) {
                     std::vector<ProjectOpener::Request> requests;
+                    requests.reserve(paths.size());
                     for (const auto& path : paths)
                       requests.push_back({path, {}, requests.empty() ? Role::first : Role::added});
                     opener_.open(requests);

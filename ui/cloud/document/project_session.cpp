@@ -86,6 +86,7 @@ bool ProjectSession::attempt(const std::function<void()>& work) {
 
 std::vector<Display> ProjectSession::known_displays() const {
   std::vector<Display> known;
+  known.reserve(displays_.size() + 1);
   for (const auto& [id, display] : displays_) known.push_back(display);
   if (spare_) known.push_back(*spare_);
   return known;
@@ -154,7 +155,7 @@ void ProjectSession::run(const QString& title, Plan plan, Entry entry, Done done
   start_job(title, std::move(plan), recording(entry), std::move(done));
 }
 
-void ProjectSession::start_with(Target target) { commit(target, {}, recording(Entry::new_project)); }
+void ProjectSession::start_with(const Target& target) { commit(target, {}, recording(Entry::new_project)); }
 
 void ProjectSession::move_to(const Target& target, const Record& record, Done done) {
   attempt([&] {

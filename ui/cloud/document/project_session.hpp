@@ -63,7 +63,7 @@ class ProjectSession : public QObject {
   /// Follows the plan as a job. `done` runs unless that fails or is cancelled.
   void run(const QString& title, Plan plan, Entry entry, Done done = {});
   /// Opens a project at once, on this thread.
-  void start_with(Target target);
+  void start_with(const Target& target);
   /// Takes one step: at once if the operation is instant, and else as a job. A reference is then hidden.
   void perform(const project::Call& call, const project::Operands& operands, const Done& done = {});
   /// Undoes or redoes as far as that version.

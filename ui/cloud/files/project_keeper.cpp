@@ -2,6 +2,7 @@
 
 #include <QFileInfo>
 #include <algorithm>
+#include <ranges>
 
 #include "core/io/extension.hpp"
 #include "core/project/project_file.hpp"
@@ -44,7 +45,7 @@ bool ProjectKeeper::has_unsaved_work() const {
   const auto& steps = session_.project().steps;
   if (steps.empty() || steps.back() == last_safe_step_) return false;
   // Without a project file, clouds that were only opened are still in their own.
-  const auto safe = std::find(steps.rbegin(), steps.rend(), last_safe_step_);
+  const auto safe = std::ranges::find(std::views::reverse(steps), last_safe_step_);
   return !file_.path.empty() || std::any_of(steps.rbegin(), safe, [](const auto& step) {
     return step->operation != project::opening;
   });
@@ -107,7 +108,7 @@ void ProjectKeeper::save_as(const std::filesystem::path& path, const ProjectSess
                 progress.stage("write",
                                [&] { about_file(path, [&] { write_project(file, version, progress); }); });
                 commit_together({&file}, progress);
-                return finish;
+                return JobRunner::Completion(finish);
               });
 }
 

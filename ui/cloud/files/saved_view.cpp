@@ -11,19 +11,21 @@ namespace urchin::ui {
 namespace {
 
 /// By Colouring::Kind. A similarity is not kept, and gives way to the first.
-const QStringList colouring_words{"side",
-                                  "direction",
-                                  "component",
-                                  "patch",
-                                  "confidence",
-                                  "curvature",
-                                  "change_from_previous",
-                                  "change_from_file",
-                                  "file_colours",
-                                  "height",
-                                  "field",
-                                  "distance",
-                                  "signed_distance"};
+QStringList colouring_words() {
+  return {"side",
+          "direction",
+          "component",
+          "patch",
+          "confidence",
+          "curvature",
+          "change_from_previous",
+          "change_from_file",
+          "file_colours",
+          "height",
+          "field",
+          "distance",
+          "signed_distance"};
+}
 
 QJsonArray json_of_vector(Vec3 vector) { return {vector.x, vector.y, vector.z}; }
 
@@ -51,22 +53,22 @@ QJsonObject SavedView::capture() const {
   const CameraPose pose = view_.world_pose();
   const CloudStyle& style = document_.looks.style();
   const DisplayPanel::Sliders sliders = panel_.sliders();
-  return {
-      {"current", qint64{visibility.current}},
-      {"hidden", hidden},
-      {"camera", QJsonObject{{"pivot", QJsonArray{pose.pivot[0], pose.pivot[1], pose.pivot[2]}},
-                             {"distance", pose.distance},
-                             {"forward", QJsonArray{pose.forward[0], pose.forward[1], pose.forward[2]}},
-                             {"up", QJsonArray{pose.up[0], pose.up[1], pose.up[2]}}}},
-      {"colouring", colouring_words.value(static_cast<int>(style.colouring.kind), colouring_words.front())},
-      {"field", to_qt(style.colouring.field)},
-      {"range", style.range ? QJsonArray{style.range->low, style.range->high} : QJsonValue()},
-      {"switches", layers},
-      {"point_size", sliders.point_size},
-      {"clip", QJsonObject{{"axis", sliders.clip_axis},
-                           {"normal", json_of_vector(sliders.clip_normal)},
-                           {"position", sliders.clip_position},
-                           {"thickness", sliders.clip_thickness}}}};
+  return {{"current", qint64{visibility.current}},
+          {"hidden", hidden},
+          {"camera", QJsonObject{{"pivot", QJsonArray{pose.pivot[0], pose.pivot[1], pose.pivot[2]}},
+                                 {"distance", pose.distance},
+                                 {"forward", QJsonArray{pose.forward[0], pose.forward[1], pose.forward[2]}},
+                                 {"up", QJsonArray{pose.up[0], pose.up[1], pose.up[2]}}}},
+          {"colouring",
+           colouring_words().value(static_cast<int>(style.colouring.kind), colouring_words().front())},
+          {"field", to_qt(style.colouring.field)},
+          {"range", style.range ? QJsonArray{style.range->low, style.range->high} : QJsonValue()},
+          {"switches", layers},
+          {"point_size", sliders.point_size},
+          {"clip", QJsonObject{{"axis", sliders.clip_axis},
+                               {"normal", json_of_vector(sliders.clip_normal)},
+                               {"position", sliders.clip_position},
+                               {"thickness", sliders.clip_thickness}}}};
 }
 
 void SavedView::restore(const QJsonObject& saved) const {
@@ -74,7 +76,7 @@ void SavedView::restore(const QJsonObject& saved) const {
   for (QAction* const action : switches())
     action->setChecked(saved["switches"][action->objectName()].toBool(action->isChecked()));
 
-  if (const qsizetype kind = colouring_words.indexOf(saved["colouring"].toString()); kind >= 0) {
+  if (const qsizetype kind = colouring_words().indexOf(saved["colouring"].toString()); kind >= 0) {
     document_.looks.restyle([&](CloudStyle& style) {
       style.colouring = {static_cast<Colouring::Kind>(kind), saved["field"].toString().toStdString()};
     });

@@ -1,6 +1,7 @@
 #include "ui/cloud/panels/history_panel.hpp"
 
 #include <algorithm>
+#include <format>
 
 #include "core/text.hpp"
 #include "ui/widgets.hpp"
@@ -10,8 +11,10 @@ namespace {
 
 QString tip_for(const project::Step& step) {
   std::string tip = printable(step.title) + '\n' + printable(step.item_name);
-  for (const auto& [name, text] : step.arguments) tip += '\n' + printable(name + ": " + text);
-  for (const auto& [name, text] : step.findings) tip += '\n' + printable(name + ": " + text);
+  for (const auto& [name, text] : step.arguments)
+    tip += std::format("\n{}: {}", printable(name), printable(text));
+  for (const auto& [name, text] : step.findings)
+    tip += std::format("\n{}: {}", printable(name), printable(text));
   return plain_tooltip(to_qt(tip).left(1000));
 }
 
