@@ -23,6 +23,7 @@ dependencies:
   - libpdal-e57=2.10
   - sqlite>=3.40  # PROJ takes any, and an old one overwrites libsqlite's library with one that GDAL cannot use
   - laszip=3.4
+  - laz-perf=3.4
   - liblzf=3.6
   - xxhash=0.8
   - libzip=1.12

@@ -1,7 +1,8 @@
-foreach(package Eigen3 FastFloat Fontconfig Freetype libdeflate nlohmann_json PDAL pugixml TBB TIFF)
+foreach(package Eigen3 FastFloat Fontconfig Freetype libdeflate nlohmann_json pugixml TBB TIFF)
   find_package(${package} REQUIRED GLOBAL)
 endforeach()
 find_library(LASZIP_LIBRARY laszip REQUIRED)
+find_library(LAZPERF_LIBRARY lazperf REQUIRED)
 find_library(LZF_LIBRARY lzf REQUIRED)
 find_library(LEPTONICA_LIBRARY leptonica REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
@@ -68,11 +69,13 @@ add_library(urchin_core
   cloud/subset.cpp
   cloud/target_limits.cpp
   cloud/viewpoints_reader.cpp
+  cloud/formats/copc_octree.cpp
   cloud/formats/e57_reader.cpp
   cloud/formats/las_header.cpp
   cloud/formats/las_plan.cpp
   cloud/formats/las_points.cpp
   cloud/formats/las_reader.cpp
+  cloud/formats/las_records.cpp
   cloud/formats/las_writer.cpp
   cloud/formats/laz_chunks.cpp
   cloud/formats/mesh_readers.cpp
@@ -138,9 +141,9 @@ add_library(urchin_core
   print/page/sample_page.cpp)
 add_library(urchin::core ALIAS urchin_core)
 target_link_libraries(urchin_core PUBLIC urchin_base PRIVATE
-  e57 Eigen3::Eigen "${LZF_LIBRARY}" nlohmann_json::nlohmann_json pdalcpp TBB::tbb
+  e57 Eigen3::Eigen "${LZF_LIBRARY}" nlohmann_json::nlohmann_json TBB::tbb
   Fontconfig::Fontconfig Freetype::Freetype "${LEPTONICA_LIBRARY}" pugixml::pugixml TIFF::TIFF "${UTF8PROC_LIBRARY}"
-  "${LASZIP_LIBRARY}" "${XXHASH_LIBRARY}" libdeflate::libdeflate_shared "${ZIP_LIBRARY}")
+  "${LASZIP_LIBRARY}" "${LAZPERF_LIBRARY}" "${XXHASH_LIBRARY}" libdeflate::libdeflate_shared "${ZIP_LIBRARY}")
 get_filename_component(typefaces ../resources/typefaces ABSOLUTE)
 target_compile_definitions(urchin_core PRIVATE URCHIN_TYPEFACES="${typefaces}")
 

@@ -4,6 +4,9 @@
 #include <cmath>
 #include <utility>
 
+#include <tbb/blocked_range.h>
+#include <tbb/parallel_reduce.h>
+
 #include "core/error.hpp"
 #include "core/text.hpp"
 
@@ -40,17 +43,25 @@ bool is_finite_row(const std::array<const Field*, 3>& coordinates, std::size_t r
 
 FiniteBounds finite_bounds(const PointCloud& cloud) {
   const auto coordinates = cloud.coordinates();
-  FiniteBounds bounds;
-  for (std::size_t row = 0; row < cloud.size(); ++row) {
-    if (!is_finite_row(coordinates, row)) continue;
+  const auto join = [](FiniteBounds all, const FiniteBounds& more) {
+    if (all.count == 0 || more.count == 0) return all.count == 0 ? more : all;
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      const double value = coordinates[axis]->at(row);
-      bounds.low[axis] = bounds.count == 0 ? value : std::min(bounds.low[axis], value);
-      bounds.high[axis] = bounds.count == 0 ? value : std::max(bounds.high[axis], value);
+      all.low[axis] = std::min(all.low[axis], more.low[axis]);
+      all.high[axis] = std::max(all.high[axis], more.high[axis]);
     }
-    ++bounds.count;
-  }
-  return bounds;
+    all.count += more.count;
+    return all;
+  };
+  const auto bound_rows = [&](const tbb::blocked_range<std::size_t>& rows, FiniteBounds bounds) {
+    for (std::size_t row = rows.begin(); row < rows.end(); ++row) {
+      const std::array place{coordinates[0]->at(row), coordinates[1]->at(row), coordinates[2]->at(row)};
+      if (std::ranges::all_of(place, [](double value) { return std::isfinite(value); }))
+        bounds = join(bounds, {1, place, place});
+    }
+    return bounds;
+  };
+  return tbb::parallel_deterministic_reduce(tbb::blocked_range<std::size_t>(0, cloud.size(), 65536),
+                                            FiniteBounds(), bound_rows, join);
 }
 
 std::string spelling_of(std::string_view name) {

@@ -40,6 +40,14 @@ template <class T>
   return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
 }
 
+/// The bytes of numbers, or of arrays of them, one after the other.
+template <class... Values>
+[[nodiscard]] std::string packed_bytes(const Values&... values) {
+  std::string bytes;
+  (bytes.append(reinterpret_cast<const char*>(&values), sizeof(values)), ...);
+  return bytes;
+}
+
 /// Splits packed rows into their columns, in parallel. `bytes` must hold them all.
 void read_binary_rows(std::string_view bytes, std::size_t rows, std::span<const Column> columns,
                       bool big_endian, const Progress& progress);

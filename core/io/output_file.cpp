@@ -43,6 +43,12 @@ void OutputFile::write(std::string_view bytes) {
   if (!file_.write(bytes)) fail();
 }
 
+void OutputFile::write_at(std::size_t offset, std::string_view bytes) {
+  if (::lseek(file_.get(), static_cast<off_t>(offset), SEEK_SET) < 0 || !file_.write(bytes) ||
+      ::lseek(file_.get(), 0, SEEK_END) < 0)
+    fail();
+}
+
 void OutputFile::finish() {
   if (!file_.is_open()) return;
   // An old file gives way only to data that would survive a power cut. A new one need not wait.

@@ -24,6 +24,8 @@ class OutputFile {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
   void write(std::string_view bytes);
+  /// In place of bytes that have been written, as for a header that depends on what follows it.
+  void write_at(std::size_t offset, std::string_view bytes);
   /// Ends the writing, and throws if any of it failed. The target is still untouched.
   void finish();
   void commit();

@@ -41,6 +41,7 @@ requirements:
     - libpdal-core
     - libpdal-e57
     - laszip
+    - laz-perf
     - liblzf
     - xxhash
     - libzip
@@ -54,6 +55,7 @@ requirements:
   run:
     - sqlite >=3.40  # as in environment.yml
     - ${{ pin_compatible("laszip", upper_bound="x.x") }}  # it does not add itself
+    - ${{ pin_compatible("laz-perf", upper_bound="x.x") }}
   ignore_run_exports:
     # The runtime is linked in. Without these, it installs beside any driver, or none.
     by_name: [cuda-version, cuda-cudart]

@@ -13,6 +13,7 @@ from accuracy import accuracy
 from emission import emission
 from harness import Bench, Figures, median_milliseconds, positions_in, print_table
 from hashing import hashing, recall, shapes
+from laz import laz
 from nearest import nearest
 from parts import agreement, parts
 from projects import projects
@@ -205,6 +206,7 @@ SECTIONS = {
         shapes,
         reduction,
         loading,
+        laz,
         projects,
         window,
         accuracy,

@@ -93,7 +93,7 @@ class LasTest : public QObject {
     VERIFY_CONTAINS(refusal_of("a.las", with(107, packed(1'000'000'000))),
                     "promises 1,000,000,000 points, but holds 2");
     VERIFY_CONTAINS(refusal_of("a.las", with(107, packed(4'000'000'000U))), "the limit is");
-    VERIFY_CONTAINS(refusal_of("a.las", with(104, "\x04")), "point format 4");
+    VERIFY_CONTAINS(refusal_of("a.las", with(104, "\x0B")), "point format 11");
     VERIFY_CONTAINS(refusal_of("a.las", with(131, packed(0.0))), "scale");
     VERIFY_CONTAINS(refusal_of("a.las", with(100, packed(1'000'000))), "cut short");
     VERIFY_CONTAINS(refusal_of("a.laz", "not this"), "not a LAS file");
@@ -103,8 +103,7 @@ class LasTest : public QObject {
     Scratch scratch;
     std::string bytes = contents_of(scratch.write("a.laz", parse("a.las", small_las())));
     VERIFY_CONTAINS(refusal_of("a.laz", bytes.substr(0, bytes.size() - 20)), "cut short");
-    VERIFY_CONTAINS(refusal_of("a.laz", bytes.replace(247, 8, packed(std::uint64_t{1'000'000'000}))),
-                    "has room for");
+    VERIFY_CONTAINS(refusal_of("a.laz", bytes.replace(107, 4, packed(1'000'000'000))), "has room for");
 
     bytes = contents_of(scratch.write("b.laz", parse("a.xyz", "1 2 3\n4 5 6\n")));
     const std::size_t first_layer_size = value_in<std::uint32_t>(bytes, 96) + 8 + 30 + 4;

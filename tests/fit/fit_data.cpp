@@ -56,7 +56,7 @@ LabelledDiscs labelled_discs(const std::string& path) {
   const NormalsResult result =
       compute_normals(*gpu::open_device(BackendChoice::cpu), localise(scan, progress).points,
                       {.orientation = Orientation::vote}, progress);
-  result.evidence->attach(result);
+  result.evidence->attach(result.points, result.neighbours);
   const Surface& surface = result.evidence->surface;
   LabelledDiscs found{
       visibility::sample_discs<Backend::cpu>(surface, visibility::coarse_discs_for(surface.size())), {}};

@@ -10,8 +10,9 @@
 namespace urchin::cloud {
 namespace {
 
-/// By point format; 0 for those with waveforms.
-constexpr std::array<std::size_t, 11> las_point_bytes{20, 28, 26, 34, 0, 0, 30, 36, 38, 0, 0};
+/// By point format.
+constexpr std::array<std::size_t, 11> las_point_bytes{20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67};
+constexpr std::array<int, 11> formats_without_waveforms{0, 1, 2, 3, 1, 3, 6, 7, 8, 6, 8};
 
 std::string padded_text(std::string_view bytes, std::size_t offset, std::size_t size) {
   const std::string_view text = bytes_at(bytes, offset, size);
@@ -34,6 +35,28 @@ void read_records(std::string_view bytes, std::size_t offset, std::size_t count,
   }
 }
 
+/// LAS 1.4 has two counts, and says to trust the older one if it is not zero.
+void count_points(std::string_view contents, LasHeader& header) {
+  const std::size_t legacy = value_in<std::uint32_t>(contents, 107);
+  const std::size_t modern = header.minor_version == 4 ? value_in<std::uint64_t>(contents, 247) : 0;
+  header.points = legacy > 0 ? legacy : modern;
+  if (modern != header.points) header.disputed_points = modern;
+}
+
+/// It has eight bytes, whatever the size of its type.
+double no_data_in(std::string_view descriptor, std::size_t index, ScalarType type) {
+  const std::size_t place = 40 + 8 * index;
+  if (type == ScalarType::float32) return static_cast<float>(value_in<double>(descriptor, place));
+  if (type == ScalarType::float64) return value_in<double>(descriptor, place);
+  return load_number(type, bytes_at(descriptor, place, 8).data());
+}
+
+std::size_t bytes_of_extras(const std::vector<LasExtra>& extras) {
+  std::size_t bytes = 0;
+  for (const LasExtra& extra : extras) bytes += size_of(extra.type);
+  return bytes;
+}
+
 void append_extras(std::string_view descriptor, std::vector<LasExtra>& extras) {
   using enum ScalarType;
   constexpr std::array types{uint8, int8, uint16, int16, uint32, int32, uint64, int64, float32, float64};
@@ -51,6 +74,7 @@ void append_extras(std::string_view descriptor, std::vector<LasExtra>& extras) {
     const bool is_normal = count == 3 && spelling_of(name).starts_with("normal");
     if (count > 1)
       extra.name += '_' + (is_normal ? std::string(position_names.at(index)) : std::to_string(index));
+    if (code != 0 && (options & 1U) != 0) extra.no_data = no_data_in(descriptor, index, extra.type);
     if (code != 0 && (options & 8U) != 0) extra.scale = value_in<double>(descriptor, 112 + 8 * index);
     if (code != 0 && (options & 16U) != 0) extra.offset = value_in<double>(descriptor, 136 + 8 * index);
     extras.push_back(extra);
@@ -59,6 +83,10 @@ void append_extras(std::string_view descriptor, std::vector<LasExtra>& extras) {
 
 }  // namespace
 
+std::size_t LasHeader::record_bytes() const {
+  return las_point_bytes.at(static_cast<std::size_t>(format)) + extra_bytes;
+}
+
 LasHeader parse_las_header(std::string_view contents) {
   if (!contents.starts_with("LASF")) throw Error("this is not a LAS file: it does not start with LASF");
   LasHeader header{.identity = std::string(bytes_at(contents, 0, las_identity_bytes)),
@@ -66,18 +94,17 @@ LasHeader parse_las_header(std::string_view contents) {
   if (contents[24] != 1 || header.minor_version > 4) throw Error("only LAS 1.0 to 1.4 can be read");
   const auto format_byte = value_in<std::uint8_t>(contents, 104);
   const std::size_t format = format_byte & 0x3FU;
-  if (format >= las_point_bytes.size() || las_point_bytes.at(format) == 0) {
-    throw Error("point format " + std::to_string(format) +
-                " cannot be read; formats 0 to 3 and 6 to 8, which have no waveforms, can");
-  }
-  header.format = static_cast<int>(format);
+  if (format >= las_point_bytes.size())
+    throw Error("point format " + std::to_string(format) + " cannot be read; formats 0 to 10 can");
+  header.format = formats_without_waveforms.at(format);
+  header.has_waveforms = std::cmp_not_equal(header.format, format);
+  if (header.has_waveforms) header.identity[6] &= ~6;  // the flags that say where they are kept
   header.compressed = format_byte != format;
   const std::size_t point_bytes = value_in<std::uint16_t>(contents, 105);
   if (point_bytes < las_point_bytes.at(format))
     throw Error("points of " + counted(point_bytes, "byte") + " are too short for their format");
   header.extra_bytes = point_bytes - las_point_bytes.at(format);
-  header.points = header.minor_version == 4 ? value_in<std::uint64_t>(contents, 247)
-                                            : value_in<std::uint32_t>(contents, 107);
+  count_points(contents, header);
   require_point_count(header.points);
   header.scale = value_in<std::array<double, 3>>(contents, 131);
   header.offset = value_in<std::array<double, 3>>(contents, 155);
@@ -105,15 +132,18 @@ LasHeader parse_las_header(std::string_view contents) {
 
 std::vector<LasExtra> las_extras(const LasHeader& header) {
   std::vector<LasExtra> extras;
-  const auto record = std::ranges::find_if(header.records, &LasRecord::is_extra_bytes);
-  std::string_view descriptors =
-      record == header.records.end() || header.extra_bytes == 0 ? std::string_view() : record->data;
-  for (; descriptors.size() >= las_extra_descriptor_bytes && extras.size() <= most_fields;
-       descriptors.remove_prefix(las_extra_descriptor_bytes)) {
-    append_extras(descriptors, extras);
+  for (const LasRecord& record : header.records) {
+    if (!record.is_extra_bytes() || header.extra_bytes == 0) continue;
+    std::vector<LasExtra> more = extras;
+    for (std::string_view descriptors = record.data;
+         descriptors.size() >= las_extra_descriptor_bytes && more.size() <= most_fields;
+         descriptors.remove_prefix(las_extra_descriptor_bytes)) {
+      append_extras(descriptors, more);
+    }
+    // Programs that add a field may add a record for it, and others leave a stale copy of the first.
+    if (extras.empty() || bytes_of_extras(more) <= header.extra_bytes) extras = std::move(more);
   }
-  std::size_t described = 0;
-  for (const LasExtra& extra : extras) described += size_of(extra.type);
+  std::size_t described = bytes_of_extras(extras);
   if (described > header.extra_bytes) {
     throw Error("the header describes " + counted(described, "extra byte") + ", but the points have " +
                 grouped(header.extra_bytes));

@@ -1,7 +1,10 @@
 #include "core/cloud/formats/las_plan.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+
+#include <tbb/parallel_for.h>
 
 #include "core/io/numbers.hpp"
 #include "core/io/table_writer.hpp"
@@ -15,18 +18,26 @@ constexpr double most_steps = 2'147'483'647;
 /// The descriptors of the extra bytes share one record of 65,535 bytes.
 constexpr std::size_t most_extras = 341;
 
+/// On all cores, which stop soon after one finds a value that fails.
+template <class Test>
+bool holds_for_all(const Field& field, const Test& test) {
+  std::atomic<bool> holds = true;
+  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, field.value_count(), 16384), [&](const auto& rows) {
+    for (std::size_t row = rows.begin(); row < rows.end() && holds.load(std::memory_order_relaxed); ++row) {
+      if (!test(field.at(row))) holds = false;
+    }
+  });
+  return holds;
+}
+
 /// Whether every finite value comes back the same from its whole number of steps.
 bool survives(const Field& field, double scale, double offset) {
-  for (std::size_t row = 0; row < field.value_count(); ++row) {
-    const double value = field.at(row);
-    if (!std::isfinite(value)) continue;
+  return holds_for_all(field, [=, is_single = field.type == ScalarType::float32](double value) {
+    if (!std::isfinite(value)) return true;
     const double stored = std::round((value - offset) / scale) * scale + offset;
-    const bool same = field.type == ScalarType::float32
-                          ? static_cast<float>(stored) == value
-                          : std::abs(stored - value) <= 0x1p-50 * std::max(std::abs(value), std::abs(offset));
-    if (!same) return false;
-  }
-  return true;
+    return is_single ? static_cast<float>(stored) == value
+                     : std::abs(stored - value) <= 0x1p-50 * std::max(std::abs(value), std::abs(offset));
+  });
 }
 
 /// The coarsest power of ten from millimetres down that loses nothing, or else the finest that fits.
@@ -35,19 +46,19 @@ void choose_grid(const PointCloud& cloud, const FiniteBounds& bounds, LasHeader&
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const double low = bounds.low.at(axis);
     const double high = bounds.high.at(axis);
-    const auto reach = [&](double offset) {
+    const auto extent = [&](double offset) {
       return std::max(std::abs(high - offset), std::abs(low - offset));
     };
     double& scale = header.scale.at(axis);
     double& offset = header.offset.at(axis);
     const Field& field = *cloud.coordinates().at(axis);
-    if (cloud.las && reach(offset) / std::abs(scale) < most_steps + 0.5 && survives(field, scale, offset))
+    if (cloud.las && extent(offset) / std::abs(scale) < most_steps + 0.5 && survives(field, scale, offset))
       continue;
 
     offset = std::round(low / 2 + high / 2);
-    if (reach(offset) > 1e300) throw Error("the coordinates are too large for LAS");
+    if (extent(offset) > 1e300) throw Error("the coordinates are too large for LAS");
     const int finest =
-        static_cast<int>(std::max(std::ceil(std::log10(reach(offset) / (most_steps - 1))), -18.0));
+        static_cast<int>(std::max(std::ceil(std::log10(extent(offset) / (most_steps - 1))), -18.0));
     int exponent = std::max(finest, -3);
     const auto power = [](int to) { return parse_number("1e" + std::to_string(to)).value_or(1); };
     while (exponent > finest && !survives(field, power(exponent), offset)) --exponent;
@@ -66,31 +77,54 @@ const Field* field_for(const Table& points, std::string_view name) {
   return match == points.fields.end() ? nullptr : match->get();
 }
 
-/// Whether the format's own place for a value holds all of `field` exactly.
-bool has_room(const LasDimension& dimension, const Field& field, int format) {
+/// Whether the format's own place for a value holds all of `field` exactly; or with `fits_any_angle`, to
+/// the nearest step of an angle.
+bool has_room(const LasDimension& dimension, const Field& field, int format, bool fits_any_angle) {
   if (!field.fits(dimension.type)) return false;
   const bool legacy = format < 6;
   const double most = legacy ? dimension.most_legacy : dimension.most;
   const double angle_step = legacy ? 1 : las_angle_step;
-  const bool is_angle = dimension.name == "scan_angle";
-  for (std::size_t row = 0; row < field.value_count() && (most > 0 || is_angle); ++row) {
-    const double value = field.at(row);
+  if (dimension.name != "scan_angle")
+    return most == 0 || holds_for_all(field, [most](double value) { return value <= most; });
+  return holds_for_all(field, [=](double value) {
     const double steps = value / angle_step;
-    const bool fits =
-        is_angle ? std::abs(steps) <= (legacy ? 128 : 32767) && std::abs(steps - std::round(steps)) < 0.01
-                 : value <= most;
-    if (!fits) return false;
+    return steps >= (legacy ? -128 : -32767) && steps <= (legacy ? 127 : 32767) &&
+           (fits_any_angle || std::abs(steps - std::round(steps)) < 0.01);
+  });
+}
+
+/// What takes the three channels, all alike, to LAS's 16 bits; nothing if they are not colours that it can
+/// hold.
+std::optional<double> colour_factor(const Table& points) {
+  std::vector<const Field*> channels;
+  for (const std::string_view name : colour_names) {
+    const Field* const channel = field_for(points, name);
+    if (channel == nullptr) return std::nullopt;
+    channels.push_back(channel);
   }
-  return true;
+  const auto all = [&channels](const auto& test) { return std::ranges::all_of(channels, test); };
+  const auto is_share = [](const Field* channel) {
+    return holds_for_all(*channel, [](double value) { return value >= 0 && value <= 1; });
+  };
+  if (std::ranges::any_of(channels, is_real, &Field::type) && all(is_share)) return 65535;
+  if (all([](const Field* channel) { return channel->type == ScalarType::uint8; })) return 257;
+  return all([](const Field* channel) { return channel->fits(ScalarType::uint16); }) ? std::optional(1.0)
+                                                                                     : std::nullopt;
 }
 
 int format_for(const Table& points) {
-  const auto has = [&points](std::string_view name) {
-    const Field* const field = field_for(points, name);
-    return field != nullptr && field->fits(ScalarType::uint16);
-  };
-  if (!std::ranges::all_of(colour_names, has)) return 6;
-  return has("nir") ? 8 : 7;
+  if (!colour_factor(points)) return 6;
+  const Field* const infrared = field_for(points, "nir");
+  return infrared != nullptr && infrared->fits(ScalarType::uint16) ? 8 : 7;
+}
+
+/// The marker that the source had for that field's missing values.
+std::optional<double> no_data_for(const Field& field, const std::vector<LasExtra>& sources) {
+  const auto source = std::ranges::find(sources, field.name, &LasExtra::name);
+  if (source == sources.end() || !source->no_data || !is_real(field.type)) return std::nullopt;
+  const double marker = *source->no_data * source->scale + source->offset;
+  return holds_for_all(field, [marker](double value) { return value != marker; }) ? std::optional(marker)
+                                                                                  : std::nullopt;
 }
 
 std::string extra_name(const Field& field, const LasPlan& plan) {
@@ -114,34 +148,62 @@ std::string extra_name(const Field& field, const LasPlan& plan) {
 }
 
 void place_fields(const PointCloud& cloud, LasPlan& plan, Notes& notes) {
-  bool widened = false;
+  const int format = plan.header.format;
+  const std::optional<double> colours = colour_factor(cloud.points);
+  const bool changes_format = cloud.las && cloud.las->format != format;
   for (const LasDimension& dimension : las_dimensions) {
     const Field* const field = field_for(cloud.points, dimension.name);
-    if (field == nullptr || !dimension.is_in(plan.header.format)) continue;
-    const bool is_position = std::ranges::find(position_names, dimension.name) != position_names.end();
-    if (!is_position && !has_room(dimension, *field, plan.header.format)) continue;
-    const bool is_byte_colour = field->type == ScalarType::uint8 &&
-                                std::ranges::find(colour_names, dimension.name) != colour_names.end();
-    widened = widened || is_byte_colour;
-    plan.standard.push_back({&dimension, field, is_byte_colour ? 257.0 : 1.0});
+    if (field == nullptr || !dimension.is_in(format)) continue;
+    const bool is_colour = colours && std::ranges::count(colour_names, dimension.name) > 0;
+    if (is_colour || std::ranges::count(position_names, dimension.name) > 0 ||
+        has_room(dimension, *field, format, changes_format))
+      plan.standard.push_back({&dimension, field, is_colour ? colours.value_or(1) : 1.0});
   }
-  if (widened) notes.emplace_back("LAS colours have 16 bits, so these are multiplied by 257.");
+  if (std::ranges::any_of(plan.standard,
+                          [](const LasPlan::Standard& standard) { return standard.factor != 1; }))
+    notes.push_back("LAS colours have 16 bits, so these are multiplied by " +
+                    number_text(colours.value_or(1)) + ".");
 
+  const std::vector<LasExtra> sources = cloud.las ? las_extras(*cloud.las) : std::vector<LasExtra>();
+  plan.header.extra_bytes = 0;
   for (const auto& field : cloud.points.fields) {
     if (std::ranges::find(plan.standard, field.get(), &LasPlan::Standard::field) != plan.standard.end())
       continue;
     if (plan.extras.size() == most_extras)
       throw Error("LAS can hold " + counted(most_extras, "extra field") + " at most");
-    plan.extras.push_back({extra_name(*field, plan), field.get()});
+    plan.extras.push_back({extra_name(*field, plan), field.get(), no_data_for(*field, sources)});
+    plan.header.extra_bytes += size_of(field->type);
     const std::string& name = plan.extras.back().name;
     if (name != field->name && std::ranges::find(normal_names, field->name) == normal_names.end())
       notes.push_back(renaming_note(field->name, name));
   }
 }
 
+std::vector<std::uint32_t> finite_rows(const PointCloud& cloud, std::size_t count) {
+  const auto coordinates = cloud.coordinates();
+  std::vector<std::uint32_t> rows;
+  rows.reserve(count);
+  for (std::uint32_t row = 0; row < cloud.size(); ++row) {
+    if (count == cloud.size() || is_finite_row(coordinates, row)) rows.push_back(row);
+  }
+  return rows;
+}
+
+void adapt_to_copc(const PointCloud& cloud, LasHeader& header, Notes& notes) {
+  notes.emplace_back("COPC keeps its points in the order of an octree, so the rows are reordered.");
+  if (header.format >= 6) return;
+  header.format = format_for(cloud.points);
+  notes.push_back("COPC needs a point format from 6 to 8, so this has " + std::to_string(header.format) +
+                  ", in which scan angles are in steps of 0.006 degrees.");
+  if (cloud.crs == "GeoTIFF keys")
+    notes.emplace_back(
+        "The coordinate system is kept as GeoTIFF keys, which readers of COPC may pass over, since they "
+        "expect WKT.");
+}
+
 }  // namespace
 
-LasPlan plan_las(const PointCloud& cloud, Notes& notes) {
+LasPlan plan_las(const PointCloud& cloud, LasKind kind, Notes& notes) {
   const FiniteBounds bounds = finite_bounds(cloud);
   if (bounds.count == 0)
     throw Error("LAS cannot hold points without a finite position, and there are no others");
@@ -152,15 +214,18 @@ LasPlan plan_las(const PointCloud& cloud, Notes& notes) {
 
   LasPlan plan{.header = cloud.las ? *cloud.las : LasHeader{.format = format_for(cloud.points)},
                .standard = {},
-               .extras = {}};
+               .extras = {},
+               .rows = finite_rows(cloud, bounds.count)};
   LasHeader& header = plan.header;
   std::erase_if(header.records, [](const LasRecord& record) { return record.is_storage(); });
   if (!cloud.las && !cloud.crs.empty())
     header.records.push_back({.user = "LASF_Projection", .id = 2112, .data = cloud.crs + '\0'});
+  if (kind == LasKind::copc) adapt_to_copc(cloud, header, notes);
   choose_grid(cloud, bounds, header, notes);
   place_fields(cloud, plan, notes);
   // Extra bytes came with version 1.4, and colours with 1.2.
-  header.minor_version = plan.extras.empty() && header.format < 6 ? std::max(header.minor_version, 2) : 4;
+  const bool is_legacy = plan.extras.empty() && header.format < 6;
+  header.minor_version = is_legacy ? std::max(header.minor_version, 2) : 4;
   return plan;
 }
 

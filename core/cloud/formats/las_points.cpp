@@ -10,7 +10,7 @@
 
 #include "core/cloud/formats/las_dimensions.hpp"
 
-// LASzip rather than PDAL, whose decompressor reads past the end of damaged data.
+// LASzip rather than laz-perf, whose decompressor reads past the end of damaged data.
 
 namespace urchin::cloud {
 namespace {
@@ -135,14 +135,17 @@ class Lane {
     if (end_ == header_.points && header_.format < 6) require(bytes_.position() == header_.chunk_table);
   }
 
-  void store(std::span<const Column> columns) const {
+  [[gnu::flatten]] void store(std::span<const Column> columns) const {
     const auto values = values_of(*point_, header_);
     auto column = columns.begin();
-    for (std::size_t index = 0; index < values.size(); ++index) {
-      if (!las_dimensions[index].is_in(header_.format)) continue;
-      store_number(column->type, values[index], column->at(row_));
-      ++column;
-    }
+    // Unrolled, so that each value's type is known when this is compiled.
+    const auto store_value = [&]<std::size_t Index> {
+      constexpr LasDimension dimension = las_dimensions[Index];
+      if (dimension.is_in(header_.format)) store_number(dimension.type, values[Index], (column++)->at(row_));
+    };
+    [&]<std::size_t... Indices>(std::index_sequence<Indices...>) {
+      (store_value.template operator()<Indices>(), ...);
+    }(std::make_index_sequence<las_dimensions.size()>());
     for (const laszip_U8* extra = point_->extra_bytes; column != columns.end(); ++column) {
       std::memcpy(column->at(row_), extra, size_of(column->type));
       extra += size_of(column->type);

@@ -1,4 +1,7 @@
+#include <atomic>
 #include <cmath>
+
+#include <tbb/parallel_for.h>
 
 #include "core/cloud/formats/codecs.hpp"
 #include "core/cloud/formats/las_dimensions.hpp"
@@ -21,8 +24,8 @@ std::string coordinate_system_of(const LasHeader& header) {
 /// the bounds stale, so this is no proof; others leave them zero.
 void note_points_out_of_bounds(const LasHeader& header, std::span<const Field, 3> positions, Notes& notes) {
   if (header.bounds == decltype(header.bounds){}) return;
-  std::size_t outside = 0;
-  for (std::size_t row = 0; row < header.points; ++row) {
+  std::atomic<std::size_t> outside = 0;
+  tbb::parallel_for(std::size_t{0}, header.points, [&](std::size_t row) {
     bool is_outside = false;
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const auto [most, least] = header.bounds.at(axis);
@@ -31,18 +34,36 @@ void note_points_out_of_bounds(const LasHeader& header, std::span<const Field, 3
       is_outside = is_outside || value > most + step || value < least - step;
     }
     if (is_outside) ++outside;
-  }
+  });
   if (outside > 0) {
     notes.push_back("The input has " + counted(outside, "point") +
                     " outside the bounds in its header, so its compressed data may be damaged.");
   }
 }
 
-Field scaled(const Field& raw, const LasExtra& extra) {
-  Field field = raw.converted(ScalarType::float64);
-  for (std::size_t row = 0; row < field.value_count(); ++row)
-    field.set(row, field.at(row) * extra.scale + extra.offset);
+/// With its scale and offset applied, and NaN for a missing value. It keeps its type if that changes nothing.
+Field decoded(Field raw, const LasExtra& extra) {
+  const bool is_scaled = extra.scale != 1 || extra.offset != 0;
+  bool has_gaps = false;
+  for (std::size_t row = 0; extra.no_data && !has_gaps && row < raw.value_count(); ++row)
+    has_gaps = raw.at(row) == extra.no_data;
+  if (!is_scaled && !has_gaps) return raw;
+  Field field = is_scaled || !is_real(raw.type) ? raw.converted(ScalarType::float64) : std::move(raw);
+  tbb::parallel_for(std::size_t{0}, field.value_count(), [&](std::size_t row) {
+    const double value = field.at(row);
+    field.set(row, value == extra.no_data ? std::numeric_limits<double>::quiet_NaN()
+                                          : value * extra.scale + extra.offset);
+  });
   return field;
+}
+
+void note_header(const LasHeader& header, Notes& notes) {
+  if (header.has_waveforms) notes.emplace_back("The input's waveforms were not read.");
+  if (header.disputed_points > 0) {
+    notes.push_back("The header counts " + counted(header.points, "point") + " in its legacy field and " +
+                    grouped(header.disputed_points) +
+                    " in the other; as LAS 1.4 asks, the first was trusted.");
+  }
 }
 
 }  // namespace
@@ -50,6 +71,7 @@ Field scaled(const Field& raw, const LasExtra& extra) {
 PointCloud read_las(const Input& input) {
   const auto header = std::make_shared<const LasHeader>(parse_las_header(input.contents));
   if (header->points == 0) return {};
+  note_header(*header, input.notes);
   const std::vector<LasExtra> extras = las_extras(*header);
   std::vector<Field> fields;
   for (const LasDimension& dimension : las_dimensions) {
@@ -67,7 +89,7 @@ PointCloud read_las(const Input& input) {
     Field& field = fields[index];
     if (index >= first_extra) {
       const LasExtra& extra = extras[index - first_extra];
-      if (extra.scale != 1 || extra.offset != 0) field = scaled(field, extra);
+      field = decoded(std::move(field), extra);
       field.name = cloud.points.unused_name(field.name);
     }
     cloud.points.add(std::move(field));

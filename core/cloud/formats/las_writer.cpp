@@ -1,185 +1,259 @@
-#include <cstdlib>
+// The layout is that of ASPRS's LAS 1.4, and for COPC that of its specification 1.0. laz-perf compresses.
 
-#include <nlohmann/json.hpp>
-#include <pdal/Reader.hpp>
-#include <pdal/Streamable.hpp>
-#include <pdal/io/LasWriter.hpp>
+#include <atomic>
+#include <thread>
+
+#include <lazperf/vlr.hpp>
+#include <lazperf/writers.hpp>
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
 
 #include "core/cloud/formats/codecs.hpp"
-#include "core/cloud/formats/las_plan.hpp"
-#include "core/io/input_file.hpp"
-#include "core/io/memory_file.hpp"
-#include "core/io/numbers.hpp"
+#include "core/cloud/formats/copc_octree.hpp"
+#include "core/cloud/formats/las_records.hpp"
+#include "core/io/binary_rows.hpp"
+#include "core/io/extension.hpp"
 
 namespace urchin::cloud {
 namespace {
 
-/// PDAL opens no file without $HOME, which services often lack. Only before `main` is it safe to set.
-[[maybe_unused]] const int home_is_set = ::setenv("HOME", "/", 0);  // NOLINT(concurrency-mt-unsafe)
+constexpr std::size_t las_chunk_points = 50'000;  // what every LAZ writer takes
 
-/// PDAL drops records about coordinate systems in favour of its own, so they pass through it
-/// under this name, with their index as their id.
-constexpr std::string_view stand_in_user = "urchin";
-
-pdal::Dimension::Type pdal_type(ScalarType type) {
-  using enum pdal::Dimension::Type;
-  constexpr std::array types{Signed8,    Unsigned8, Signed16,   Unsigned16, Signed32,
-                             Unsigned32, Signed64,  Unsigned64, Float,      Double};
-  return types.at(static_cast<std::size_t>(type));
+std::string padded_to(std::size_t size, std::string text) {
+  text.resize(size, '\0');
+  return text;
 }
 
-/// Runs `work`, and turns what PDAL throws into an Error.
-template <class Work>
-void with_pdal(const Work& work) {
-  try {
-    work();
-  } catch (const Error&) {
-    throw;
-  } catch (const std::runtime_error& error) {
-    throw Error(std::string("PDAL reports: ") + error.what());
+std::string bytes_of_record(const LasRecord& record) {
+  const std::size_t size = record.data.size();
+  if (!record.extended && size > 0xFFFF)
+    throw Error("the record " + excerpt(record.user) + " is too long for LAS");
+  return packed_bytes(std::uint16_t{0}) + padded_to(16, record.user) + packed_bytes(record.id) +
+         (record.extended ? packed_bytes(std::uint64_t{size})
+                          : packed_bytes(static_cast<std::uint16_t>(size))) +
+         padded_to(las_name_bytes, record.description) + record.data;
+}
+
+LasRecord extra_bytes_record(const LasPlan& plan) {
+  constexpr std::array<std::uint8_t, 10> codes{2, 1, 4, 3, 6, 5, 8, 7, 9, 10};  // by ScalarType
+  LasRecord record{.user = "LASF_Spec", .id = 4, .description = "Extra Bytes Record"};
+  for (const LasPlan::Extra& extra : plan.extras) {
+    const std::uint8_t options = extra.no_data ? 1 : 0;
+    record.data += padded_to(
+        las_extra_descriptor_bytes,
+        packed_bytes(std::uint16_t{0}, codes.at(static_cast<std::size_t>(extra.field->type)), options) +
+            padded_to(las_name_bytes, extra.name) + packed_bytes(0U, extra.no_data.value_or(0)));
   }
+  return record;
 }
 
-/// PDAL's name for an extra value. It knows nothing by this name, so it leaves the type alone.
-std::string las_extra_alias(std::size_t index) { return "UrchinExtra" + std::to_string(index); }
-
-/// PDAL's `extra_dims` entry for it.
-std::string las_extra_option(std::size_t index, ScalarType type) {
-  if (!is_real(type)) return las_extra_alias(index) + '=' + std::string(name_of(type));
-  return las_extra_alias(index) + (type == ScalarType::float32 ? "=float" : "=double");
+LasRecord compression_record(const LasHeader& header, std::uint32_t chunk_points) {
+  const std::vector<char> data =
+      lazperf::laz_vlr(header.format, static_cast<int>(header.extra_bytes), chunk_points).data();
+  return {.user = "laszip encoded",
+          .id = 22204,
+          .description = "http://laszip.org",
+          .data = {data.begin(), data.end()}};
 }
 
-/// Feeds the rows that have a finite position to PDAL.
-// NOLINTNEXTLINE(misc-multiple-inheritance): that is how PDAL declares a streaming reader
-class PlanSource : public pdal::Reader, public pdal::Streamable {
+/// Writes one file: room for the header, the points, the tables, and last the header itself.
+class LasWriter {
  public:
-  PlanSource(const PointCloud& cloud, const LasPlan& plan, const Progress& progress)
-      : coordinates_(cloud.coordinates()), rows_(cloud.size()), plan_(plan), progress_(progress) {}
+  LasWriter(OutputFile& file, const PointCloud& cloud, LasKind kind, const Progress& progress, Notes& notes)
+      : file_(file), kind_(kind), progress_(progress), plan_(plan_las(cloud, kind, notes)) {
+    if (kind == LasKind::copc) {
+      const auto& scale = plan_.header.scale;
+      octree_ =
+          copc_octree_of(cloud, plan_.rows,
+                         std::max({std::abs(scale[0]), std::abs(scale[1]), std::abs(scale[2])}), progress);
+      for (const CopcOctree::Node& node : octree_.nodes)
+        chunks_.push_back(std::span(octree_.rows).subspan(node.first, node.count));
+      return;
+    }
+    for (std::size_t first = 0; first < plan_.rows.size(); first += las_chunk_points)
+      chunks_.push_back(
+          std::span(plan_.rows).subspan(first, std::min(las_chunk_points, plan_.rows.size() - first)));
+  }
 
-  [[nodiscard]] std::string getName() const override { return "readers.urchin"; }
+  void write() && {
+    append(head());
+    write_chunks();
+    if (is_compressed()) write_chunk_table();
+    write_extended_records();
+    file_.write_at(0, head());
+  }
 
  private:
-  void addDimensions(pdal::PointLayoutPtr layout) override {
-    for (const LasPlan::Standard& standard : plan_.standard) layout->registerDim(standard.dimension->id);
-    for (std::size_t index = 0; index < plan_.extras.size(); ++index) {
-      extra_ids_.push_back(
-          layout->assignDim(las_extra_alias(index), pdal_type(plan_.extras[index].field->type)));
-    }
+  struct Chunk {
+    std::string bytes;
+    LasTotals totals;
+  };
+
+  [[nodiscard]] bool is_compressed() const { return kind_ != LasKind::plain; }
+
+  void append(std::string_view bytes) {
+    file_.write(bytes);
+    size_ += bytes.size();
   }
 
-  bool processOne(pdal::PointRef& point) override {
-    while (row_ < rows_ && !is_finite_row(coordinates_, row_)) ++row_;
-    if (row_ == rows_) return false;
-    if (written_++ % 16384 == 0) progress_.advance(row_, rows_);
-    for (const LasPlan::Standard& standard : plan_.standard)
-      point.setField(standard.dimension->id, standard.field->at(row_) * standard.factor);
-    for (std::size_t index = 0; index < extra_ids_.size(); ++index) {
-      const Field& field = *plan_.extras[index].field;
-      point.setField(extra_ids_[index], pdal_type(field.type), &field.bytes[row_ * size_of(field.type)]);
-    }
-    ++row_;
-    return true;
+  [[nodiscard]] Chunk encode(std::span<const std::uint32_t> rows) const {
+    const LasHeader& header = plan_.header;
+    Chunk chunk;
+    chunk.bytes = las_records_of(plan_, rows, chunk.totals);
+    if (!is_compressed()) return chunk;
+    lazperf::writer::chunk_compressor compressor(header.format, static_cast<int>(header.extra_bytes));
+    for (std::size_t place = 0; place < chunk.bytes.size(); place += header.record_bytes())
+      compressor.compress(&chunk.bytes[place]);
+    const std::vector<unsigned char> compressed = compressor.done();
+    chunk.bytes.assign(compressed.begin(), compressed.end());
+    return chunk;
   }
 
-  std::array<const Field*, 3> coordinates_;
-  std::size_t rows_;
-  const LasPlan& plan_;
-  const Progress& progress_;
-  std::vector<pdal::Dimension::Id> extra_ids_;
-  std::size_t row_ = 0;
-  std::size_t written_ = 0;
-};
-
-pdal::Options writer_options(const LasPlan& plan, const MemoryFile& target, bool compressed) {
-  const LasHeader& header = plan.header;
-  pdal::Options options;
-  options.add("filename", target.path());
-  options.add("compression", compressed);
-  options.add("minor_version", header.minor_version);
-  options.add("dataformat_id", header.format);
-  options.add("software_id", "Urchin");
-  options.add("system_id", "OTHER");
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    options.add("scale_" + std::string(position_names.at(axis)), number_text(header.scale.at(axis)));
-    options.add("offset_" + std::string(position_names.at(axis)), number_text(header.offset.at(axis)));
+  /// Chunks are encoded on all cores while those before them go to the disk.
+  void write_chunks() {
+    using enum tbb::filter_mode;
+    const std::thread::id caller = std::this_thread::get_id();
+    std::size_t next = 0;
+    std::atomic<std::size_t> done = 0;
+    const auto take = [&](tbb::flow_control& control) {
+      if (next == chunks_.size()) control.stop();
+      return next++;
+    };
+    const auto encode_one = [&](std::size_t index) {
+      std::this_thread::get_id() == caller ? progress_.advance(done, chunks_.size())
+                                           : progress_.throw_if_cancelled();
+      return encode(chunks_[index]);
+    };
+    const auto put = [&](const Chunk& chunk) {
+      starts_.push_back(size_);
+      table_.push_back({chunk.totals.points, chunk.bytes.size()});
+      totals_.add(chunk.totals);
+      append(chunk.bytes);
+      ++done;
+    };
+    tbb::parallel_pipeline(3 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
+                           tbb::make_filter<void, std::size_t>(serial_in_order, take) &
+                               tbb::make_filter<std::size_t, Chunk>(parallel, encode_one) &
+                               tbb::make_filter<Chunk, void>(serial_in_order, put));
   }
-  for (std::size_t index = 0; index < plan.extras.size(); ++index)
-    options.add("extra_dims", las_extra_option(index, plan.extras[index].field->type));
-  for (std::size_t index = 0; index < header.records.size(); ++index) {
-    const LasRecord& record = header.records[index];
-    const std::vector<std::uint8_t> data(record.data.begin(), record.data.end());
-    const nlohmann::json entry{{"user_id", stand_in_user},
-                               {"record_id", index},
-                               {"description", ""},
-                               {"data", pdal::Utils::base64_encode(data)},
-                               {"evlr", record.extended}};
-    options.add("vlrs", entry.dump());
+
+  void write_chunk_table() {
+    table_start_ = size_;
+    std::string bytes = packed_bytes(0U, static_cast<std::uint32_t>(table_.size()));
+    lazperf::compress_chunk_table(
+        [&bytes](const unsigned char* data, std::size_t size) { bytes.append(data, data + size); }, table_,
+        kind_ == LasKind::copc);
+    append(bytes);
   }
-  return options;
-}
 
-void put_text(std::string& bytes, std::size_t offset, std::size_t size, std::string text) {
-  text.resize(size, '\0');
-  bytes.replace(offset, size, text);
-}
-
-/// Puts the true names in the place of the stand-ins, and the source's identity in the header.
-void restore_header(std::string& bytes, const LasPlan& plan) {
-  for (const LasRecord& written : parse_las_header(bytes).records) {
-    const std::size_t data = written.offset + (written.extended ? 60 : 54);
-    if (written.user == stand_in_user) {
-      const LasRecord& record = plan.header.records.at(written.id);
-      put_text(bytes, written.offset + 2, 16, record.user);
-      std::memcpy(&bytes[written.offset + 18], &record.id, sizeof(record.id));
-      put_text(bytes, data - las_name_bytes, las_name_bytes, record.description);
-    } else if (written.is_extra_bytes()) {
-      for (std::size_t index = 0; index < plan.extras.size(); ++index) {
-        put_text(bytes, data + index * las_extra_descriptor_bytes + 4, las_name_bytes,
-                 plan.extras[index].name);
+  void write_extended_records() {
+    std::vector<LasRecord> records;
+    if (kind_ == LasKind::copc) {
+      LasRecord& hierarchy = records.emplace_back(
+          LasRecord{.user = "copc", .id = 1000, .description = "EPT hierarchy", .extended = true});
+      for (std::size_t index = 0; index < table_.size(); ++index) {
+        hierarchy.data += packed_bytes(octree_.nodes[index].key, starts_[index],
+                                       static_cast<std::int32_t>(table_[index].offset),
+                                       static_cast<std::int32_t>(table_[index].count));
       }
     }
+    std::ranges::copy_if(plan_.header.records, std::back_inserter(records), &LasRecord::extended);
+    extended_count_ = static_cast<std::uint32_t>(records.size());
+    extended_start_ = records.empty() ? 0 : size_;
+    for (const LasRecord& record : records) append(bytes_of_record(record));
   }
-  // A new file gets no date, so that every run writes the same bytes.
-  const std::string& identity = plan.header.identity;
-  put_text(bytes, 90, 4, identity.empty() ? "" : identity.substr(90));
-  if (identity.empty()) return;
-  bytes.replace(4, 20, identity, 4, 20);
-  bytes.replace(26, las_name_bytes, identity, 26, las_name_bytes);
-}
 
-void write_with_pdal(OutputFile& file, const PointCloud& cloud, bool compressed, const Progress& progress,
-                     Notes& notes) {
-  const LasPlan plan = plan_las(cloud, notes);
-  std::string bytes;
-  with_pdal([&] {
-    // Writing to the real file, PDAL would not notice a full disk.
-    const MemoryFile target;
-    PlanSource source(cloud, plan, progress);
-    pdal::LasWriter writer;
-    writer.setOptions(writer_options(plan, target, compressed));
-    writer.setInput(source);
-    pdal::FixedPointTable table(4096);
-    writer.prepare(table);
-    writer.execute(table);
-    const InputFile written(target.path());
-    require_host_memory(written.size(), 2, "writing the file");
-    bytes.resize(written.size());
-    written.read(0, bytes);
-  });
-  restore_header(bytes, plan);
-  file.write(bytes);
-}
+  [[nodiscard]] LasRecord copc_record() const {
+    constexpr std::uint64_t extended_header_bytes = 60;
+    constexpr std::uint64_t entry_bytes = 32;
+    const bool has_times = totals_.earliest <= totals_.latest;
+    return {.user = "copc",
+            .id = 1,
+            .description = "COPC info",
+            .data = padded_to(
+                160, packed_bytes(octree_.centre, octree_.half_size, octree_.spacing,
+                                  extended_start_ + extended_header_bytes, entry_bytes * octree_.nodes.size(),
+                                  has_times ? totals_.earliest : 0.0, has_times ? totals_.latest : 0.0))};
+  }
+
+  [[nodiscard]] std::vector<LasRecord> leading_records() const {
+    std::vector<LasRecord> records;
+    if (kind_ == LasKind::copc) records.push_back(copc_record());
+    if (!plan_.extras.empty()) records.push_back(extra_bytes_record(plan_));
+    std::ranges::remove_copy_if(plan_.header.records, std::back_inserter(records), &LasRecord::extended);
+    if (is_compressed())
+      records.push_back(compression_record(
+          plan_.header, kind_ == LasKind::copc ? lazperf::VariableChunkSize : las_chunk_points));
+    return records;
+  }
+
+  /// The source's ids, system and date. A new file gets no date, so that every run writes the same bytes.
+  [[nodiscard]] std::string identity() const {
+    const LasHeader& header = plan_.header;
+    std::string bytes = header.identity.empty()
+                            ? padded_to(26, "LASF") + padded_to(las_identity_bytes - 26, "OTHER")
+                            : header.identity;
+    constexpr char has_wkt = 16;
+    if (header.identity.empty() || kind_ == LasKind::copc) bytes[6] |= has_wkt;
+    bytes[24] = 1;
+    bytes[25] = static_cast<char>(header.minor_version);
+    return bytes.replace(58, las_name_bytes, padded_to(las_name_bytes, "Urchin"));
+  }
+
+  /// All that comes before the points. Its size is the same before they are written and after.
+  [[nodiscard]] std::string head() const {
+    const LasHeader& header = plan_.header;
+    const std::vector<LasRecord> records = leading_records();
+    std::string after;
+    for (const LasRecord& record : records) after += bytes_of_record(record);
+
+    std::array<std::uint32_t, 6> legacy_counts{};
+    if (header.format < 6) {
+      legacy_counts[0] = static_cast<std::uint32_t>(totals_.points);
+      for (std::size_t rank = 1; rank < legacy_counts.size(); ++rank)
+        legacy_counts[rank] = static_cast<std::uint32_t>(totals_.by_return[rank - 1]);
+    }
+    const std::uint16_t size = std::array<std::uint16_t, 5>{227, 227, 227, 235, 375}.at(
+        static_cast<std::size_t>(header.minor_version));
+    const std::string fields =
+        identity() + packed_bytes(size, static_cast<std::uint32_t>(size + after.size()),
+                                  static_cast<std::uint32_t>(records.size()),
+                                  static_cast<std::uint8_t>(header.format + (is_compressed() ? 128 : 0)),
+                                  static_cast<std::uint16_t>(header.record_bytes()), legacy_counts,
+                                  header.scale, header.offset, totals_.high[0], totals_.low[0],
+                                  totals_.high[1], totals_.low[1], totals_.high[2], totals_.low[2],
+                                  std::uint64_t{0}, extended_start_, extended_count_,
+                                  std::uint64_t{totals_.points}, totals_.by_return);
+    return fields.substr(0, size) + after + (is_compressed() ? packed_bytes(table_start_) : "");
+  }
+
+  OutputFile& file_;
+  LasKind kind_;
+  const Progress& progress_;
+  LasPlan plan_;
+  CopcOctree octree_;
+  std::vector<std::span<const std::uint32_t>> chunks_;
+
+  std::uint64_t size_ = 0;
+  LasTotals totals_;
+  std::vector<std::uint64_t> starts_;
+  std::vector<lazperf::chunk> table_;  ///< Their `offset` is a size.
+  std::uint64_t table_start_ = 0;
+  std::uint64_t extended_start_ = 0;
+  std::uint32_t extended_count_ = 0;
+};
 
 }  // namespace
 
 void write_las(OutputFile& file, const PointCloud& cloud, Encoding /*encoding*/, const Progress& progress,
                Notes& notes) {
-  write_with_pdal(file, cloud, false, progress, notes);
+  LasWriter(file, cloud, LasKind::plain, progress, notes).write();
 }
 
 void write_laz(OutputFile& file, const PointCloud& cloud, Encoding /*encoding*/, const Progress& progress,
                Notes& notes) {
-  write_with_pdal(file, cloud, true, progress, notes);
+  const bool is_copc = extension_of(file.path().stem()) == ".copc";
+  LasWriter(file, cloud, is_copc ? LasKind::copc : LasKind::compressed, progress, notes).write();
 }
 
 }  // namespace urchin::cloud

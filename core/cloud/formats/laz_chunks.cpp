@@ -22,7 +22,8 @@ bool is_impossible_code(std::string_view code) { return has_ones(code.substr(0, 
 /// layers. LASzip takes memory for a layer without checking its size.
 void check_layered_chunks(std::string_view chunks, std::size_t point_bytes, const LasHeader& header) {
   constexpr std::size_t time_layer = 8;
-  const std::size_t layers = 9 + static_cast<std::size_t>(header.format - 6) + header.extra_bytes;
+  const std::size_t layers =
+      9 + static_cast<std::size_t>(header.format - 6) + (header.has_waveforms ? 1 : 0) + header.extra_bytes;
   for (std::size_t points = 0, at = 0; points < header.points;) {
     const std::size_t sizes = at + point_bytes + 4;
     at = sizes + 4 * layers;
