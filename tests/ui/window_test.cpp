@@ -165,9 +165,7 @@ class WindowTest : public BackendSuite {
       window.click("card");
       pictures.push_back(window.picture());
       QTRY_VERIFY(window.document().reviewer.has_released());
-      // Its sightings, and the project's columns.
-      const std::size_t for_the_job =
-          window.result()->device().bytes_downloaded() - 24 * window.result()->rows;
+      const std::size_t for_the_job = window.result()->device().bytes_downloaded();
       window.press("Ctrl+A");
       for (const char* layer : {"Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+5", "X"}) {
         window.press(layer);
@@ -176,8 +174,13 @@ class WindowTest : public BackendSuite {
       const ui::TransferRoute& route = window.view().route();
       const std::size_t downloaded = window.result()->device().bytes_downloaded();
       QCOMPARE(interop ? route.uploaded_bytes : route.direct_bytes, 0U);
-      QVERIFY(interop ? for_the_job < 3'500'000 && downloaded - for_the_job < 100'000
-                      : downloaded >= route.uploaded_bytes);
+      if (interop) {
+        // Its sightings, and the project's columns.
+        QCOMPARE_LT(for_the_job, 3'500'000 + 24 * window.result()->rows);
+        QCOMPARE_LT(downloaded - for_the_job, 100'000U);
+      } else {
+        QCOMPARE_GE(downloaded, route.uploaded_bytes);
+      }
       VERIFY_CONTAINS(window.text("device"), interop ? "CUDA-GL interop" : "uploaded");
     }
     QCOMPARE_GT(count_hue(pictures[0], colours::front), area_of(pictures[0]) / 10);
