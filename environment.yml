@@ -28,6 +28,9 @@ dependencies:
   - xxhash=0.8
   - libzip=1.12
   - libdeflate=1.25
+  - zlib=1.3
+  - proj=9.8
+  - icu=78
   - leptonica=1.87
   - libtiff=4.7
   - freetype=2.14

@@ -15,6 +15,7 @@ set(public_headers
   core/cloud/normals_options.hpp
   core/cloud/point_cloud.hpp
   core/cloud/target_limits.hpp
+  core/cloud/units.hpp
   core/hash/index.hpp
   core/hash/matches.hpp
   core/hash/options.hpp

@@ -1,6 +1,7 @@
-foreach(package Eigen3 FastFloat Fontconfig Freetype libdeflate nlohmann_json pugixml TBB TIFF)
+foreach(package Eigen3 FastFloat Fontconfig Freetype libdeflate nlohmann_json PROJ pugixml TBB TIFF ZLIB)
   find_package(${package} REQUIRED GLOBAL)
 endforeach()
+find_package(ICU REQUIRED GLOBAL COMPONENTS uc i18n)
 find_library(LASZIP_LIBRARY laszip REQUIRED)
 find_library(LAZPERF_LIBRARY lazperf REQUIRED)
 find_library(LZF_LIBRARY lzf REQUIRED)
@@ -32,12 +33,15 @@ add_library(urchin_base
   io/numbers.cpp
   io/output_file.cpp
   io/table_writer.cpp
+  io/text_encoding.cpp
   io/text_lines.cpp
   io/text_rows.cpp
   cloud/guides.cpp
   cloud/local_positions.cpp
+  cloud/measuring.cpp
   cloud/normals_options.cpp
   cloud/point_cloud.cpp
+  cloud/units.cpp
   hash/weighted_hamming.cpp
   hash/index.cpp
   hash/matches.cpp
@@ -59,18 +63,27 @@ add_library(urchin_base
   nearest/search_frame.cpp)
 target_include_directories(urchin_base PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/..>")
 target_link_libraries(urchin_base PRIVATE
-  Eigen3::Eigen FastFloat::fast_float TBB::tbb "${UTF8PROC_LIBRARY}" "${XXHASH_LIBRARY}")
+  Eigen3::Eigen FastFloat::fast_float ICU::i18n ICU::uc TBB::tbb "${UTF8PROC_LIBRARY}" "${XXHASH_LIBRARY}")
 
 add_library(urchin_core
   cloud/bumps.cpp
-  cloud/formats.cpp
+  cloud/colours.cpp
+  cloud/coordinate_system.cpp
+  cloud/faces.cpp
   cloud/graph_writer.cpp
+  cloud/portable.cpp
+  cloud/read_options.cpp
+  cloud/reading.cpp
   cloud/samples.cpp
   cloud/subset.cpp
   cloud/target_limits.cpp
   cloud/viewpoints_reader.cpp
+  cloud/writing.cpp
+  cloud/formats/array_readers.cpp
   cloud/formats/copc_octree.cpp
+  cloud/formats/e57_ranges.cpp
   cloud/formats/e57_reader.cpp
+  cloud/formats/esri_grid.cpp
   cloud/formats/las_header.cpp
   cloud/formats/las_plan.cpp
   cloud/formats/las_points.cpp
@@ -78,7 +91,9 @@ add_library(urchin_core
   cloud/formats/las_records.cpp
   cloud/formats/las_writer.cpp
   cloud/formats/laz_chunks.cpp
-  cloud/formats/mesh_readers.cpp
+  cloud/formats/mesh_writers.cpp
+  cloud/formats/obj_reader.cpp
+  cloud/formats/off_reader.cpp
   cloud/formats/pcd_reader.cpp
   cloud/formats/pcd_writer.cpp
   cloud/formats/ply_header.cpp
@@ -86,15 +101,19 @@ add_library(urchin_core
   cloud/formats/ply_writer.cpp
   cloud/formats/ptx_reader.cpp
   cloud/formats/scan_joiner.cpp
+  cloud/formats/stl_reader.cpp
   cloud/formats/text_columns.cpp
   cloud/formats/text_layout.cpp
+  cloud/formats/text_marks.cpp
   cloud/formats/text_reader.cpp
+  cloud/formats/text_titles.cpp
   cloud/formats/text_writer.cpp
   cloud/simulation/places.cpp
   cloud/simulation/props.cpp
   cloud/simulation/scanner.cpp
   cloud/simulation/surveys.cpp
   cloud/simulation/world.cpp
+  io/gzip.cpp
   io/zip_writer.cpp
   nearest/point_set_reader.cpp
   project/arrays.cpp
@@ -143,14 +162,15 @@ add_library(urchin::core ALIAS urchin_core)
 target_link_libraries(urchin_core PUBLIC urchin_base PRIVATE
   e57 Eigen3::Eigen "${LZF_LIBRARY}" nlohmann_json::nlohmann_json TBB::tbb
   Fontconfig::Fontconfig Freetype::Freetype "${LEPTONICA_LIBRARY}" pugixml::pugixml TIFF::TIFF "${UTF8PROC_LIBRARY}"
-  "${LASZIP_LIBRARY}" "${LAZPERF_LIBRARY}" "${XXHASH_LIBRARY}" libdeflate::libdeflate_shared "${ZIP_LIBRARY}")
+  "${LASZIP_LIBRARY}" "${LAZPERF_LIBRARY}" "${XXHASH_LIBRARY}" libdeflate::libdeflate_shared "${ZIP_LIBRARY}"
+  PROJ::proj ZLIB::ZLIB)
 get_filename_component(typefaces ../resources/typefaces ABSOLUTE)
 target_compile_definitions(urchin_core PRIVATE URCHIN_TYPEFACES="${typefaces}")
 
 # Four units of about equal weight.
 get_target_property(all urchin_core SOURCES)
 set_property(SOURCE ${all} PROPERTY UNITY_GROUP clouds)
-foreach(group "libraries;/(e57|las|ptx)_|/simulation/" "print;^print/" "project;^project/")
+foreach(group "libraries;/(e57|las|ptx|mesh)_|/faces|/simulation/" "print;^print/" "project;^project/")
   list(POP_FRONT group name pattern)
   set(sources ${all})
   list(FILTER sources INCLUDE REGEX "${pattern}")

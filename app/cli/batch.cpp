@@ -2,30 +2,40 @@
 
 #include <iostream>
 #include <map>
+#include <optional>
 
 #include <CLI/CLI.hpp>
+#include <sys/stat.h>
 
 #include "app/cli/cloud_options.hpp"
 #include "app/cli/options.hpp"
+#include "app/cli/project_io.hpp"
 #include "app/cli/summary.hpp"
 #include "core/error.hpp"
+#include "core/io/extension.hpp"
 #include "core/project/project_file.hpp"
 #include "core/text.hpp"
 
 namespace urchin::cli {
 namespace {
 
+/// A device and an inode.
+using FileIdentity = std::pair<dev_t, ino_t>;
+
+std::optional<FileIdentity> identity_of(const std::string& path) {
+  struct stat status{};
+  return ::stat(path.c_str(), &status) == 0 ? std::optional(FileIdentity(status.st_dev, status.st_ino))
+                                            : std::nullopt;
+}
+
 /// Names that the user did not choose must not cost a file: neither an input, nor an earlier output.
-void require_free_name(const Batch& batch, const Task& task,
+void require_free_name(const Task& task, const std::map<FileIdentity, std::string>& inputs,
                        const std::map<std::string, std::string>& written) {
   const std::string& own = task.inputs.front();
   if (const auto earlier = written.find(task.output); earlier != written.end())
     throw FileError(own, "its output, " + task.output + ", has just been written from " + earlier->second);
-  for (const std::string& input : batch.inputs) {
-    std::error_code absent;  // not `same_file`, which is too slow for every pair of a large batch
-    if (std::filesystem::equivalent(input, task.output, absent))
-      throw FileError(own, "its output would replace the input " + input);
-  }
+  if (const auto identity = identity_of(task.output); identity && inputs.contains(*identity))
+    throw FileError(own, "its output would replace the input " + inputs.at(*identity));
 }
 
 project::Json json_with_report(const Summary& summary) {
@@ -44,11 +54,15 @@ void run_into_folder(const Batch& batch, const std::function<Summary(const Task&
 
   project::Json summaries = project::Json::array();
   std::map<std::string, std::string> written;
+  std::map<FileIdentity, std::string> inputs;
   for (const std::string& input : batch.inputs) {
-    const Task task{{input},
-                    (batch.folder / std::filesystem::path(input).stem()).string() + '.' + batch.format};
+    if (const auto identity = identity_of(input)) inputs.emplace(*identity, input);
+  }
+  const std::string extension = '.' + (batch.writing.format.empty() ? "ply" : batch.writing.format);
+  for (const std::string& input : batch.inputs) {
+    const Task task{{input}, (batch.folder / without_gz(input).stem()).string() + extension};
     try {
-      require_free_name(batch, task, written);
+      require_free_name(task, inputs, written);
       const Summary summary = run(task);
       written[task.output] = input;
       summaries.push_back(json_with_report(summary));
@@ -72,27 +86,24 @@ void run_into_folder(const Batch& batch, const std::function<Summary(const Task&
 
 void add_destination_options(CLI::App& command, Batch& batch) {
   CLI::Option* const output = add_output_option(command, batch.output);
-  CLI::Option* const folder =
-      command.add_option("--out-dir", batch.folder, "A folder for one output for each input, named after it")
-          ->type_name("DIR")
-          ->excludes(output);
-  std::vector<std::string> formats;
-  for (const std::string_view extension : cloud::writable_extensions())
-    formats.emplace_back(extension.substr(1));
-  formats.emplace_back(project::project_extension.substr(1));
-  command.add_option("--format", batch.format, "The format of the files in DIR")
-      ->check(CLI::IsMember(formats))
-      ->type_name("")
-      ->capture_default_str()
-      ->needs(folder);
+  command.add_option("--out-dir", batch.folder, "A folder for one output for each input, named after it")
+      ->type_name("DIR")
+      ->excludes(output);
+  add_format_option(command, batch.writing.format, "The format of the files in DIR, or of standard output");
 }
 
 void add_reading_and_writing_options(CLI::App& command, Batch& batch, bool uses_device) {
   if (uses_device) add_placement_options(command, batch.placement);
   add_item_option(command, batch.item);
-  add_columns_option(command, batch.reading);
-  add_ascii_flag(command, batch.encoding);
+  add_reading_options(command, batch.reading);
+  add_writing_options(command, batch.writing);
   add_json_flag(command, batch.json);
+}
+
+void Summary::name_columns(const cloud::PointCloud& input, bool is_reference) {
+  if (source_columns_text(input).empty()) return;
+  json[is_reference ? "reference_columns" : "columns"] = json_of_source_columns(input);
+  lines.push_back({"x, y, z", source_columns_text(input) + (is_reference ? " of the reference" : "")});
 }
 
 void Summary::print(bool as_json) const {
@@ -110,6 +121,7 @@ void run_batch(const Batch& batch, const std::function<Summary(const Task&)>& ru
   } else if (batch.output.empty()) {
     throw CLI::RequiredError("--output or --out-dir");
   } else {
+    require_format_in_use(batch.output, batch.writing);
     run({batch.inputs, batch.output}).print(batch.json);
   }
 }

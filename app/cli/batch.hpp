@@ -18,11 +18,10 @@ struct Batch {
   std::vector<std::string> inputs;
   std::string output;
   std::string folder;
-  std::string format = "ply";
   std::string item;
   cloud::ReadOptions reading;
   Placement placement;
-  Encoding encoding = Encoding::binary;
+  cloud::WriteOptions writing;  ///< Its format is also that of the files in the folder.
   bool json = false;
 };
 
@@ -43,6 +42,8 @@ struct Summary {
   std::vector<project::Finding> lines;
   JobReport report;
 
+  /// Says which columns of a table were taken for x, y and z.
+  void name_columns(const cloud::PointCloud& input, bool is_reference = false);
   void print(bool as_json) const;
 };
 

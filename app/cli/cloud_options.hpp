@@ -11,8 +11,12 @@ namespace urchin::cli {
 
 [[nodiscard]] std::string input_help();
 CLI::Option* add_output_option(CLI::App& command, std::string& path);
-void add_columns_option(CLI::App& command, cloud::ReadOptions& options);
+/// Adds `--columns` and the other `cloud::read_options`.
+void add_reading_options(CLI::App& command, cloud::ReadOptions& options);
 void add_item_option(CLI::App& command, std::string& name);
-void add_ascii_flag(CLI::App& command, Encoding& encoding);
+/// Adds `--format`, for where the outputs' names do not say it.
+CLI::Option* add_format_option(CLI::App& command, std::string& format, const std::string& help);
+/// Adds `--ascii` and `--portable`.
+void add_writing_options(CLI::App& command, cloud::WriteOptions& options);
 
 }  // namespace urchin::cli

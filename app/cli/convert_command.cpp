@@ -18,7 +18,7 @@ struct Conversion {
   std::string output;
   std::string item;
   cloud::ReadOptions reading;
-  Encoding encoding = Encoding::binary;
+  cloud::WriteOptions writing;
   bool json = false;
 };
 
@@ -36,10 +36,11 @@ void convert(const Conversion& request) {
     if (!request.item.empty() && project::is_project_file(input) && same_file(input, request.output))
       throw FileError(request.output, "the output would replace the project, and lose its other clouds");
   }
+  require_format_in_use(request.output, request.writing);
   TerminalJob job;
   Progress& progress = job.progress();
   Notes notes;
-  Destination destination(request.output, request.encoding);
+  Destination destination(request.output, request.writing);
   project::SavedProject saved =
       progress.stage("read", [&] { return read_inputs(request.inputs, request.reading, progress, notes); });
   project::Project& project = saved.project;
@@ -54,15 +55,24 @@ void convert(const Conversion& request) {
   std::size_t points = 0;
   for (const auto& written : project.items)
     points += item == nullptr || item == written.get() ? written->kept_rows() : 0;
+  const cloud::PointCloud& first =
+      project.items.empty() ? cloud::PointCloud() : project.items.front()->header;
+  const bool is_table = !source_columns_text(first).empty();
   if (request.json) {
-    print_json({{"input", request.inputs.front()},
-                {"inputs", request.inputs},
-                {"output", request.output},
-                {"points", points},
-                {"notes", notes}});
+    project::Json json{{"input", request.inputs.front()},
+                       {"inputs", request.inputs},
+                       {"output", request.output},
+                       {"points", points}};
+    if (is_table) json["columns"] = json_of_source_columns(first);
+    json["notes"] = notes;
+    print_json(json);
     return;
   }
   print_line("wrote", request.output);
+  for (const auto& read : project.items) {
+    if (const std::string columns = source_columns_text(read->header); !columns.empty())
+      print_line("x, y, z", columns + (project.items.size() > 1 ? " of " + printable(read->name) : ""));
+  }
   if (item == nullptr) print_line("clouds", grouped(project.items.size()));
   print_line("points", grouped(points));
   print_notes(notes);
@@ -79,8 +89,9 @@ void add_convert_command(CLI::App& program) {
       ->type_name("");
   add_output_option(command, request->output)->required();
   add_item_option(command, request->item);
-  add_columns_option(command, request->reading);
-  add_ascii_flag(command, request->encoding);
+  add_reading_options(command, request->reading);
+  add_format_option(command, request->writing.format, "The format of standard output");
+  add_writing_options(command, request->writing);
   add_json_flag(command, request->json);
   command.callback([request] { convert(*request); });
 }

@@ -33,7 +33,8 @@ void validate_graphs(const OperationRequest& request, const project::Call& call)
 }
 
 GraphOutputs::GraphOutputs(const OperationRequest& request, project::Context& context) : context_(context) {
-  for (const auto& [graph, path] : request.graphs) writers_.try_emplace(graph, path, request.encoding);
+  for (const auto& [graph, path] : request.graphs)
+    writers_.try_emplace(graph, path, request.writing.encoding);
   if (!writers_.empty())
     context.keeps_job =
         writers_.contains(cloud::Graph::neighbours) ? cloud::Tables::keep : cloud::Tables::drop;

@@ -6,8 +6,10 @@
 
 #include "app/cli/cloud_options.hpp"
 #include "app/cli/options.hpp"
+#include "app/cli/project_io.hpp"
 #include "app/cli/summary.hpp"
 #include "app/cli/terminal_job.hpp"
+#include "core/cloud/guides.hpp"
 #include "core/cloud/subset.hpp"
 #include "core/project/contents.hpp"
 #include "core/project/project_file.hpp"
@@ -34,8 +36,20 @@ std::string place_text(const std::array<double, 3>& place) {
   return std::format("{:.12g} {:.12g} {:.12g}", place[0], place[1], place[2]);
 }
 
+/// Zeros that mark a gap are no position.
+cloud::FiniteBounds bounds_of(const cloud::PointCloud& points) {
+  return cloud::finite_bounds(points.zeros_are_gaps ? measurable(points, cloud::no_stretch) : points);
+}
+
+/// One that is zero or NaN counts as none.
+std::size_t rows_without_normals(const cloud::PointCloud& points) {
+  return points.has_normals()
+             ? static_cast<std::size_t>(std::ranges::count(unit_normals(points), Vec3{0, 0, 0}))
+             : points.size();
+}
+
 Json description_of(const cloud::PointCloud& points) {
-  const cloud::FiniteBounds bounds = cloud::finite_bounds(points);
+  const cloud::FiniteBounds bounds = bounds_of(points);
   Json info{{"points", points.size()},
             {"finite_points", bounds.count},
             {"min", bounds.count > 0 ? Json(bounds.low) : Json()},
@@ -43,6 +57,7 @@ Json description_of(const cloud::PointCloud& points) {
   for (const auto& field : points.points.fields) info["fields"].push_back(field->name);
   for (const auto& field : points.points.fields) info["types"][field->name] = type_text(*field);
   info["has_normals"] = points.has_normals();
+  info["points_without_normals"] = rows_without_normals(points);
   info["elements"] = Json::object();
   for (const Table& table : points.attachments) info["elements"][table.name] = table.rows;
   info["scans"] = Json::array();
@@ -53,19 +68,27 @@ Json description_of(const cloud::PointCloud& points) {
                              {"grid_width", scan.grid_width > 0 ? Json(scan.grid_width) : Json()}});
   }
   info["crs"] = points.crs.empty() ? Json() : Json(points.crs);
+  info["units"] = Json::array();
+  for (const cloud::Unit& unit : points.units)
+    info["units"].push_back(unit.is_known() ? Json(unit.name) : Json());
+  if (!source_columns_text(points).empty()) info["columns"] = json_of_source_columns(points);
   return info;
 }
 
 void print_description(const cloud::PointCloud& points) {
-  const cloud::FiniteBounds bounds = cloud::finite_bounds(points);
+  const cloud::FiniteBounds bounds = bounds_of(points);
   print_line("points", grouped(points.size()));
   print_line("finite points", grouped(bounds.count));
   if (bounds.count > 0) {
     print_line("min", place_text(bounds.low));
     print_line("max", place_text(bounds.high));
   }
-  print_line("normals", points.has_normals() ? "yes" : "no");
+  const std::size_t lacking = rows_without_normals(points);
+  const std::string exception = lacking == 0 ? "" : ", but for " + counted(lacking, "row");
+  print_line("normals", points.has_normals() ? "yes" + exception : "no");
   if (!points.crs.empty()) print_line("coordinates", excerpt(points.crs));
+  if (points.units[0].is_known()) print_line("units", text_of(points.units));
+  if (!source_columns_text(points).empty()) print_line("x, y, z", source_columns_text(points));
   for (const auto& field : points.points.fields)
     print_line(field == points.points.fields.front() ? "fields" : "",
                printable(field->name) + ": " + type_text(*field));
@@ -145,7 +168,7 @@ void add_info_command(CLI::App& program) {
       "info", "Describe a cloud: its size, bounds, fields and scans; list a project's clouds");
   command.add_option("FILE", request->input, input_help())->required()->type_name("");
   add_item_option(command, request->item);
-  add_columns_option(command, request->reading);
+  add_reading_options(command, request->reading);
   add_json_flag(command, request->json);
   command.callback([request] { describe(*request); });
 }

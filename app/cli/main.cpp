@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <exception>
 #include <iostream>
 
@@ -7,11 +8,22 @@
 #include "app/cli/summary.hpp"
 #include "app/cli/terminal_job.hpp"
 #include "core/error.hpp"
+#include "core/io/standard_stream.hpp"
 
 namespace {
 
 constexpr int exit_failure = 1;
 constexpr int exit_usage = 2;
+
+bool writes_to_standard_output(const CLI::App& command) {
+  const auto is_such = [](const CLI::Option* option) {
+    return option->check_name("--output") &&
+           std::ranges::count(option->results(), urchin::standard_stream) > 0;
+  };
+  return std::ranges::any_of(command.get_options(), is_such) ||
+         std::ranges::any_of(command.get_subcommands(),
+                             [](const CLI::App* inner) { return writes_to_standard_output(*inner); });
+}
 
 int run(int argc, char** argv) {
   CLI::App program(
@@ -28,6 +40,9 @@ int run(int argc, char** argv) {
   urchin::cli::add_convert_command(program);
   urchin::cli::add_info_command(program);
   urchin::cli::add_devices_command(program);
+  program.parse_complete_callback([&program] {
+    if (writes_to_standard_output(program)) std::cout.rdbuf(std::cerr.rdbuf());  // for the summary
+  });
   try {
     program.parse(argc, argv);
   } catch (const CLI::RuntimeError& verdict) {

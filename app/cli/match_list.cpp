@@ -3,6 +3,7 @@
 #include "app/cli/crewed_job.hpp"
 #include "app/cli/summary.hpp"
 #include "core/io/extension.hpp"
+#include "core/io/standard_stream.hpp"
 #include "core/project/distances.hpp"
 #include "core/project/export.hpp"
 #include "core/project/project_file.hpp"
@@ -34,7 +35,10 @@ nearest::Options nearest_options_of(const project::Call& call) {
 
 }  // namespace
 
-bool lists_matches(const OperationRequest& request) { return extension_of(request.output) == ".csv"; }
+bool lists_matches(const OperationRequest& request) {
+  return is_standard_stream(request.output) ? request.writing.format == "csv"
+                                            : extension_of(request.output) == ".csv";
+}
 
 Summary list_matches(const OperationRequest& request, const project::Call& call) {
   CrewedJob job(request.placement);
@@ -53,6 +57,12 @@ Summary list_matches(const OperationRequest& request, const project::Call& call)
     reference = read_set(request.reference, request.reference_item, "--reference-item",
                          request.reading_of_reference(), progress, notes);
     query = read_set(input, request.item, "--item", request.reading, progress, notes);
+    if (!reference.cloud || !query.cloud) return;
+    if (std::string note = project::note_on_coordinate_systems(*reference.cloud, *query.cloud); !note.empty())
+      notes.push_back(std::move(note));
+    bring_to_common_units(*reference.cloud, *query.cloud, notes);
+    reference = nearest::set_of(*reference.cloud);
+    query = nearest::set_of(*query.cloud);
   });
   const nearest::Matches matches =
       find_nearest(job.crew(), reference, query, nearest_options_of(call), progress, notes);
@@ -68,6 +78,8 @@ Summary list_matches(const OperationRequest& request, const project::Call& call)
   Summary summary{{{"reference", request.reference}, {"query", input}, {"output", request.output}},
                   found.findings(),
                   job.finish(std::move(notes))};
+  if (reference.cloud) summary.name_columns(*reference.cloud, true);
+  if (query.cloud) summary.name_columns(*query.cloud);
   summary.json.update(found.summary());
   summary.lines.insert(summary.lines.begin(), {"wrote", request.output});
   return summary;

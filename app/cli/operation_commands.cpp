@@ -64,7 +64,7 @@ Summary take_step(const OperationRequest& request, const project::Call& call, co
   CrewedJob job(request.placement, declaration.uses_device);
   Progress& progress = job.progress();
   require_spare_outputs(request, call, task);
-  Destination destination(task.output, request.encoding);
+  Destination destination(task.output, request.writing);
   project::Context context{progress, [&job]() -> const gpu::Crew& { return job.crew(); },
                            destination.is_project()};
   GraphOutputs graphs(request, context);
@@ -75,6 +75,7 @@ Summary take_step(const OperationRequest& request, const project::Call& call, co
   const auto perform = [&] { return project::perform(inputs.saved.project, call, inputs.operands, context); };
   const project::Outcome outcome = declaration.takes_reference ? perform() : about_file(input, perform);
   const project::Step& step = outcome.step();
+  const cloud::PointCloud input_header = inputs.saved.project.find(inputs.operands.item)->header;
   std::ranges::copy(step.notes, std::back_inserter(notes));
 
   inputs.saved.project = outcome.project;
@@ -94,6 +95,8 @@ Summary take_step(const OperationRequest& request, const project::Call& call, co
                   {{"wrote", task.output}},
                   job.finish(std::move(notes))};
   summary.json["output"] = task.output;
+  if (inputs.operands.reference) summary.name_columns(inputs.operands.reference->header, true);
+  summary.name_columns(input_header);
   summary.json.update(outcome.summary);
   for (const auto& [graph, path] : request.graphs) summary.lines.push_back({"wrote", path});
   std::ranges::copy(step.findings, std::back_inserter(summary.lines));
@@ -156,8 +159,13 @@ void add_operation_command(CLI::App& program, const project::Declaration& declar
   if (declaration.takes_reference) {
     command.add_option("--reference-item", request->reference_item, "As --item, for the reference")
         ->type_name("NAME");
-    add_parsed_option(command, "--reference-columns", "LIST", "As --columns, for the reference alone",
-                      [request](std::string_view list) { request->reference_reading.set_columns(list); });
+    for (const cloud::ReadOption& option : cloud::read_options()) {
+      const std::string name(option.name);
+      add_parsed_option(
+          command, "--reference-" + name, std::string(option.form),
+          "As --" + name + ", for the reference alone",
+          [request, &option](std::string_view text) { option.take(request->reference_reading, text); });
+    }
   }
   if (declaration.name == "nearest") {
     command.footer(

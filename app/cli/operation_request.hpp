@@ -14,11 +14,16 @@ struct OperationRequest : Batch {
   project::RowSet rows;
   std::string reference;
   std::string reference_item;
-  cloud::ReadOptions reference_reading;        ///< In place of `reading`, if it names columns.
+  cloud::ReadOptions reference_reading;        ///< What it gives takes the place of `reading`'s.
   std::map<cloud::Graph, std::string> graphs;  ///< For `normals`: the files to write them to.
 
-  [[nodiscard]] const cloud::ReadOptions& reading_of_reference() const {
-    return reference_reading.columns.empty() ? reading : reference_reading;
+  [[nodiscard]] cloud::ReadOptions reading_of_reference() const {
+    cloud::ReadOptions both = reading;
+    both.format.clear();  // which is for a query that has no extension
+    for (const cloud::ReadOption& option : cloud::read_options()) {
+      if (const std::string own = option.text(reference_reading); !own.empty()) option.take(both, own);
+    }
+    return both;
   }
 };
 

@@ -1,6 +1,9 @@
 #include "app/cli/project_io.hpp"
 
+#include <CLI/CLI.hpp>
+
 #include "app/cli/summary.hpp"
+#include "core/io/standard_stream.hpp"
 #include "core/project/export.hpp"
 
 namespace urchin::cli {
@@ -19,11 +22,22 @@ project::SavedProject read_inputs(std::span<const std::string> paths, const clou
   return all;
 }
 
-Destination::Destination(const std::string& path, Encoding encoding) : path_(path) {
-  if (project::is_project_file(path)) {
+project::Json json_of_source_columns(const cloud::PointCloud& input) {
+  const auto [x, y, z] = input.source_columns;
+  return {{"x", x}, {"y", y}, {"z", z}};
+}
+
+void require_format_in_use(const std::string& output, const cloud::WriteOptions& writing) {
+  if (!writing.format.empty() && !is_standard_stream(output))
+    throw CLI::ValidationError("--format",
+                               "requires --out-dir, or - as the output; a file's extension is its format");
+}
+
+Destination::Destination(const std::string& path, const cloud::WriteOptions& writing) : path_(path) {
+  if (project::is_project_file(is_standard_stream(path) ? "out." + writing.format : path)) {
     project_file_.emplace(path);
   } else {
-    cloud_writer_ = std::make_unique<cloud::CloudWriter>(path, encoding);
+    cloud_writer_ = std::make_unique<cloud::CloudWriter>(path, writing);
   }
 }
 

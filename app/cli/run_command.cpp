@@ -61,7 +61,7 @@ Summary follow_recipe(const RecipeRequest& request, const project::Recipe& recip
   Progress& progress = job.progress();
   require_apart(task.output, request.recipe);
   for (const std::filesystem::path& file : recipe.files()) require_apart(task.output, file);
-  Destination destination(task.output, request.encoding);
+  Destination destination(task.output, request.writing);
   if (!destination.is_project() && task.inputs.size() > 1) {
     for (const std::string& input : task.inputs) require_apart(task.output, input);
   }
@@ -70,6 +70,8 @@ Summary follow_recipe(const RecipeRequest& request, const project::Recipe& recip
   project::SavedProject saved =
       progress.stage("read", [&] { return read_inputs(task.inputs, request.reading, progress, notes); });
   const project::ItemId subject = subject_of(request, recipe, saved.project, destination.is_project());
+  const cloud::PointCloud first_header =
+      saved.project.items.empty() ? cloud::PointCloud() : saved.project.items.front()->header;
   const std::size_t earlier_steps = saved.project.steps.size();
   const bool has_several = saved.project.items.size() > 1;
   project::Context context{progress, [&job]() -> const gpu::Crew& { return job.crew(); },
@@ -83,6 +85,7 @@ Summary follow_recipe(const RecipeRequest& request, const project::Recipe& recip
   Summary summary{{{"recipe", request.recipe}, {"inputs", task.inputs}, {"output", task.output}},
                   {{"wrote", task.output}},
                   {}};
+  summary.name_columns(first_header);
   describe_steps(steps, followed.summaries, has_several, summary, notes);
   const project::Item* const item =
       destination.is_project() ? nullptr : &result_of(saved.project, subject, steps);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/cloud/formats/codecs.hpp"
+#include "core/cloud/measuring.hpp"
 #include "core/error.hpp"
 #include "core/io/extension.hpp"
 #include "core/text.hpp"
@@ -21,6 +22,7 @@ bool names_csv(const std::filesystem::path& path) {
 
 PointCloud with_links(PointCloud cloud, std::span<const RowLink> links, const Progress& progress) {
   const auto coordinates = cloud.coordinates();
+  const Stretch stretch = stretch_of(cloud);
   std::vector<const Field*> normals;
   for (const std::string_view name : normal_names) {
     if (const Field* const field = cloud.points.find(name)) normals.push_back(field);
@@ -33,7 +35,7 @@ PointCloud with_links(PointCloud cloud, std::span<const RowLink> links, const Pr
     if (index % 65536 == 0) progress.advance(index, links.size());
     const auto [from, to] = links[index];
     const auto step = [&](std::size_t axis) {
-      return coordinates[axis]->at(to) - coordinates[axis]->at(from);
+      return (coordinates[axis]->at(to) - coordinates[axis]->at(from)) * stretch[axis];
     };
     double cosine = 0;
     for (const Field* const part : normals) cosine += part->at(from) * part->at(to);

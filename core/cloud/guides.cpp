@@ -16,8 +16,7 @@ constexpr double farthest_sensor = 0x1p40;
 
 SensorPosition sensor_at(const std::array<double, 3>& world, const LocalFrame& frame, std::size_t first,
                          std::size_t rows) {
-  std::array<double, 3> offset{};
-  for (std::size_t axis = 0; axis < 3; ++axis) offset[axis] = world[axis] - frame.origin[axis];
+  const std::array<double, 3> offset = frame.offset_of(world);
   const double distance = std::min(std::hypot(offset[0], offset[1], offset[2]) / frame.unit, farthest_sensor);
   const Vec3 position =
       distance < farthest_sensor
@@ -34,15 +33,16 @@ constexpr double farthest_viewpoint = 1e3;
 constexpr double farthest_on_trajectory = 1e6;
 
 double units_away(const std::array<double, 3>& world, const LocalFrame& frame) {
-  return std::hypot(world[0] - frame.origin[0], world[1] - frame.origin[1], world[2] - frame.origin[2]) /
-         frame.unit;
+  const auto [x, y, z] = frame.offset_of(world);
+  return std::hypot(x, y, z) / frame.unit;
 }
 
 std::string too_far(const std::array<double, 3>& world, const LocalFrame& frame) {
+  const auto [x, y, z] = frame.to_world({0, 0, 0});
   return std::format(
       "{:.10g}, {:.10g}, {:.10g} is too far from the cloud, which lies near {:.10g}, {:.10g}, {:.10g}; "
       "give it in the cloud's own coordinates",
-      world[0], world[1], world[2], frame.origin[0], frame.origin[1], frame.origin[2]);
+      world[0], world[1], world[2], x, y, z);
 }
 
 std::vector<Vec3> local_stations(const Viewpoints& viewpoints, const LocalFrame& frame) {

@@ -8,6 +8,8 @@
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_reduce.h>
 
+#include "core/cloud/measuring.hpp"
+
 namespace urchin::cloud {
 namespace {
 
@@ -66,15 +68,8 @@ Tally operator+(const Tally& a, const Tally& b) {
   return {a.unusable + b.unusable, a.rounding + b.rounding, a.bulk | b.bulk};
 }
 
-}  // namespace
-
-LocalPositions localise(const PointCloud& cloud, const Progress& progress) {
-  LocalFrame frame;
-  choose_frame(cloud.coordinates(), cloud.size(), frame);
-  return localise(cloud, frame, progress);
-}
-
-LocalPositions localise(const PointCloud& cloud, const LocalFrame& frame, const Progress& progress) {
+/// `cloud` is measurable, and stretched as `frame` says.
+LocalPositions positions_in(const PointCloud& cloud, const LocalFrame& frame, const Progress& progress) {
   constexpr double usable_units = 0x1p56;
   constexpr double bulk_units = 16;
   constexpr float nan = std::numeric_limits<float>::quiet_NaN();
@@ -110,6 +105,19 @@ LocalPositions localise(const PointCloud& cloud, const LocalFrame& frame, const 
       tally.rounding / static_cast<double>(std::max<std::size_t>(cloud.size() - tally.unusable, 1));
   local.bulk = tally.bulk;
   return local;
+}
+
+}  // namespace
+
+LocalPositions localise(const PointCloud& cloud, const Progress& progress) {
+  LocalFrame frame{.stretch = stretch_of(cloud)};
+  const PointCloud stretched = measurable(cloud, frame.stretch);
+  choose_frame(stretched.coordinates(), cloud.size(), frame);
+  return positions_in(stretched, frame, progress);
+}
+
+LocalPositions localise(const PointCloud& cloud, const LocalFrame& frame, const Progress& progress) {
+  return positions_in(measurable(cloud, frame.stretch), frame, progress);
 }
 
 }  // namespace urchin::cloud

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <utility>
 
 #include <tbb/blocked_range.h>
@@ -71,15 +72,24 @@ std::string spelling_of(std::string_view name) {
   return spelling;
 }
 
+const Field* field_spelt(const Table& points, std::string_view spelling) {
+  const auto match = std::ranges::find_if(points.fields, [spelling](const auto& field) {
+    return !field->list && spelling_of(field->name) == spelling;
+  });
+  return match == points.fields.end() ? nullptr : match->get();
+}
+
+std::string source_columns_text(const PointCloud& cloud) {
+  const auto [x, y, z] = cloud.source_columns;
+  return x == 0 ? "" : std::format("columns {}, {} and {}", x, y, z);
+}
+
 void recognise_normals(Table& points) {
-  for (const std::string prefix : {"n", "normal", "normals", "norm"}) {
+  for (const std::string prefix : {"n", "normal", "normals", "norm", "scalarn", "scalarnormal"}) {
     std::vector<const Field*> found;
-    for (const std::string_view axis : position_names) {
-      const auto match = std::ranges::find(points.fields, prefix + std::string(axis),
-                                           [](const auto& field) { return spelling_of(field->name); });
-      if (match != points.fields.end() && !(*match)->list) found.push_back(match->get());
-    }
-    if (found.size() < 3) continue;
+    for (const std::string_view axis : position_names)
+      found.push_back(field_spelt(points, prefix + std::string(axis)));
+    if (std::ranges::count(found, nullptr) > 0) continue;
     for (std::size_t axis = 0; axis < 3; ++axis) {
       if (points.find(normal_names[axis]) == nullptr || points.find(normal_names[axis]) == found[axis])
         points.rename(found[axis], std::string(normal_names[axis]));
@@ -101,12 +111,14 @@ PointCloud cloud_from_positions(std::span<const Vec3> positions) {
 }
 
 PointCloud with_normals(PointCloud cloud, std::array<Field, 3> normals, Notes& notes) {
-  const auto is_normal = [](const auto& field) {
-    return std::ranges::find(normal_names, lower_case(field->name)) != normal_names.end();
-  };
   if (cloud.has_normals()) notes.emplace_back("The computed normals replace the input's own.");
-  std::erase_if(cloud.points.fields, is_normal);
-  for (Field& field : normals) cloud.points.add(std::move(field));
+  for (Field& field : normals) {
+    if (const Field* const own = cloud.points.find(field.name)) {
+      cloud.points.replace(own, std::move(field));
+    } else {
+      cloud.points.add(std::move(field));
+    }
+  }
   return cloud;
 }
 

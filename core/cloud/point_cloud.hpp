@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/cloud/units.hpp"
 #include "core/geometry.hpp"
 #include "core/notes.hpp"
 #include "core/table.hpp"
@@ -50,6 +51,10 @@ struct PointCloud {
   std::vector<Scan> scans{};               ///< In row order; empty when the file knows of none.
   std::string crs{};                       ///< The coordinate system: its WKT, where the file has that.
   std::shared_ptr<const LasHeader> las{};  ///< For a cloud from a LAS file, what writing one again needs.
+  Units units{};                           ///< As far as the file or the user says.
+  bool zeros_are_gaps = false;             ///< Whether a row at 0 0 0 stands for no point.
+  /// For a table that was just read, the columns of x, y and z, counted from 1; else zeros.
+  std::array<std::size_t, 3> source_columns{};
 
   [[nodiscard]] std::size_t size() const { return points.rows; }
 
@@ -73,12 +78,18 @@ struct FiniteBounds {
 /// A name without what differs between programs: "Normal X", "normal_x" and "NormalX [m]" give "normalx".
 [[nodiscard]] std::string spelling_of(std::string_view name);
 
+/// The column of numbers whose name has that spelling; null when there is none.
+[[nodiscard]] const Field* field_spelt(const Table& points, std::string_view spelling);
+
+/// "columns 2, 3 and 4"; empty unless it has `source_columns`.
+[[nodiscard]] std::string source_columns_text(const PointCloud& cloud);
+
 /// Renames the normals to nx, ny and nz, whatever their file calls them.
 void recognise_normals(Table& points);
 
 [[nodiscard]] PointCloud cloud_from_positions(std::span<const Vec3> positions);
 
-/// `cloud` with `normals` as its last three fields, in place of any that it had.
+/// `cloud` with `normals` in the places of any that it had, or else as its last three fields.
 [[nodiscard]] PointCloud with_normals(PointCloud cloud, std::array<Field, 3> normals, Notes& notes);
 
 /// `cloud` with `extras` after its own fields. One whose name is taken gets underscores added.

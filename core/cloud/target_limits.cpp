@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/cloud/faces.hpp"
 #include "core/cloud/formats/las_header.hpp"
 #include "core/text.hpp"
 
@@ -84,14 +85,15 @@ std::string description_of(const std::vector<Scan>& scans) {
 PointCloud within_limits(PointCloud cloud, const TargetLimits& limits, Notes& notes) {
   Fitter fitter(limits, notes);
   fitter.fit_fields(cloud.points);
+  const bool keeps_faces = limits.faces && corners_of(cloud) != nullptr;
+  const auto is_left_out = [&](const Table& table) {
+    return !limits.attachments && !(keeps_faces && table.name == face_element);
+  };
   for (Table& table : cloud.attachments) {
-    if (limits.attachments) {
-      fitter.fit_fields(table);
-    } else if (table.rows > 0) {
-      fitter.drop("the element " + excerpt(table.name));
-    }
+    if (limits.attachments) fitter.fit_fields(table);
+    if (is_left_out(table) && table.rows > 0) fitter.drop("the element " + excerpt(table.name));
   }
-  if (!limits.attachments) cloud.attachments.clear();
+  std::erase_if(cloud.attachments, is_left_out);
 
   if (limits.scans != ScanSupport::any && cloud.scans.size() > (limits.scans == ScanSupport::one ? 1U : 0U)) {
     fitter.drop(description_of(cloud.scans));
@@ -99,6 +101,10 @@ PointCloud within_limits(PointCloud cloud, const TargetLimits& limits, Notes& no
   }
   if (!limits.comments && !cloud.comments.empty())
     fitter.drop("the header's " + counted(cloud.comments.size(), "comment"));
+  if (!are_uniform(cloud.units) && (!limits.las_header || cloud.crs.empty())) {
+    notes.push_back("The output does not say that it has " + text_of(cloud.units) +
+                    "; pass --units when it is read again.");
+  }
   if (!limits.las_header) {
     if (!cloud.crs.empty()) fitter.drop("the coordinate system");
     const auto others = cloud.las ? std::ranges::count_if(cloud.las->records, &LasRecord::is_users_own) : 0;

@@ -20,6 +20,7 @@ struct TargetLimits {
   bool text = false;
   bool wide_integers = false;
   bool las_header = false;  ///< The coordinate system, and LAS's own records.
+  bool faces = false;       ///< Of all attachments, those alone.
 };
 
 inline constexpr TargetLimits ply_limits{.name = "PLY",

@@ -12,4 +12,9 @@ namespace urchin {
   return lower_case(path.extension().string());
 }
 
+/// The path that a compressed file would have once it is unpacked.
+[[nodiscard]] inline std::filesystem::path without_gz(std::filesystem::path path) {
+  return extension_of(path) == ".gz" ? path.replace_extension() : path;
+}
+
 }  // namespace urchin

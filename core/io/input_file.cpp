@@ -3,12 +3,38 @@
 #include <algorithm>
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 
 #include "core/error.hpp"
+#include "core/io/standard_stream.hpp"
 #include "core/memory.hpp"
 
 namespace urchin {
+namespace {
+
+RawVector<char> read_standard_input(const Progress& progress) {
+  constexpr std::size_t piece = std::size_t{1} << 20U;
+  constexpr int patience_ms = 100;
+  RawVector<char> contents;
+  for (pollfd input{.fd = STDIN_FILENO, .events = POLLIN, .revents = 0};;) {
+    progress.throw_if_cancelled();
+    if (::poll(&input, 1, patience_ms) <= 0) continue;
+    const std::size_t done = contents.size();
+    if (done + piece > contents.capacity())
+      require_host_memory(2 * done + piece, 1, "reading standard input");
+    contents.resize(done + piece);
+    const ssize_t count = ::read(STDIN_FILENO, &contents[done], piece);
+    if (count < 0 && errno != EINTR && errno != EAGAIN)
+      throw FileError(standard_stream, "cannot be read: " + system_cause());
+    contents.resize(done + static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
+    if (contents.empty() && count == 0)
+      throw FileError(standard_stream, "standard input is empty, or has been read already");
+    if (count == 0) return contents;
+  }
+}
+
+}  // namespace
 
 // Without O_NONBLOCK, opening a pipe would wait for a writer before it could be refused.
 InputFile::InputFile(std::filesystem::path path)
@@ -34,6 +60,7 @@ void InputFile::read(std::size_t offset, std::span<char> target) const {
 }
 
 RawVector<char> read_file(const std::filesystem::path& path, const Progress& progress) {
+  if (is_standard_stream(path)) return read_standard_input(progress);
   const InputFile file(path);
   require_host_memory(file.size(), 1, "reading the file");
 

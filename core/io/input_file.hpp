@@ -23,8 +23,8 @@ class InputFile {
   std::size_t size_ = 0;
 };
 
-/// A regular file's contents. They are read, not mapped: a mapped file that shrinks or goes
-/// offline would kill the program.
+/// A regular file's contents, or for `-` those of standard input. They are read, not mapped: a mapped file
+/// that shrinks or goes offline would kill the program.
 [[nodiscard]] RawVector<char> read_file(const std::filesystem::path& path, const Progress& progress);
 
 }  // namespace urchin

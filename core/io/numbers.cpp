@@ -3,9 +3,12 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include <fast_float/fast_float.h>
+
+#include "core/text.hpp"
 
 namespace urchin {
 namespace {
@@ -25,11 +28,26 @@ template <class Real>
   return static_cast<std::size_t>(result.ptr - begin);
 }
 
+/// Microsoft's C library prints 1.#INF, 1.#IND, 1.#QNAN and 1.#SNAN, and pads, cuts or rounds them to the
+/// digits that were asked for, as in 1.#IND00, 1.#QO and 1.#J. .NET prints the sign of infinity.
+std::optional<double> windows_non_finite(std::string_view text) {
+  const double sign = text.starts_with('-') ? -1 : 1;
+  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
+  if (text == "∞") return sign * std::numeric_limits<double>::infinity();
+  if (!text.starts_with("1.#") && !text.starts_with("1,#")) return std::nullopt;
+  std::string word = lower_case(text.substr(3));
+  word.resize(std::min({word.find('0'), word.find("e+"), word.size()}));
+  if (word == "inf") return sign * std::numeric_limits<double>::infinity();
+  const bool is_known = std::ranges::count(words("ind qnan snan qnb snb qo so io j r t"), word) > 0;
+  return is_known ? std::optional(std::numeric_limits<double>::quiet_NaN()) : std::nullopt;
+}
+
 template <class Real>
 std::optional<Real> parse_real(std::string_view text, char decimal_mark) {
   Real value = 0;
-  return !text.empty() && leading_real<Real>(text, &value, decimal_mark) == text.size() ? std::optional(value)
-                                                                                        : std::nullopt;
+  if (!text.empty() && leading_real<Real>(text, &value, decimal_mark) == text.size()) return value;
+  const std::optional<double> special = windows_non_finite(text);
+  return special ? std::optional(static_cast<Real>(*special)) : std::nullopt;
 }
 
 template <class Integer>

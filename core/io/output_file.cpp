@@ -3,13 +3,20 @@
 #include <random>
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include "core/error.hpp"
+#include "core/io/standard_stream.hpp"
 
 namespace urchin {
 
 OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)), target_(path_) {
+  if (is_standard_stream(path_)) {
+    file_ = Descriptor(::memfd_create("urchin", MFD_CLOEXEC));
+    if (!file_.is_open()) fail();
+    return;
+  }
   struct stat existing{};
   replaces_ = ::stat(path_.c_str(), &existing) == 0;
   if (replaces_) {
@@ -50,7 +57,7 @@ void OutputFile::write_at(std::size_t offset, std::string_view bytes) {
 }
 
 void OutputFile::finish() {
-  if (!file_.is_open()) return;
+  if (!file_.is_open() || is_standard_stream(path_)) return;
   // An old file gives way only to data that would survive a power cut. A new one need not wait.
   if (replaces_ && ::fdatasync(file_.get()) != 0) fail();
   if (temporary_.empty()) {
@@ -62,7 +69,22 @@ void OutputFile::finish() {
   if (!file_.close()) fail();
 }
 
+void OutputFile::copy_to_standard_output() const {
+  const Descriptor output(::dup(STDOUT_FILENO));
+  std::string piece(std::size_t{1} << 20U, '\0');
+  for (off_t done = 0;;) {
+    const ssize_t count = ::pread(file_.get(), piece.data(), piece.size(), done);
+    if (count == 0) return;
+    if (count < 0 || !output.write({piece.data(), static_cast<std::size_t>(count)})) fail();
+    done += count;
+  }
+}
+
 void OutputFile::commit() {
+  if (is_standard_stream(path_)) {
+    copy_to_standard_output();
+    return;
+  }
   finish();
   if (::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
   temporary_.clear();
@@ -89,7 +111,8 @@ void commit_together(const std::vector<OutputFile*>& files, const Progress& prog
 
 bool same_file(const std::filesystem::path& first, const std::filesystem::path& second) {
   namespace fs = std::filesystem;
-  if (first.empty() || second.empty()) return false;
+  if (first.empty() || second.empty() || is_standard_stream(first) || is_standard_stream(second))
+    return false;
   std::error_code unreachable;  // whoever opens it will say why
   if (fs::equivalent(first, second, unreachable)) return true;
   const auto place_of = [&](const fs::path& path) {

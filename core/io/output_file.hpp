@@ -12,7 +12,8 @@ namespace urchin {
 
 /// Writes to a nameless file in the target's folder, which takes the target's place in `commit`. Until then
 /// the target is untouched, and neither destruction nor a kill leaves anything behind. Where the file system
-/// has no nameless files, a hidden one serves, which a kill does leave.
+/// has no nameless files, a hidden one serves, which a kill does leave. The target `-` is standard output,
+/// which gets the whole file from memory in `commit`.
 class OutputFile {
  public:
   /// Throws at once if the target cannot be written, so open it before long work.
@@ -30,9 +31,12 @@ class OutputFile {
   void finish();
   void commit();
 
+  /// A path to what has been written so far.
+  [[nodiscard]] std::string name_of_descriptor() const;
+
  private:
   [[nodiscard]] std::filesystem::path hidden_name() const;
-  [[nodiscard]] std::string name_of_descriptor() const;
+  void copy_to_standard_output() const;
   [[noreturn]] void fail() const;
 
   std::filesystem::path path_;

@@ -9,9 +9,6 @@ namespace urchin {
 
 inline constexpr std::size_t longest_line = std::size_t{1} << 20U;
 
-/// The UTF-8 of `bytes` if they are UTF-16, with a byte-order mark or without; else nothing.
-[[nodiscard]] std::optional<std::string> decode_utf16(std::string_view bytes);
-
 /// Walks through text whose lines end in LF, CRLF or CR. A UTF-8 byte-order mark is skipped.
 class TextLines {
  public:

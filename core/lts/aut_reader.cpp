@@ -11,6 +11,7 @@
 #include "core/error.hpp"
 #include "core/io/input_file.hpp"
 #include "core/io/numbers.hpp"
+#include "core/io/text_encoding.hpp"
 #include "core/io/text_rows.hpp"
 #include "core/text.hpp"
 

@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/io/input_file.hpp"
+#include "core/io/text_encoding.hpp"
 #include "core/io/text_lines.hpp"
 #include "core/text.hpp"
 

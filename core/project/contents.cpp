@@ -5,6 +5,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include "core/cloud/measuring.hpp"
 #include "core/cloud/subset.hpp"
 #include "core/error.hpp"
 
@@ -41,7 +42,7 @@ cloud::PointCloud fields_named(const Item& item, std::span<const std::string_vie
 }
 
 cloud::PointCloud placed_points(const Item& item) {
-  cloud::PointCloud cloud = fields_named(item, cloud::position_names);
+  cloud::PointCloud cloud = fields_named(item, placing_names);
   move_points(cloud, item.transform);
   return cloud;
 }

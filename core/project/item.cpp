@@ -6,13 +6,14 @@
 
 #include <xxhash.h>
 
+#include "core/cloud/coordinate_system.hpp"
 #include "core/project/contents.hpp"
 #include "core/text.hpp"
 
 namespace urchin::project {
 namespace {
 
-bool share_columns(const Item& a, const Item& b, const std::array<std::string_view, 3>& names) {
+bool share_columns(const Item& a, const Item& b, std::span<const std::string_view> names) {
   return std::ranges::all_of(names, [&](std::string_view name) {
     const Column* const first = a.find(name);
     const Column* const second = b.find(name);
@@ -98,17 +99,22 @@ std::filesystem::path suggested_path(const Item& item) {
   return item.source.path.parent_path() / name;
 }
 
-std::string crs_name(const Item& item) {
-  std::string_view name = item.header.crs;
-  if (const std::size_t quote = name.find('"'); quote != std::string_view::npos)
-    name.remove_prefix(quote + 1);
-  return printable(name.substr(0, std::min<std::size_t>(name.find('"'), 80)));
+std::string note_on_coordinate_systems(const cloud::PointCloud& a, const cloud::PointCloud& b) {
+  if (cloud::may_share_system(a, b)) return {};
+  return "The clouds name different coordinate systems, " + cloud::crs_name(a) + " and " +
+         cloud::crs_name(b) +
+         ". Urchin does not project one into the other, so distances between them may mean nothing.";
 }
 
 std::string note_on_coordinate_systems(const Item& a, const Item& b) {
-  if (a.header.crs.empty() || b.header.crs.empty() || a.header.crs == b.header.crs) return {};
-  return printable(a.name) + " and " + printable(b.name) +
-         " describe their coordinate systems differently, and Urchin takes the numbers of both as they are.";
+  const cloud::Unit& first = a.header.units[0];
+  const cloud::Unit& second = b.header.units[0];
+  std::string note = note_on_coordinate_systems(a.header, b.header);
+  if (note.empty() && first.is_known() && second.is_known() && !same_unit(first, second)) {
+    note = "The clouds have different units, " + printable(first.name) + " and " + printable(second.name) +
+           ", and are shown by their numbers as they are.";
+  }
+  return note.empty() ? note : printable(a.name) + " and " + printable(b.name) + ": " + note;
 }
 
 std::shared_ptr<const Item> outside_project(Item item, const std::filesystem::path& path) {
@@ -118,7 +124,8 @@ std::shared_ptr<const Item> outside_project(Item item, const std::filesystem::pa
 }
 
 bool same_positions(const Item& a, const Item& b) {
-  return a.transform == b.transform && share_columns(a, b, cloud::position_names);
+  return a.transform == b.transform && a.header.units == b.header.units &&
+         a.header.zeros_are_gaps == b.header.zeros_are_gaps && share_columns(a, b, placing_names);
 }
 
 bool same_normals(const Item& a, const Item& b) {

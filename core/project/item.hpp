@@ -10,6 +10,7 @@
 
 #include "core/cloud/formats.hpp"
 #include "core/cloud/graph_settings.hpp"
+#include "core/cloud/measuring.hpp"
 #include "core/cloud/normals_options.hpp"
 #include "core/cloud/point_cloud.hpp"
 #include "core/cloud/samples.hpp"
@@ -22,6 +23,9 @@ namespace urchin::project {
 /// Names an item within its project, whatever it is called. They count from 1, and none is used twice.
 using ItemId = std::uint32_t;
 inline constexpr ItemId no_item = 0;
+
+/// The columns that say where a cloud's points are, and which rows are points.
+inline constexpr std::array<std::string_view, 4> placing_names{"x", "y", "z", cloud::withheld_name};
 
 /// Where a cloud came from. The project holds all of it, so the file need not exist any more.
 struct Source {
@@ -107,10 +111,9 @@ struct Item {
 /// Beside its source and named after it, without an extension.
 [[nodiscard]] std::filesystem::path suggested_path(const Item& item);
 
-/// The name within the WKT of its coordinate system, fit to print.
-[[nodiscard]] std::string crs_name(const Item& item);
-
 /// A warning if both name a coordinate system, and not the same; else empty.
+[[nodiscard]] std::string note_on_coordinate_systems(const cloud::PointCloud& a, const cloud::PointCloud& b);
+/// The same with their names, and also if their x are in different units.
 [[nodiscard]] std::string note_on_coordinate_systems(const Item& a, const Item& b);
 
 /// An item from the file at `path`, with no id, to serve as a reference in another project.

@@ -42,6 +42,18 @@ std::vector<Pair> pairs_at(const Json& object, const char* key) {
   return pairs;
 }
 
+cloud::ReadOptions reading_of(const Json& source) {
+  cloud::ReadOptions reading;
+  for (const auto& [name, text] :
+       source.contains("reading") ? pairs_at<Argument>(source, "reading") : Arguments()) {
+    for (const cloud::ReadOption& option : cloud::read_options()) {
+      if (option.name == name) option.take(reading, text);
+    }
+  }
+  reading.columns = texts_at(source, "columns");
+  return reading;
+}
+
 Transform transform_at(const Json& object, const char* key) {
   const Transform transform{object.at(key).get<decltype(Transform::matrix)>()};
   require(transform.is_invertible(), "a transform cannot be undone");
@@ -230,6 +242,12 @@ class ManifestReader {
                              .scans = scans_of(json, rows),
                              .crs = bytes_of_json(json.at("crs")),
                              .las = json.at("las").is_null() ? nullptr : las_of(json["las"], rows)};
+    for (std::size_t axis = 0; json.contains("units") && axis < header.units.size(); ++axis) {
+      const Json& unit = json["units"].at(axis);
+      header.units.at(axis) = {bytes_of_json(unit.at("name")), unit.at("metres"), unit.at("radians")};
+    }
+    require(are_possible(header.units), "a cloud has impossible units");
+    header.zeros_are_gaps = json.value("zeros_are_gaps", false);
     for (const Json& table : list_at(json, "elements")) header.attachments.push_back(read_table(table));
     return header;
   }
@@ -237,14 +255,13 @@ class ManifestReader {
   Item read_item(const Json& json) {
     require(json.at("kind") == "cloud", "an item is not a cloud");
     const Json& source = json.at("source");
-    Item item{
-        .id = id_at(json, "id"),
-        .name = bytes_of_json(json.at("name")),
-        .source = {bytes_of_json(source.at("path")), source.at("sample"), {texts_at(source, "columns")}},
-        .header = read_header(json),
-        .transform = transform_at(json, "transform"),
-        .normals_transform = transform_at(json, "normals_transform"),
-        .revision = count_at(json, "revision", step_count_)};
+    Item item{.id = id_at(json, "id"),
+              .name = bytes_of_json(json.at("name")),
+              .source = {bytes_of_json(source.at("path")), source.at("sample"), reading_of(source)},
+              .header = read_header(json),
+              .transform = transform_at(json, "transform"),
+              .normals_transform = transform_at(json, "normals_transform"),
+              .revision = count_at(json, "revision", step_count_)};
     const std::size_t rows = item.rows();
     for (const Json& field : list_at(json, "fields")) item.columns.push_back(read_column(field, rows));
     static_cast<void>(fields_named(item, cloud::position_names).coordinates());

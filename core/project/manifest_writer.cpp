@@ -5,6 +5,7 @@
 #include "core/cloud/formats/las_header.hpp"
 #include "core/project/json_text.hpp"
 #include "core/project/manifest.hpp"
+#include "core/project/project_file.hpp"
 
 namespace urchin::project {
 namespace {
@@ -147,6 +148,10 @@ class ManifestWriter {
     for (const Table& table : header.attachments) elements.push_back(json_of(table));
     Json earlier = Json::array();
     for (const DistancesRecord& record : item.earlier_distances) earlier.push_back(json_of(record));
+    Json units = Json::array();
+    for (const cloud::Unit& unit : header.units)
+      units.push_back(
+          {{"name", json_of_bytes(unit.name)}, {"metres", unit.metres}, {"radians", unit.radians}});
     cloud::SeenFrom seen_from = item.seen_from;
     return {{"id", item.id},
             {"kind", "cloud"},
@@ -154,7 +159,9 @@ class ManifestWriter {
             {"source",
              {{"path", json_of_bytes(item.source.path.string())},
               {"sample", item.source.is_sample},
-              {"columns", json_of_texts(item.source.reading.columns)}}},
+              {"columns", json_of_texts(item.source.reading.columns)},
+              {"reading",
+               json_of_pairs(is_project_file(item.source.path) ? Arguments() : file_options_of(item))}}},
             {"element", json_of_bytes(header.points.name)},
             {"rows", item.rows()},
             {"fields", json_of(item.columns)},
@@ -162,6 +169,8 @@ class ManifestWriter {
             {"comments", json_of_texts(header.comments)},
             {"scans", scans},
             {"crs", json_of_bytes(header.crs)},
+            {"units", units},
+            {"zeros_are_gaps", header.zeros_are_gaps},
             {"las", header.las ? json_of_las(*header.las) : Json()},
             {"transform", item.transform.matrix},
             {"normals_transform", item.normals_transform.matrix},

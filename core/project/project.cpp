@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "core/io/cells.hpp"
 #include "core/project/project_file.hpp"
 #include "core/text.hpp"
 
@@ -134,11 +133,12 @@ Notes notes_on_stale_distances(const Project& project, const Item& item) {
 
 Arguments file_options_of(const Item& item) {
   if (is_project_file(item.source.path)) return {{"item", item.name}};
-  std::string columns;
-  for (const std::string& column : item.source.reading.columns)
-    columns += (columns.empty() ? "" : ",") +
-               (column.find_first_of(",\"") == std::string::npos ? column : quoted_cell(column));
-  return columns.empty() ? Arguments() : Arguments{{"columns", columns}};
+  Arguments arguments;
+  for (const cloud::ReadOption& option : cloud::read_options()) {
+    if (std::string text = option.text(item.source.reading); !text.empty())
+      arguments.push_back({std::string(option.name), std::move(text)});
+  }
+  return arguments;
 }
 
 }  // namespace urchin::project

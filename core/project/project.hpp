@@ -43,7 +43,7 @@ struct Step {
   ItemId added = no_item;  ///< The item that it made, if any.
   /// For `opening`, what was opened; else the reference, if that was a file outside the project.
   std::filesystem::path file{};
-  Arguments file_options{};  ///< How that was read: its `columns`, or which `item` of a project.
+  Arguments file_options{};  ///< How that was read: `cloud::read_options`, or which `item` of a project.
   Arguments arguments{};
   RowSet rows{};
   std::string fingerprint{};  ///< Of the item, if the step names rows.

@@ -118,6 +118,8 @@ SavedProject read_as_project(const std::filesystem::path& path, const cloud::Rea
   if (is_project_file(path)) {
     if (!reading.columns.empty())
       notes.emplace_back("A project names its own fields, so the given columns were not used.");
+    if (!reading.units.empty())
+      notes.emplace_back("A project keeps its own units, so the given ones were not used.");
     return read_project(path, progress);
   }
   Notes own;

@@ -160,8 +160,9 @@ void move_sensors(std::vector<cloud::Scan>& scans, const Transform& transform) {
 
 void move_points(cloud::PointCloud& cloud, const Transform& transform) {
   if (transform.is_identity()) return;
-  map_rows(cloud.points, cloud.coordinates(), ScalarType::float64,
-           [&](const Position& position) { return transform.of(position); });
+  map_rows(cloud.points, cloud.coordinates(), ScalarType::float64, [&](const Position& position) {
+    return cloud.zeros_are_gaps && position == Position{} ? position : transform.of(position);
+  });
   move_sensors(cloud.scans, transform);
   if (determinant_of(transform) < 0) std::ranges::for_each(cloud.attachments, reverse_corners);
 }

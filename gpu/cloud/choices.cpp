@@ -12,7 +12,8 @@ namespace {
 
 /// Down to a thousandth of the cloud's size, however far it lies from the origin.
 std::string place_text(Vec3 local, const LocalFrame& frame) {
-  const int decimals = std::clamp(3 - static_cast<int>(std::round(std::log10(frame.unit))), 0, 17);
+  const int decimals = std::clamp(
+      3 - static_cast<int>(std::round(std::log10(frame.unit / std::ranges::max(frame.stretch)))), 0, 17);
   std::array<double, 3> place = frame.to_world(local);
   for (double& value : place)
     value = std::abs(value) < 0.5 * std::pow(10.0, -decimals) ? 0 : value;  // no -0.00

@@ -45,13 +45,13 @@ class Nearest : public Operation {
     const Item& reference = *work.reference;
     Progress& progress = work.context.progress;
     if (reference.kept_rows() == 0) throw Error("every point of the reference has been deleted");
-    if (const std::string note = note_on_coordinate_systems(item, reference); !note.empty())
+    if (const std::string note = note_on_coordinate_systems(reference.header, item.header); !note.empty())
       work.notes.push_back(note);
 
     Notes on_faces;  // which are of no use here
-    const cloud::PointCloud surface =
-        without_deleted(placed_surface(reference, progress), reference, on_faces);
-    const cloud::PointCloud query = placed_points(item);
+    cloud::PointCloud surface = without_deleted(placed_surface(reference, progress), reference, on_faces);
+    cloud::PointCloud query = placed_points(item);
+    bring_to_common_units(surface, query, work.notes);
     const nearest::Matches matches =
         nearest::find_nearest(work.context.crew(), nearest::set_of(surface), nearest::set_of(query), options_,
                               progress, work.notes);

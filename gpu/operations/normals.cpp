@@ -128,11 +128,14 @@ class Normals : public Operation {
 
     std::shared_ptr<const cloud::LocalPositions> local;
     cloud::Guides guides;
+    std::size_t left_out = 0;
     progress.stage("prepare", [&] {
       local = local_positions_of(before, context.geometry, before.deleted, progress);
       cloud::PointCloud known = options.orientation == cloud::Orientation::existing
                                     ? placed_normals(before, Flips::apply, progress)
                                     : before.header;
+      const cloud::VoidRows void_rows = count_void_rows(fields_named(before, placing_names, progress));
+      left_out = before.deleted.count() + void_rows.zeros + void_rows.withheld;
       move_sensors(known.scans, before.transform);
       guides = cloud::guides_for(known, *local, options);
     });
@@ -142,8 +145,7 @@ class Normals : public Operation {
         cloud::compute_normals(context.crew(), local->points, options, tables, progress, guides);
 
     work.notes = notes_;
-    std::ranges::move(cloud::notes_on(result, local->rounding, before.deleted.count()),
-                      std::back_inserter(work.notes));
+    std::ranges::move(cloud::notes_on(result, local->rounding, left_out), std::back_inserter(work.notes));
     progress.stage("download", [&] {
       store_normals(result, extras_, work);
       if (sides_ == HandSides::keep) keep_chosen_sides(before, options.pins, work.item, progress);

@@ -46,6 +46,22 @@ Transform parse_matrix(std::string_view text) {
   return transform;
 }
 
+/// False if it changes a length, or mixes axes that are in different units.
+bool keeps_units(const Transform& transform, const cloud::Units& units) {
+  constexpr double rounding = 1e-4;  // of a matrix that was printed with few digits
+  for (std::size_t from = 0; from < units.size(); ++from) {
+    Position axis{};
+    axis.at(from) = 1;
+    const Position image = transform.of_direction(axis);
+    if (std::abs(std::hypot(image[0], image[1], image[2]) - 1) > rounding) return false;
+    for (std::size_t to = 0; to < units.size() && !are_uniform(units); ++to) {
+      const bool are_alike = to == from || (same_unit(units[from], units[to]) && !units[to].is_angle());
+      if (!are_alike && std::abs(image.at(to)) > rounding) return false;
+    }
+  }
+  return true;
+}
+
 class Move : public Operation {
   std::vector<Option> options() override {
     return {{.name = "scale",
@@ -84,6 +100,13 @@ class Move : public Operation {
       throw Error("with the cloud's earlier transform, that would flatten it or overflow");
     if (!item.header.crs.empty() && !whole().is_identity())
       work.notes.emplace_back("The cloud has moved, and still names the coordinate system that it had.");
+    if (!keeps_units(whole(), item.header.units)) {
+      if (!are_uniform(item.header.units)) {
+        work.notes.push_back("The cloud had " + text_of(item.header.units) +
+                             "; now its three axes are taken to be in one unit.");
+      }
+      item.header.units = {};
+    }
     work.summary["transform"] = item.transform.matrix;
   }
 

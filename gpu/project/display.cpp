@@ -125,8 +125,11 @@ std::shared_ptr<const Geometry> Displayer::geometry_of(const Item& item, Progres
   }
   return progress.stage("prepare", [&] {
     auto geometry = std::make_unique<Geometry>();
-    for (const std::string_view axis : cloud::position_names)
-      geometry->item.columns.push_back(*item.find(axis));
+    for (const std::string_view name : placing_names) {
+      if (const Column* const column = item.find(name)) geometry->item.columns.push_back(*column);
+    }
+    geometry->item.header.units = item.header.units;
+    geometry->item.header.zeros_are_gaps = item.header.zeros_are_gaps;
     geometry->item.transform = item.transform;
     geometry->local = cloud::localise(placed_points(item), progress);
     geometry->outline = outline_of(geometry->local.points);

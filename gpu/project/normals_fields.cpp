@@ -48,15 +48,24 @@ void record_extras(const cloud::NormalsResult& result, const std::function<bool(
   }
 }
 
-/// The normals, and the extra fields that an earlier step made with them.
-void drop_earlier_normals(Item& item) {
+/// The extra fields that an earlier step made with its normals.
+void drop_earlier_extras(Item& item) {
   std::erase_if(item.columns, [&record = item.normals](const Column& column) {
     const auto is = [&](const std::optional<Column>& extra) {
       return extra && extra->serial() == column.serial();
     };
-    return std::ranges::count(cloud::normal_names, lower_case(column.name())) > 0 ||
-           (record && (is(record->component) || is(record->confidence) || is(record->curvature)));
+    return record && (is(record->component) || is(record->confidence) || is(record->curvature));
   });
+}
+
+/// In the place of the column of that name, since some programs go by the order of fields; else at the end.
+void put_column(Column column, Item& item) {
+  const auto is_namesake = [&column](const Column& other) {
+    return lower_case(other.name()) == column.name();
+  };
+  const auto place = std::ranges::find_if(item.columns, is_namesake) - item.columns.begin();
+  std::erase_if(item.columns, is_namesake);
+  item.columns.insert(item.columns.begin() + place, std::move(column));
 }
 
 Json json_of_sampling(const cloud::Sampling& sampling, const cloud::LocalFrame& frame) {
@@ -81,14 +90,13 @@ void store_normals(const cloud::NormalsResult& result, const std::vector<Extra>&
   Item& item = work.item;
   if (!item.normals && item.has_normals())
     work.notes.emplace_back("The computed normals replace the input's own.");
-  drop_earlier_normals(item);
+  drop_earlier_extras(item);
 
   gpu::Device& device = *result.device;
   auto axes = URCHIN_DISPATCH(device, cloud::normals_by_row, device,
                               {&result.points, &result.twins, result.rows}, result.planes);
   for (std::size_t axis = 0; axis < axes.size(); ++axis)
-    item.columns.push_back(
-        device_column(cloud::normal_names.at(axis), ScalarType::float32, std::move(axes[axis])));
+    put_column(device_column(cloud::normal_names.at(axis), ScalarType::float32, std::move(axes[axis])), item);
 
   NormalsRecord record{.step = work.step(),
                        .graph = graph_settings_of(result),

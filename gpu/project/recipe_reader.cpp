@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/io/input_file.hpp"
+#include "core/io/text_encoding.hpp"
 #include "core/io/text_lines.hpp"
 #include "core/text.hpp"
 #include "gpu/project/recipe.hpp"
@@ -42,12 +43,15 @@ std::string flag_of(std::string key) {
 /// Says whether the key is one that steps have besides their operations' options.
 bool take_operand(const std::string& key, const Json& value, const Declaration& declaration,
                   RecipeStep& step) {
+  for (const cloud::ReadOption& option : cloud::read_options()) {
+    if (!declaration.takes_reference || key != "reference-" + std::string(option.name)) continue;
+    option.take(step.reference_reading, text_of_value(value));
+    return true;
+  }
   if (key == "item") {
     step.item = cloud_name_of(value);
   } else if (key == "reference" && declaration.takes_reference) {
     step.reference = cloud_name_of(value);
-  } else if (key == "reference-columns" && declaration.takes_reference) {
-    step.reference_reading.set_columns(text_of_value(value));
   } else if (key == "reference-item" && declaration.takes_reference) {
     step.reference_item = text_of_value(value);
   } else if (key == "rows" && declaration.takes_rows) {

@@ -46,6 +46,9 @@ requirements:
     - xxhash
     - libzip
     - libdeflate
+    - zlib
+    - proj
+    - icu
     - leptonica
     - libtiff
     - freetype

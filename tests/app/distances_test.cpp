@@ -32,6 +32,19 @@ class DistancesTest : public BackendSuite {
     }
   }
 
+  void unlike_units_are_converted_and_rows_that_are_no_points_match_nothing() {
+    Scratch scratch;
+    scratch.write("feet.csv", "x (ft),y (ft),z (ft)\n0,0,0\n0,0,0\n0,0,0\n0,0,10\n");
+    scratch.write("metres.xyz", "0 0 0.048\n");
+    for (const QString output : {"out.csv", "out.ply"}) {
+      const QJsonObject summary =
+          run_nearest(scratch, "feet.csv metres.xyz --units m --reference-units ft --json -o " + output)
+              .json();
+      QCOMPARE_LT(std::abs(summary["mean"].toDouble() - 3), 1e-6);
+      VERIFY_CONTAINS(QJsonDocument(summary).toJson(), "different units");
+    }
+  }
+
   void a_cloud_gains_a_distance_that_is_signed_by_the_references_normals() {
     Scratch scratch;
     scratch.write("bare.xyz", "0 0 0\n10 0 0\n20 0 0\n");

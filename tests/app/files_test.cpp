@@ -1,5 +1,6 @@
 #include <QJsonArray>
 #include <cmath>
+#include <format>
 
 #include "tests/app/programs.hpp"
 #include "tests/support/clouds.hpp"
@@ -33,6 +34,53 @@ class FilesTest : public QObject {
     QCOMPARE(told.status, 0);
     VERIFY_CONTAINS(told.err, R"(text field "kind")");
     QCOMPARE(values_of(load(scratch.path("b.pcd")).points, "x"), std::vector{2.0});
+  }
+
+  void a_dash_is_standard_input_or_output_and_the_summary_steps_aside() {
+    Scratch scratch;
+    QProcess process;
+    start_in(scratch, process, program_path("urchin-cli"), {"convert", "-", "-o", "-", "--format", "csv"});
+    process.write("v 1 2 3\nv 4 5 6\nv 7 8 10\nf 1 2 3\n");
+    process.closeWriteChannel();
+    const Finished piped = wait_for(process);
+    QCOMPARE(piped.out, "x,y,z\n1,2,3\n4,5,6\n7,8,10\n");
+    VERIFY_CONTAINS(piped.err, "points           3");
+    QCOMPARE(scratch.names(), QStringList());
+    scratch.write("a.xyz", "1 2 3\n");
+    QCOMPARE(run_in(scratch, "urchin-cli convert a.xyz -o b.ply --format csv").status, 2);
+  }
+
+  void every_summary_names_the_columns_of_x_y_and_z() {
+    Scratch scratch;
+    scratch.write("a.csv", "id,north,east,z\n1,2,3,4\n");
+    for (const QString command :
+         {"info a.csv", "convert a.csv -o b.ply", "normals a.csv -o b.ply", "nearest a.csv a.csv -o b.csv"}) {
+      VERIFY_CONTAINS(run_in(scratch, "urchin-cli " + command).out, "columns 3, 2 and 4");
+      QCOMPARE(run_in(scratch, "urchin-cli " + command + " --json").json()["columns"].toObject()["x"], 3);
+    }
+  }
+
+  void normals_are_true_in_degrees_keep_their_place_and_pass_through_a_project() {
+    // At 60 degrees north, a slope that rises as far as it goes east.
+    std::string text = "lon,lat,height,nx,ny,nz,last,withheld\n";
+    for (int cell = 0; cell < 400; ++cell) {
+      const int east = cell % 20;
+      const int north = cell / 20;
+      text += std::format("{},{},{},0,0,0,1,0\n", 10 + east / 55'800.0, 60 + north / 111'412.0, east);
+    }
+    Scratch scratch;
+    scratch.write("a.csv", text + "10.0001,60.0001,6,0,0,0,1,1\n");
+    run_in(scratch, "urchin-cli convert a.csv -o a.urchin");
+    QCOMPARE(
+        run_in(scratch, "urchin-cli normals a.urchin -o b.ply --orient up --json").json()["finite_points"],
+        400);
+    const cloud::PointCloud result = load(scratch.path("b.ply"));
+    QCOMPARE(names_of(result.points), "x y z nx ny nz last withheld");
+    QCOMPARE(values_of(result.points, "x").back(), 10.0001);
+    const std::vector<Vec3> normals = normals_of(result);
+    QCOMPARE(normals.back(), (Vec3{0, 0, 0}));
+    for (std::size_t row = 0; row < 400; ++row)
+      QCOMPARE_GT(dot(normals[row], unit_vector({-1, 0, 1})), 0.99999F);
   }
 
   void a_batch_carries_on_past_bad_files_and_overwrites_no_input() {

@@ -11,7 +11,8 @@ namespace {
 
 using E57Columns = std::map<std::string, Values>;
 
-void add_e57_scan(const e57::ImageFile& file, E57Columns columns, const std::optional<cloud::Pose>& pose) {
+e57::StructureNode add_e57_scan(const e57::ImageFile& file, E57Columns columns,
+                                const std::optional<cloud::Pose>& pose) {
   e57::StructureNode scan(file);
   e57::VectorNode(file.root().get("data3D")).append(scan);
   if (pose) {
@@ -36,6 +37,17 @@ void add_e57_scan(const e57::ImageFile& file, E57Columns columns, const std::opt
   e57::CompressedVectorWriter writer = points.writer(buffers);
   writer.write(columns.begin()->second.size());
   writer.close();
+  return scan;
+}
+
+template <class AddScans>
+cloud::PointCloud e57_of(const AddScans& add_scans) {
+  const Scratch scratch;
+  e57::ImageFile file(scratch.path("a.e57").string(), "w");
+  file.root().set("data3D", e57::VectorNode(file, true));
+  add_scans(file);
+  file.close();
+  return load(scratch.path("a.e57"));
 }
 
 /// A scan turned a quarter about z and moved, with normals; then a spherical one with no pose.
@@ -69,6 +81,40 @@ class E57Test : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
+  void a_pose_that_only_shifts_the_coordinates_is_no_sensor() {
+    const auto has_sensor = [](std::array<double, 3> shift, double x) {
+      return !e57_of([&](const e57::ImageFile& file) {
+                add_e57_scan(file,
+                             {{"cartesianX", {x, x + 20}}, {"cartesianY", {-5, 5}}, {"cartesianZ", {-1, 3}}},
+                             cloud::Pose{shift});
+              }).scans.empty();
+    };
+    QVERIFY(!has_sensor({600'000, 4'100'000, 0}, -10));
+    QVERIFY(!has_sensor({600'000.25, 4'100'000.5, 0}, 700));
+    QVERIFY(has_sensor({600'000.25, 4'100'000.5, 31.5}, -10));
+    QVERIFY(has_sensor({0, 0, 22}, 8));
+  }
+
+  void scans_with_different_limits_come_to_one_scale() {
+    const auto points = e57_of([](const e57::ImageFile& file) {
+      for (const double most : {255.0, 4095.0}) {
+        e57::StructureNode scan = add_e57_scan(file,
+                                               {{"cartesianX", {1}},
+                                                {"cartesianY", {2}},
+                                                {"cartesianZ", {3}},
+                                                {"colorRed", {most}},
+                                                {"intensity", {most / 5}}},
+                                               std::nullopt);
+        scan.set("colorLimits", e57::StructureNode(file));
+        scan.set("colorLimits/colorRedMaximum", e57::FloatNode(file, most));
+        scan.set("intensityLimits", e57::StructureNode(file));
+        scan.set("intensityLimits/intensityMaximum", e57::FloatNode(file, most));
+      }
+    });
+    QCOMPARE(values_of(points.points, "red"), (Values{65535, 65535}));
+    QCOMPARE(values_of(points.points, "intensity"), (Values{819, 819}));
+  }
+
   void a_pose_turns_points_and_normals_and_is_kept_as_the_sensor() {
     const auto points = parse("a.e57", two_scans());
     const auto value = [&points](const char* field, std::size_t row) {

@@ -89,6 +89,7 @@ class RoundTripTest : public QObject {
       const auto copy = through("a.pcd", original, notes, encoding_for(seed));
       QVERIFY(same_fields(copy.points, original.points));
       QVERIFY(copy.scans == original.scans);
+      std::erase_if(notes, [](const std::string& note) { return note.starts_with("PCL reads only floats"); });
       QCOMPARE(joined_notes(notes), "");
     }
   }
@@ -127,7 +128,8 @@ class RoundTripTest : public QObject {
     QTest::newRow("ply") << "a.ply"
                          << QStringList{R"(text field "label")", "coordinate system",
                                         R"("stamp" is written as float64, which rounds)"};
-    QTest::newRow("pcd") << "a.pcd" << common + QStringList{R"(text field "label")", "coordinate system"};
+    QTest::newRow("pcd") << "a.pcd"
+                         << common + QStringList{R"(text field "label")", "coordinate system", "--portable"};
     QTest::newRow("las") << "a.las"
                          << common + QStringList{R"(text field "label")", "1 row without a finite position"};
     QTest::newRow("csv") << "a.csv" << common + QStringList{"coordinate system"};

@@ -147,6 +147,7 @@ void CloudWorkspace::connect_document() {
 QStringList CloudWorkspace::extensions() const {
   QStringList all{to_qt(project::project_extension)};
   for (const std::string_view extension : cloud::readable_extensions()) all << to_qt(extension);
+  all << ".gz";
   return all;
 }
 

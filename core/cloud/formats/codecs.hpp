@@ -2,6 +2,7 @@
 
 #include "core/cloud/formats.hpp"
 #include "core/error.hpp"
+#include "core/io/text_lines.hpp"
 #include "core/text.hpp"
 
 // The readers and writers behind formats.hpp. Their errors do not name the file; their caller does.
@@ -20,8 +21,11 @@ using Read = PointCloud (*)(const Input&);
 /// Gets a cloud that is already within its format's TargetLimits.
 using Write = void (*)(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
 
+PointCloud read_bin(const Input& input);
 PointCloud read_e57(const Input& input);
+PointCloud read_esri_grid(const Input& input);
 PointCloud read_las(const Input& input);
+PointCloud read_npy(const Input& input);
 PointCloud read_obj(const Input& input);
 PointCloud read_off(const Input& input);
 PointCloud read_pcd(const Input& input);
@@ -32,14 +36,36 @@ PointCloud read_stl(const Input& input);
 PointCloud read_text(const Input& input);
 
 [[nodiscard]] bool is_binary_stl(std::string_view contents);
+[[nodiscard]] bool is_esri_grid(std::string_view contents);
+[[nodiscard]] TextPreview preview_bin(std::string_view contents);
+[[nodiscard]] TextPreview preview_npy(std::string_view contents, const Progress& progress);
 [[nodiscard]] TextPreview preview_table(std::string_view contents, bool is_pts);
 
+void write_copc(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
 void write_csv(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
 void write_las(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
 void write_laz(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
+void write_obj(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
+void write_off(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
 void write_pcd(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
 void write_ply(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
+void write_stl(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
+void write_tsv(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
 void write_xyz(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
+
+/// `verb` is "read" or "write".
+[[nodiscard]] inline std::string unknown_extension(const std::filesystem::path& path, const std::string& verb,
+                                                   const std::vector<std::string_view>& extensions) {
+  std::string known;
+  for (const std::string_view extension : extensions) known.append(" ").append(extension);
+  const std::string what =
+      path.has_extension() ? excerpt(path.extension().string()) + " files" : "a file with no extension";
+  return "Urchin cannot " + verb + " " + what + " as a point cloud; it " + verb + "s" + known;
+}
+
+inline void report_lines(const TextLines& lines, const Progress& progress) {
+  if (lines.number() % 16384 == 0) progress.advance(lines.position(), lines.size());
+}
 
 inline void require_point_count(std::size_t count) {
   if (count > most_points)

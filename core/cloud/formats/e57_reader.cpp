@@ -10,6 +10,7 @@
 #include <Eigen/Geometry>
 
 #include "core/cloud/formats/codecs.hpp"
+#include "core/cloud/formats/e57_ranges.hpp"
 #include "core/cloud/formats/scan_joiner.hpp"
 #include "core/io/binary_rows.hpp"
 
@@ -145,12 +146,51 @@ void transform_fields(std::vector<Field>& fields, std::span<const std::string_vi
   }
 }
 
+std::optional<double> e57_number(const e57::StructureNode& scan, const std::string& path) {
+  if (!scan.isDefined(path)) return std::nullopt;
+  const e57::Node node = scan.get(path);
+  if (node.type() == e57::TypeScaledInteger) return e57::ScaledIntegerNode(node).scaledValue();
+  return node.type() == e57::TypeInteger ? static_cast<double>(e57::IntegerNode(node).value())
+                                         : e57::FloatNode(node).value();
+}
+
+/// What the scan's `limits` say of a field, or else the bounds of the integers that it is stored in.
+std::optional<ValueRange> e57_range(const e57::StructureNode& scan, const std::string& limits,
+                                    const std::string& field) {
+  const e57::StructureNode prototype(e57::CompressedVectorNode(scan.get("points")).prototype());
+  if (!prototype.isDefined(field)) return std::nullopt;
+  ValueRange range{e57_number(scan, limits + '/' + field + "Minimum").value_or(0),
+                   e57_number(scan, limits + '/' + field + "Maximum").value_or(0)};
+  if (range == ValueRange() && prototype.get(field).type() == e57::TypeInteger) {
+    const e57::IntegerNode integer(prototype.get(field));
+    range = {static_cast<double>(integer.minimum()), static_cast<double>(integer.maximum())};
+  }
+  // Bounds of 32 bits and more are a type's, and say nothing of the scanner.
+  return range.high > range.low && range.high - range.low < 0x1p30 ? std::optional(range) : std::nullopt;
+}
+
+/// Programs keep a shift of the coordinates in the pose. It has no turn, and is either a round number of
+/// large coordinates, or lies much further from the points than they are wide.
+bool is_only_a_shift(const Pose& pose, const std::vector<Field>& fields) {
+  if (pose.rotation != Pose().rotation) return false;
+  const auto [x, y, z] = pose.position;
+  if (std::max(std::abs(x), std::abs(y)) >= 1000 && x == std::round(x) && y == std::round(y)) return true;
+  Eigen::AlignedBox3d box;
+  std::array<const Field*, 3> axes{};
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    axes.at(axis) = &*std::ranges::find(fields, position_names.at(axis), &Field::name);
+  for (std::size_t row = 0; row < axes[0]->value_count(); ++row) {
+    if (is_finite_row(axes, row))
+      box.extend(Eigen::Vector3d(axes[0]->at(row), axes[1]->at(row), axes[2]->at(row)));
+  }
+  constexpr double least_metres = 100;  // a small thing may well be scanned from across a room
+  return !box.isEmpty() &&
+         box.exteriorDistance(Eigen::Vector3d(x, y, z)) > std::max(least_metres, 2 * box.diagonal().norm());
+}
+
 Pose e57_pose(const e57::StructureNode& scan) {
   const auto number = [&scan](const std::string& path, double fallback) {
-    if (!scan.isDefined(path)) return fallback;
-    const e57::Node node = scan.get(path);
-    return node.type() == e57::TypeInteger ? static_cast<double>(e57::IntegerNode(node).value())
-                                           : e57::FloatNode(node).value();
+    return e57_number(scan, path).value_or(fallback);
   };
   return {{number("pose/translation/x", 0), number("pose/translation/y", 0), number("pose/translation/z", 0)},
           {number("pose/rotation/w", 1), number("pose/rotation/x", 0), number("pose/rotation/y", 0),
@@ -158,7 +198,7 @@ Pose e57_pose(const e57::StructureNode& scan) {
 }
 
 void read_e57_scan(const e57::ImageFile& file, const e57::StructureNode& scan, const Input& input,
-                   ScanJoiner& scans) {
+                   std::vector<E57Scan>& scans) {
   const e57::CompressedVectorNode points(scan.get("points"));
   const auto rows = static_cast<std::size_t>(points.childCount());
   if (rows == 0) return;
@@ -179,18 +219,29 @@ void read_e57_scan(const e57::ImageFile& file, const e57::StructureNode& scan, c
                    e57_field(fields, spherical ? "sphericalInvalidState" : "cartesianInvalidState"));
 
   // Merged clouds are often written with an identity pose, which then says nothing of a sensor.
-  const bool has_sensor = pose != Pose() || spherical || e57_field(fields, "rowIndex") != nullptr;
-  scans.add(std::move(fields), {.rows = rows, .sensor = has_sensor ? std::optional(pose) : std::nullopt});
+  const bool is_raw = spherical || e57_field(fields, "rowIndex") != nullptr;
+  const bool is_shift = !is_raw && pose != Pose() && is_only_a_shift(pose, fields);
+  const std::string note =
+      "A scan's pose is taken for a shift of its coordinates, and not for where its sensor stood.";
+  if (is_shift && std::ranges::count(input.notes, note) == 0) input.notes.push_back(note);
+  const bool has_sensor = is_raw || (pose != Pose() && !is_shift);
+  scans.push_back({std::move(fields),
+                   {.rows = rows, .sensor = has_sensor ? std::optional(pose) : std::nullopt},
+                   e57_range(scan, "colorLimits", "colorRed"),
+                   e57_range(scan, "intensityLimits", "intensity")});
 }
 
 PointCloud read_e57_file(const Input& input) {
   const e57::ImageFile file(input.contents.data(), input.contents.size());
   const e57::StructureNode root = file.root();
   const e57::VectorNode data(root.get("data3D"));
-  ScanJoiner scans;
+  std::vector<E57Scan> scans;
   for (std::int64_t index = 0; index < data.childCount(); ++index)
     read_e57_scan(file, e57::StructureNode(data.get(index)), input, scans);
-  PointCloud cloud = scans.finish(input.notes);
+  bring_to_one_range(scans, input.notes);
+  ScanJoiner joiner;
+  for (E57Scan& scan : scans) joiner.add(std::move(scan.fields), scan.scan);
+  PointCloud cloud = joiner.finish(input.notes);
   if (root.isDefined("coordinateMetadata"))
     cloud.crs = e57::StringNode(root.get("coordinateMetadata")).value();
   const auto images = static_cast<std::size_t>(

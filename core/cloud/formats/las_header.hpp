@@ -34,6 +34,8 @@ struct LasRecord {
   [[nodiscard]] bool is_users_own() const { return !is_coordinate_system() && !is_storage(); }
 };
 
+/// The id of the record that holds a coordinate system as WKT.
+inline constexpr std::uint16_t las_wkt_record = 2112;
 inline constexpr std::size_t las_identity_bytes = 94;
 
 struct LasHeader {

@@ -6,6 +6,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include "core/cloud/colours.hpp"
+#include "core/cloud/coordinate_system.hpp"
 #include "core/io/numbers.hpp"
 #include "core/io/table_writer.hpp"
 #include "core/text.hpp"
@@ -70,11 +72,34 @@ void choose_grid(const PointCloud& cloud, const FiniteBounds& bounds, LasHeader&
                     number_text(rounding) + ".");
 }
 
+/// What CloudCompare, PDAL, laspy and lidR call the standard values, where that is more than a spelling.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 11> other_names{{
+    {"classification", "class rawclassification"},
+    {"return_number", "returnnum"},
+    {"number_of_returns", "numreturns"},
+    {"scan_direction_flag", "scandirection"},
+    {"edge_of_flight_line", "flightlineedge edgeflightline"},
+    {"synthetic", "syntheticflag"},
+    {"key_point", "keypointflag"},
+    {"withheld", "withheldflag"},
+    {"overlap", "overlapflag"},
+    {"scan_angle", "scananglerank"},
+    {"nir", "infrared nearinfrared"},
+}};
+
+/// CloudCompare puts `scalar_` before a field's name.
 const Field* field_for(const Table& points, std::string_view name) {
   if (const Field* const field = points.find(name)) return field;
-  const auto match = std::ranges::find(points.fields, spelling_of(name),
-                                       [](const auto& field) { return spelling_of(field->name); });
-  return match == points.fields.end() ? nullptr : match->get();
+  std::vector spellings{spelling_of(name)};
+  for (const auto& [own, others] : other_names) {
+    for (const std::string_view other : words(own == name ? others : "")) spellings.emplace_back(other);
+  }
+  for (const std::string prefix : {"", "scalar"}) {
+    for (const std::string& spelling : spellings) {
+      if (const Field* const field = field_spelt(points, prefix + spelling)) return field;
+    }
+  }
+  return nullptr;
 }
 
 /// Whether the format's own place for a value holds all of `field` exactly; or with `fits_any_angle`, to
@@ -93,27 +118,24 @@ bool has_room(const LasDimension& dimension, const Field& field, int format, boo
   });
 }
 
-/// What takes the three channels, all alike, to LAS's 16 bits; nothing if they are not colours that it can
-/// hold.
-std::optional<double> colour_factor(const Table& points) {
-  std::vector<const Field*> channels;
-  for (const std::string_view name : colour_names) {
-    const Field* const channel = field_for(points, name);
-    if (channel == nullptr) return std::nullopt;
-    channels.push_back(channel);
-  }
-  const auto all = [&channels](const auto& test) { return std::ranges::all_of(channels, test); };
-  const auto is_share = [](const Field* channel) {
-    return holds_for_all(*channel, [](double value) { return value >= 0 && value <= 1; });
+/// What takes the three channels, all alike, to LAS's 16 bits. Those that have 16 bits stay, however dark.
+double colour_factor(const Colours& colours) {
+  const auto is_wide = [](const Field* channel) { return channel->type == ScalarType::uint16; };
+  return std::ranges::all_of(colours.channels, is_wide) ? 1 : 65535 / colours.white;
+}
+
+/// Nothing unless LAS can hold them.
+std::optional<Colours> las_colours_of(const Table& points) {
+  const std::optional<Colours> colours = colours_of(points);
+  const auto is_complete = [](const Field* channel) {
+    return !is_real(channel->type) ||
+           holds_for_all(*channel, [](double value) { return !std::isnan(value); });
   };
-  if (std::ranges::any_of(channels, is_real, &Field::type) && all(is_share)) return 65535;
-  if (all([](const Field* channel) { return channel->type == ScalarType::uint8; })) return 257;
-  return all([](const Field* channel) { return channel->fits(ScalarType::uint16); }) ? std::optional(1.0)
-                                                                                     : std::nullopt;
+  return colours && std::ranges::all_of(colours->channels, is_complete) ? colours : std::nullopt;
 }
 
 int format_for(const Table& points) {
-  if (!colour_factor(points)) return 6;
+  if (!las_colours_of(points)) return 6;
   const Field* const infrared = field_for(points, "nir");
   return infrared != nullptr && infrared->fits(ScalarType::uint16) ? 8 : 7;
 }
@@ -149,20 +171,23 @@ std::string extra_name(const Field& field, const LasPlan& plan) {
 
 void place_fields(const PointCloud& cloud, LasPlan& plan, Notes& notes) {
   const int format = plan.header.format;
-  const std::optional<double> colours = colour_factor(cloud.points);
+  const std::optional<Colours> colours = las_colours_of(cloud.points);
+  const double factor = colours ? colour_factor(*colours) : 1;
   const bool changes_format = cloud.las && cloud.las->format != format;
   for (const LasDimension& dimension : las_dimensions) {
-    const Field* const field = field_for(cloud.points, dimension.name);
-    if (field == nullptr || !dimension.is_in(format)) continue;
-    const bool is_colour = colours && std::ranges::count(colour_names, dimension.name) > 0;
-    if (is_colour || std::ranges::count(position_names, dimension.name) > 0 ||
-        has_room(dimension, *field, format, changes_format))
-      plan.standard.push_back({&dimension, field, is_colour ? colours.value_or(1) : 1.0});
+    if (!dimension.is_in(format)) continue;
+    const auto channel =
+        static_cast<std::size_t>(std::ranges::find(colour_names, dimension.name) - colour_names.begin());
+    if (colours && channel < colour_names.size()) {
+      plan.standard.push_back({&dimension, colours->channels.at(channel), factor});
+      if (channel == 0 && factor != 1)
+        notes.push_back("LAS colours have 16 bits, so these are multiplied by " + number_text(factor) + ".");
+    } else if (const Field* const field = field_for(cloud.points, dimension.name)) {
+      if (std::ranges::count(position_names, dimension.name) > 0 ||
+          has_room(dimension, *field, format, changes_format))
+        plan.standard.push_back({&dimension, field, 1});
+    }
   }
-  if (std::ranges::any_of(plan.standard,
-                          [](const LasPlan::Standard& standard) { return standard.factor != 1; }))
-    notes.push_back("LAS colours have 16 bits, so these are multiplied by " +
-                    number_text(colours.value_or(1)) + ".");
 
   const std::vector<LasExtra> sources = cloud.las ? las_extras(*cloud.las) : std::vector<LasExtra>();
   plan.header.extra_bytes = 0;
@@ -189,16 +214,28 @@ std::vector<std::uint32_t> finite_rows(const PointCloud& cloud, std::size_t coun
   return rows;
 }
 
+LasRecord wkt_record(const std::string& wkt) {
+  return {.user = "LASF_Projection", .id = las_wkt_record, .data = wkt + '\0'};
+}
+
 void adapt_to_copc(const PointCloud& cloud, LasHeader& header, Notes& notes) {
   notes.emplace_back("COPC keeps its points in the order of an octree, so the rows are reordered.");
   if (header.format >= 6) return;
   header.format = format_for(cloud.points);
   notes.push_back("COPC needs a point format from 6 to 8, so this has " + std::to_string(header.format) +
                   ", in which scan angles are in steps of 0.006 degrees.");
-  if (cloud.crs == "GeoTIFF keys")
+  if (cloud.crs != geotiff_keys) return;
+  const std::string wkt = wkt_of(cloud);
+  Notes unasked;
+  if (!wkt.empty() &&
+      text_of(units_of_system(PointCloud{.crs = wkt}, unasked)) == text_of(units_of_system(cloud, unasked))) {
+    std::erase_if(header.records, [](const LasRecord& record) { return record.is_coordinate_system(); });
+    header.records.push_back(wkt_record(wkt));
+  } else {
     notes.emplace_back(
         "The coordinate system is kept as GeoTIFF keys, which readers of COPC may pass over, since they "
         "expect WKT.");
+  }
 }
 
 }  // namespace
@@ -218,8 +255,14 @@ LasPlan plan_las(const PointCloud& cloud, LasKind kind, Notes& notes) {
                .rows = finite_rows(cloud, bounds.count)};
   LasHeader& header = plan.header;
   std::erase_if(header.records, [](const LasRecord& record) { return record.is_storage(); });
-  if (!cloud.las && !cloud.crs.empty())
-    header.records.push_back({.user = "LASF_Projection", .id = 2112, .data = cloud.crs + '\0'});
+  if (!cloud.las && !cloud.crs.empty()) {
+    if (const std::string wkt = wkt_of(cloud); !wkt.empty()) {
+      header.records.push_back(wkt_record(wkt));
+    } else {
+      notes.push_back("LAS needs a coordinate system as WKT, and " + excerpt(cloud.crs) +
+                      " names none that is known, so it is left out.");
+    }
+  }
   if (kind == LasKind::copc) adapt_to_copc(cloud, header, notes);
   choose_grid(cloud, bounds, header, notes);
   place_fields(cloud, plan, notes);

@@ -3,6 +3,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include "core/cloud/coordinate_system.hpp"
 #include "core/cloud/formats/codecs.hpp"
 #include "core/cloud/formats/las_dimensions.hpp"
 #include "core/cloud/formats/las_points.hpp"
@@ -13,9 +14,10 @@ namespace {
 std::string coordinate_system_of(const LasHeader& header) {
   std::string crs;
   for (const LasRecord& record : header.records) {
-    if (record.is_coordinate_system() && record.id == 2112)
-      return record.data.substr(0, record.data.find('\0'));
-    if (record.is_coordinate_system()) crs = "GeoTIFF keys";
+    if (!record.is_coordinate_system()) continue;
+    const std::string text = record.data.substr(0, record.data.find('\0'));
+    if (record.id == las_wkt_record && !text.empty()) return text;
+    if (record.id != las_wkt_record) crs = geotiff_keys;
   }
   return crs;
 }

@@ -12,7 +12,6 @@
 #include "core/cloud/formats/copc_octree.hpp"
 #include "core/cloud/formats/las_records.hpp"
 #include "core/io/binary_rows.hpp"
-#include "core/io/extension.hpp"
 
 namespace urchin::cloud {
 namespace {
@@ -252,8 +251,12 @@ void write_las(OutputFile& file, const PointCloud& cloud, Encoding /*encoding*/,
 
 void write_laz(OutputFile& file, const PointCloud& cloud, Encoding /*encoding*/, const Progress& progress,
                Notes& notes) {
-  const bool is_copc = extension_of(file.path().stem()) == ".copc";
-  LasWriter(file, cloud, is_copc ? LasKind::copc : LasKind::compressed, progress, notes).write();
+  LasWriter(file, cloud, LasKind::compressed, progress, notes).write();
+}
+
+void write_copc(OutputFile& file, const PointCloud& cloud, Encoding /*encoding*/, const Progress& progress,
+                Notes& notes) {
+  LasWriter(file, cloud, LasKind::copc, progress, notes).write();
 }
 
 }  // namespace urchin::cloud

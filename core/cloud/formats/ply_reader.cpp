@@ -114,7 +114,9 @@ class TextBody {
   void read(PlyElement& element) {
     // A value takes a digit and a separator, and the last line may lack its ending.
     reserve_rows(element, 2 * element.fields.size(), lines_.rest().size() + 1);
-    if (!has_lists(element)) {
+    const std::size_t first_values = words(TextLines(lines_).next_content().value_or("")).size();
+    is_wrapped_ = !has_lists(element) && first_values < element.fields.size();
+    if (!has_lists(element) && !is_wrapped_) {
       const TextRows rows(lines_, element.rows, is_blank_line, progress_);
       if (rows.count() < element.rows) fail_cut_short(element, "it ends after " + grouped(rows.count()));
       read_word_rows(rows, allocate_columns(element.fields, element.rows), progress_);
@@ -145,6 +147,7 @@ class TextBody {
   }
 
   void read_field(Field& field) {
+    if (is_wrapped_ && is_blank_line(line_)) static_cast<void>(next_line());
     std::size_t count = 1;
     if (auto& list = field.list) {
       std::uint64_t raw = 0;
@@ -163,6 +166,7 @@ class TextBody {
 
   TextLines& lines_;
   std::string_view line_;
+  bool is_wrapped_ = false;  ///< The first row goes on in a second line, so any may. Each starts a line.
   const Progress& progress_;
 };
 

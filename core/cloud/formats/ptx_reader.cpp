@@ -39,8 +39,17 @@ Eigen::Vector3d ptx_vector(TextLines& lines, std::size_t count) {
   return vector;
 }
 
-std::vector<Field> ptx_fields(TextLines lines) {
-  const std::size_t count = words(lines.next_content().value_or("0 0 0")).size();
+/// Those of the first cell that has a point, since one without may have fewer values.
+std::vector<Field> ptx_fields(TextLines lines, std::size_t cells) {
+  std::size_t count = 0;
+  for (bool is_empty = true; is_empty && cells-- > 0;) {
+    const auto line = lines.next_content();
+    const std::vector<std::string_view> values = words(line.value_or("0 0 0"));
+    count = std::max(count, values.size());
+    is_empty = line && values.size() >= 3 &&
+               std::ranges::all_of(std::span(values).first(3),
+                                   [](std::string_view value) { return parse_number(value) == 0; });
+  }
   if (count != 3 && count != 4 && count != 7 && count != 10)
     lines.fail("a PTX point has 3, 4, 7 or 10 values, not " + grouped(count));
   constexpr std::array<std::string_view, 10> names{"x",     "y",    "z",  "intensity", "red",
@@ -62,7 +71,7 @@ void read_ptx_scan(std::string_view first_line, TextLines& lines, ScanJoiner& sc
   const std::size_t points = columns * column_height;
   require_point_count(points);
   if (points == 0) return;
-  std::vector<Field> fields = ptx_fields(lines);
+  std::vector<Field> fields = ptx_fields(lines, points);
   const TextRows rows(lines, points, is_blank_line, progress);
   if (rows.count() < points) fail_promise(points, rows.count());
   rows.require_values(fields.size());
@@ -84,9 +93,8 @@ void read_ptx_scan(std::string_view first_line, TextLines& lines, ScanJoiner& sc
     for (std::size_t index = 0; index < targets.size(); ++index)
       store_number(ScalarType::float64, values.at(index), targets[index].at(row));
   });
-  for (Field& field : fields) {
-    if (field.name != "intensity") narrow_if_whole(field);
-  }
+  narrow_whole_fields(
+      std::span(fields).subspan(std::min<std::size_t>(fields.size(), 4)));  // but the intensity
 
   // Points that are registered already come with an identity matrix, and only the stated position tells.
   const Eigen::Vector3d sensor = shift.isZero(0) ? stated_position : shift;

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <set>
 
+#include <tbb/parallel_for_each.h>
+
 #include "core/cloud/point_cloud.hpp"
 #include "core/error.hpp"
 #include "core/io/numbers.hpp"
@@ -20,12 +22,13 @@ struct Alias {
 
 /// In order of preference. One is used only where no column has the name yet: "height" beside "z"
 /// is some other quantity.
-constexpr std::array<Alias, 23> axis_aliases{{
-    {"x", "x"},        {"y", "y"},         {"z", "z"},       {"points:0", "x"}, {"points:1", "y"},
-    {"points:2", "z"}, {"posx", "x"},      {"posy", "y"},    {"posz", "z"},     {"pointx", "x"},
-    {"pointy", "y"},   {"pointz", "z"},    {"easting", "x"}, {"northing", "y"}, {"east", "x"},
-    {"north", "y"},    {"elevation", "z"}, {"elev", "z"},    {"height", "z"},   {"altitude", "z"},
-    {"e", "x"},        {"n", "y"},         {"h", "z"},
+constexpr std::array<Alias, 30> axis_aliases{{
+    {"x", "x"},        {"y", "y"},         {"z", "z"},       {"points:0", "x"},  {"points:1", "y"},
+    {"points:2", "z"}, {"posx", "x"},      {"posy", "y"},    {"posz", "z"},      {"pointx", "x"},
+    {"pointy", "y"},   {"pointz", "z"},    {"easting", "x"}, {"northing", "y"},  {"east", "x"},
+    {"north", "y"},    {"elevation", "z"}, {"elev", "z"},    {"height", "z"},    {"altitude", "z"},
+    {"e", "x"},        {"n", "y"},         {"h", "z"},       {"longitude", "x"}, {"latitude", "y"},
+    {"lon", "x"},      {"long", "x"},      {"lng", "x"},     {"lat", "y"},       {"alt", "z"},
 }};
 
 constexpr std::string_view advice = "; say what the columns hold, as with --columns x,y,z";
@@ -92,9 +95,11 @@ ColumnGuess guess_from_titles(const TextLayout& layout) {
     const auto match = std::ranges::find(names, alias.spelling, spelling_of);
     if (match != names.end() && std::ranges::find(names, alias.name) == names.end()) *match = alias.name;
   }
-  const auto letters = std::ranges::search(names, std::array{"r", "g", "b"}, {}, spelling_of);
-  if (!letters.empty() && std::ranges::find(names, "red") == names.end())
-    std::ranges::copy(colour_names, letters.begin());
+  for (const auto& channels : {std::array{"r", "g", "b"}, std::array{"rf", "gf", "bf"}}) {
+    const auto found = std::ranges::search(names, channels, {}, spelling_of);
+    if (!found.empty() && std::ranges::find(names, "red") == names.end())
+      std::ranges::copy(colour_names, found.begin());
+  }
 
   ColumnGuess guess;
   for (std::size_t index = 0; index < names.size(); ++index)
@@ -103,32 +108,77 @@ ColumnGuess guess_from_titles(const TextLayout& layout) {
                                                        : "it has " + counted(layout.titles.size(), "title") +
                                                              " for " + counted(layout.columns, "column");
   if (guess.doubt.empty()) guess.doubt = repeated_name(guess.columns);
+  if (guess.doubt.empty() && layout.titles_are_doubtful)
+    guess.doubt = "this comment may be the titles, and then x, y and z are not the first three columns";
   if (!guess.doubt.empty()) guess.doubt = layout.title_line + ": " + guess.doubt + std::string(advice);
   return guess;
 }
 
-/// 1, 2, 3, ... as surveyors number their points.
-bool counts_rows(const TextLayout& layout, std::size_t index) {
-  const auto first = parse_count(layout.sample[0][index]);
-  for (std::size_t row = 0; row < layout.sample.size(); ++row) {
-    if (!first || parse_count(layout.sample[row][index]) != *first + row) return false;
+/// 1, 2, 3, ... as surveyors number their points; or any whole numbers that do not repeat, before three
+/// columns that have decimals.
+bool numbers_rows(const TextLayout& layout, std::span<const std::size_t> numeric) {
+  std::vector<std::size_t> numbers;
+  for (const auto& row : layout.sample) {
+    const auto number = parse_count(row[numeric[0]]);
+    if (!number) return false;
+    numbers.push_back(*number);
   }
-  return layout.sample.size() >= 3;
+  const auto has_decimals = [&layout](std::size_t index) {
+    return std::ranges::any_of(layout.sample, [&](const auto& row) {
+      return row[index].find(layout.decimal_mark) != std::string_view::npos;
+    });
+  };
+  const bool counts = std::ranges::adjacent_find(
+                          numbers, [](std::size_t a, std::size_t b) { return b != a + 1; }) == numbers.end();
+  if (counts && numbers.size() >= 3) return true;
+  // A point that was measured twice has its number twice.
+  const bool are_distinct = 10 * std::set(numbers.begin(), numbers.end()).size() >= 9 * numbers.size();
+  // x may be whole in a small file that was typed, and then a unit normal may follow y and z.
+  const bool is_point_and_normal = numeric.size() == 6 && numbers.size() < 16;
+  return numbers.size() >= 2 && are_distinct && !is_point_and_normal &&
+         std::ranges::all_of(numeric.subspan(1, 3), has_decimals);
+}
+
+/// A number with something stuck to it, such as "1.5m", "x=1.5" or "52.8)".
+bool is_decorated_number(std::string_view cell) {
+  cell.remove_prefix(cell.find('=') + 1);
+  cell.remove_prefix(std::min(cell.find_first_not_of("([{<"), cell.size()));
+  cell = cell.substr(0, cell.find_last_of("0123456789") + 1);
+  return cell.find_first_of(".,") != std::string_view::npos &&
+         (parse_number(cell) || parse_number(cell, ','));
+}
+
+/// Empty unless a column of text lies where it may have been meant as x, y or z.
+std::string doubt_about_text(const TextLayout& layout, std::span<const TextColumn> columns,
+                             std::span<const std::size_t> numeric) {
+  for (std::size_t index = 0; index < numeric[2]; ++index) {
+    const std::string_view cell = layout.sample[0][index];
+    if (columns[index].kind == ColumnKind::text && (index > numeric[0] || is_decorated_number(cell)))
+      return excerpt(cell) + " in column " + std::to_string(index + 1) +
+             " is not a plain number, so it is not clear which are x, y and z";
+  }
+  return {};
 }
 
 ColumnGuess guess_without_titles(const TextLayout& layout, bool is_pts) {
   ColumnGuess guess;
   std::vector<std::size_t> numeric;
   for (std::size_t index = 0; index < layout.columns; ++index) {
-    guess.columns.push_back(column_by_sample(layout, index, ""));
-    if (guess.columns.back().kind == ColumnKind::number) numeric.push_back(index);
+    guess.columns.push_back(column_by_sample(layout, index, layout.has_index && index == 0 ? "id" : ""));
+    if (guess.columns.back().kind == ColumnKind::number && guess.columns.back().name.empty())
+      numeric.push_back(index);
   }
   const std::string first_line = "line " + std::to_string(layout.body.number() + 1) + ": ";
-  if (numeric.size() > 3 && !is_pts && counts_rows(layout, numeric[0])) {
+  if (numeric.size() > 3 && !is_pts && !layout.has_index && numbers_rows(layout, numeric)) {
     guess.doubt = first_line + "column " + std::to_string(numeric[0] + 1) +
-                  " counts up by one, so it may be x or a point's number" + std::string(advice);
+                  " has a whole number for each row, so it may be x or a point's number" +
+                  std::string(advice);
     guess.columns[numeric[0]].name = "id";
     numeric.erase(numeric.begin());
+  }
+  if (guess.doubt.empty() && numeric.size() >= 3) {
+    const std::string doubt = doubt_about_text(layout, guess.columns, numeric);
+    if (!doubt.empty()) guess.doubt = first_line + doubt + std::string(advice);
   }
   if (numeric.size() < 3) guess.doubt = first_line + "fewer than three columns hold numbers";
   for (std::size_t axis = 0; axis < std::min<std::size_t>(numeric.size(), 3); ++axis) {
@@ -162,8 +212,24 @@ bool is_opaque(const Field& alpha) {
 
 }  // namespace
 
-bool names_an_axis(std::string_view title) {
-  return std::ranges::find(axis_aliases, spelling_of(title), &Alias::spelling) != axis_aliases.end();
+std::string_view axis_of_title(std::string_view title) {
+  const auto* const alias = std::ranges::find(axis_aliases, spelling_of(title), &Alias::spelling);
+  return alias == axis_aliases.end() ? "" : alias->name;
+}
+
+bool names_an_axis(std::string_view title) { return !axis_of_title(title).empty(); }
+
+Units units_of_titles(const std::array<std::string, 3>& titles) {
+  Units units;
+  for (std::size_t axis = 0; axis < units.size(); ++axis) {
+    const std::string_view title = titles.at(axis);
+    std::string_view unit = title.substr(std::min(title.find_first_of("(["), title.size()));
+    unit = unit.empty() ? unit : unit.substr(1, unit.find_first_of(")]") - 1);
+    const bool is_geographic = names_an_axis(title) && spelling_of(title).starts_with('l');
+    if (is_geographic) unit = axis_of_title(title) == position_names.at(axis) ? "degree" : "";
+    units.at(axis) = unit_called(unit).value_or(Unit());
+  }
+  return are_possible(units) ? units : Units();
 }
 
 ColumnGuess guess_columns(const TextLayout& layout, bool is_pts) {
@@ -171,9 +237,11 @@ ColumnGuess guess_columns(const TextLayout& layout, bool is_pts) {
 }
 
 std::vector<TextColumn> given_columns(const TextLayout& layout, std::span<const std::string> names) {
-  if (names.size() != layout.columns) {
+  const bool leaves_rest = !names.empty() && names.back() == rest_of_row;
+  if (leaves_rest) names = names.first(names.size() - 1);
+  if (leaves_rest ? names.size() > layout.columns : names.size() != layout.columns) {
     throw Error(counted(names.size(), "name") + " for " + counted(layout.columns, "column") +
-                "; give _ for a column to leave out");
+                "; give _ for a column to leave out, or end with ... to leave out the rest");
   }
   constexpr std::string_view text_suffix = ":text";
   std::vector<TextColumn> columns;
@@ -221,15 +289,26 @@ void name_by_content(std::span<Field> fields) {
   if (rest.size() == 3) name_three(rest[0], colour_names);
 }
 
-void narrow_if_whole(Field& field) {
-  if (field.type != ScalarType::float64 || is_one_of(position_names, field.name) ||
-      is_one_of(normal_names, field.name))
-    return;
-  if ((is_one_of(colour_names, field.name) || field.name == "alpha") && field.fits(ScalarType::uint8)) {
-    field = field.converted(ScalarType::uint8);
-  } else if (field.fits(ScalarType::int32)) {
-    field = field.converted(ScalarType::int32);
-  }
+void narrow_whole_fields(std::span<Field> fields) {
+  const auto is_colour = [](const Field& field) {
+    return is_one_of(colour_names, field.name) && !field.list;
+  };
+  const auto colours_fit = [&](ScalarType type) {
+    return std::ranges::all_of(fields,
+                               [&](const Field& field) { return !is_colour(field) || field.fits(type); });
+  };
+  const bool are_bytes = colours_fit(ScalarType::uint8);
+  const bool are_whole = are_bytes || colours_fit(ScalarType::int32);
+  tbb::parallel_for_each(fields, [&](Field& field) {
+    if (field.type != ScalarType::float64 || is_one_of(position_names, field.name) ||
+        is_one_of(normal_names, field.name))
+      return;
+    if (is_colour(field) ? are_bytes : field.name == "alpha" && are_bytes && field.fits(ScalarType::uint8)) {
+      field = field.converted(ScalarType::uint8);
+    } else if (is_colour(field) ? are_whole : field.fits(ScalarType::int32)) {
+      field = field.converted(ScalarType::int32);
+    }
+  });
 }
 
 }  // namespace urchin::cloud

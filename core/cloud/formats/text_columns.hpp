@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/cloud/formats/text_layout.hpp"
+#include "core/cloud/units.hpp"
 #include "core/table.hpp"
 
 // What the columns of a text file mean.
@@ -24,6 +25,12 @@ struct TextColumn {
 /// Whether a title such as "X", "Easting (m)" or "Points:0" is a coordinate's.
 [[nodiscard]] bool names_an_axis(std::string_view title);
 
+/// "x", "y" or "z" for such a title; else empty.
+[[nodiscard]] std::string_view axis_of_title(std::string_view title);
+
+/// Those that the titles of x, y and z give, as in "Z (mm)" or "Latitude".
+[[nodiscard]] Units units_of_titles(const std::array<std::string, 3>& titles);
+
 /// The best guess, and why it is not safe to act on; `doubt` is empty when it is.
 struct ColumnGuess {
   std::vector<TextColumn> columns;
@@ -31,6 +38,9 @@ struct ColumnGuess {
 };
 
 [[nodiscard]] ColumnGuess guess_columns(const TextLayout& layout, bool is_pts);
+
+/// As the last of the given columns: whatever else a row holds.
+inline constexpr std::string_view rest_of_row = "...";
 
 /// The columns as the user names them; see ReadOptions::columns.
 [[nodiscard]] std::vector<TextColumn> given_columns(const TextLayout& layout,
@@ -41,8 +51,8 @@ struct ColumnGuess {
 /// become column4, column5...
 void name_by_content(std::span<Field> fields);
 
-/// Turns a field of doubles that are all whole into bytes if it is a colour, else into integers.
+/// Turns each field of doubles that are all whole into integers, and colours into bytes if all three fit.
 /// Positions and normals stay double.
-void narrow_if_whole(Field& field);
+void narrow_whole_fields(std::span<Field> fields);
 
 }  // namespace urchin::cloud

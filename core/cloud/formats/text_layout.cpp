@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <ranges>
 
 #include "core/cloud/formats/text_columns.hpp"
+#include "core/cloud/formats/text_titles.hpp"
 #include "core/error.hpp"
 #include "core/io/cells.hpp"
 #include "core/io/numbers.hpp"
@@ -31,19 +31,6 @@ bool starts_with_sheet_error(std::string_view text) {
   constexpr std::array<std::string_view, 7> errors{"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
                                                    "#NUM!", "#NAME?",  "#NULL!"};
   return std::ranges::any_of(errors, [text](std::string_view error) { return text.starts_with(error); });
-}
-
-bool is_comment(std::string_view line) {
-  const std::string_view text = trimmed(line);
-  return (text.starts_with('#') && !starts_with_sheet_error(text)) || text.starts_with("//") ||
-         text.starts_with('%');
-}
-
-/// Without the empty cells at its end.
-Cells filled_cells(std::string_view line, char separator) {
-  Cells cells = cells_of(line, separator);
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
-  return cells;
 }
 
 std::vector<std::string_view> next_rows(TextLines lines, std::size_t most) {
@@ -103,20 +90,29 @@ bool needs_tabs(std::span<const std::string_view> rows) {
          (std::ranges::any_of(rows, spaced) || std::ranges::any_of(rows, differs));
 }
 
-/// A program that separates cells with commas and writes "1,250" may well mean a thousand and more.
-void refuse_possible_thousands(const TextLayout& layout) {
+/// "1,250" may well mean a thousand and more, if no cell's comma must be a decimal mark, and either commas
+/// also separate the cells, or whole numbers stand in the same column.
+std::string doubt_about_thousands(const TextLayout& layout) {
   std::string_view doubtful;
+  std::vector<bool> has_comma(layout.columns);
+  std::vector<bool> has_whole(layout.columns);
   for (const Cells& row : layout.sample) {
-    for (const std::string_view cell : row) {
-      if (!is_comma_number(cell)) continue;
-      const std::string_view digits = cell.substr(cell.starts_with('-') ? 1 : 0);
-      if (digits.starts_with('0') || digits.find(',') > 3 || digits.size() - digits.find(',') != 4) return;
-      doubtful = cell;
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      const std::string_view digits = row[column].substr(row[column].starts_with('-') ? 1 : 0);
+      if (parse_count(digits) > 0U) has_whole[column] = true;
+      if (!is_comma_number(row[column])) continue;
+      if (digits.starts_with('0') || digits.find(',') > 3 || digits.size() - digits.find(',') != 4) return {};
+      doubtful = row[column];
+      has_comma[column] = true;
     }
   }
-  throw Error("from line " + std::to_string(layout.body.number() + 1) + ": the comma in " +
-              excerpt(doubtful) +
-              " may mark decimals or thousands; write such numbers with a point, or with no comma");
+  bool is_mixed = false;
+  for (std::size_t column = 0; column < layout.columns; ++column)
+    is_mixed = is_mixed || (has_whole[column] && (has_comma[column] || layout.columns == 3));
+  if (doubtful.empty() || (layout.separator != ',' && !is_mixed)) return {};
+  return "from line " + std::to_string(layout.body.number() + 1) + ": the comma in " + excerpt(doubtful) +
+         " may mark decimals or thousands; say what the decimal mark is, with --decimal point or --decimal "
+         "comma";
 }
 
 char decimal_mark_of(const TextLayout& layout) {
@@ -133,23 +129,30 @@ char decimal_mark_of(const TextLayout& layout) {
   return layout.separator != ',' && !has_words && rest.find(',') < rest.find('.') ? ',' : '.';
 }
 
-struct PreambleLine {
-  std::string_view text;
-  std::size_t number;
-};
-
-/// The line's cells, if they name x, y and z; as many as the table has, if any separator gives that.
-Cells axis_titles(std::string_view line, const TextLayout& layout) {
-  const std::string_view text = line.substr(std::min(line.find_first_not_of("#/% "), line.size()));
-  Cells found;
-  for (const char separator : {layout.separator, '\t', ';', ',', ' '}) {
-    Cells titles = filled_cells(text, separator);
-    if (std::ranges::count_if(titles, names_an_axis) < 3) continue;
-    if (titles.size() == layout.columns) return titles;
-    // A comment may be prose that merely mentions the axes.
-    if (found.empty() && !is_comment(line)) found = std::move(titles);
+/// pandas calls columns that have no names 0, 1, 2, and leaves a gap above its index. Without that gap, it
+/// is a point unless every later row has decimals.
+bool are_default_titles(const TextLayout& layout, std::span<const std::string_view> rows) {
+  const Cells first = cells_of(rows[0], layout.separator);
+  const std::size_t start = first[0].empty() ? 1 : 0;
+  for (std::size_t index = start; index < first.size(); ++index) {
+    if (first[index] != std::to_string(index - start)) return false;
   }
-  return found;
+  const auto has_decimals = [&layout](std::string_view row) {
+    const Cells cells = cells_of(row, layout.separator);
+    return std::ranges::count_if(cells, [](std::string_view cell) {
+             return cell.find_first_of(".,") != std::string_view::npos;
+           }) >= 3;
+  };
+  return rows.size() > 1 && layout.separator != ' ' &&
+         (start == 1 || std::ranges::all_of(rows.subspan(1), has_decimals));
+}
+
+/// Raster formats that would pass for a table with a few lines above it.
+void refuse_grid(std::span<const PreambleLine> preamble) {
+  const std::string first = preamble.empty() ? "" : lower_case(preamble.front().text);
+  if (first.starts_with("dsaa") || first.starts_with("north:"))
+    throw Error(std::string("this is a ") + (first.starts_with("dsaa") ? "Surfer" : "GRASS") +
+                " grid, and not a list of points; save it as XYZ or as an Esri grid");
 }
 
 [[noreturn]] void fail_without_table(std::span<const PreambleLine> lines) {
@@ -162,37 +165,19 @@ Cells axis_titles(std::string_view line, const TextLayout& layout) {
                    : "; line " + std::to_string(attempt->number) + " is " + excerpt(attempt->text)));
 }
 
-void read_preamble(std::span<const PreambleLine> preamble, TextLayout& layout, Notes& notes) {
-  const auto take_titles = [&layout](const Cells& titles, const PreambleLine& line) {
-    for (const std::string_view title : titles) layout.titles.push_back(text_of_cell(title));
-    layout.title_line = "line " + std::to_string(line.number);
-  };
-  std::vector<PreambleLine> skipped;
-  for (const PreambleLine& line : std::views::reverse(preamble)) {
-    const Cells titles = layout.titles.empty() ? axis_titles(line.text, layout) : Cells();
-    const auto count = parse_count(trimmed(line.text));
-    if (!titles.empty()) {
-      take_titles(titles, line);
-    } else if (count && !layout.promised_rows && skipped.empty()) {
-      layout.promised_rows = count;
-    } else if (!is_comment(line.text) && !lower_case(line.text).starts_with("sep=")) {
-      skipped.push_back(line);
-    }
-  }
-  if (layout.titles.empty() && !skipped.empty()) {
-    const Cells titles = filled_cells(skipped.front().text, layout.separator);
-    if (titles.size() == layout.columns) {
-      take_titles(titles, skipped.front());
-      skipped.erase(skipped.begin());
-    }
-  }
-  if (!skipped.empty()) {
-    notes.push_back("Skipped " + counted(skipped.size(), "line") + " above the points, starting with " +
-                    excerpt(skipped.back().text) + ".");
-  }
+}  // namespace
+
+bool is_comment(std::string_view line) {
+  const std::string_view text = trimmed(line);
+  return (text.starts_with('#') && !starts_with_sheet_error(text)) || text.starts_with("//") ||
+         text.starts_with('%');
 }
 
-}  // namespace
+Cells filled_cells(std::string_view line, char separator) {
+  Cells cells = cells_of(line, separator);
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  return cells;
+}
 
 bool is_empty_row(std::string_view line) {
   return line.find_first_not_of(" \t,;|\"\x1a") == std::string_view::npos;
@@ -210,7 +195,7 @@ bool is_missing(std::string_view cell) {
          (cell.size() <= 4 && std::ranges::find(spellings, lower_case(cell)) != spellings.end());
 }
 
-TextLayout sniff_layout(std::string_view contents, Notes& notes) {
+TextLayout sniff_layout(std::string_view contents, char decimal_mark, Notes& notes) {
   TextLines lines(contents);
   TextLayout layout{.body = lines};
   std::vector<PreambleLine> preamble;
@@ -225,6 +210,7 @@ TextLayout sniff_layout(std::string_view contents, Notes& notes) {
       ++prose_lines;
     }
     if (is_comment(*line) || !holds_no_row(*line)) preamble.push_back({*line, lines.number()});
+    refuse_grid(preamble);
   }
 
   std::vector<std::string_view> rows = next_rows(layout.body, sample_rows);
@@ -232,19 +218,32 @@ TextLayout sniff_layout(std::string_view contents, Notes& notes) {
       std::ranges::find_if(rows, [](std::string_view row) { return parse_count(trimmed(row)).has_value(); }),
       rows.end());
   if (layout.separator == ' ' && needs_tabs(rows)) layout.separator = '\t';
-  // Separators at the ends of lines make no columns, but a first row may have empty cells.
+  const bool is_untitled = std::ranges::all_of(preamble, is_comment, &PreambleLine::text);
+  if (is_untitled && are_default_titles(layout, rows)) {
+    notes.push_back("The first row, " + excerpt(rows[0]) +
+                    ", is taken for the titles that pandas writes, and not for a point.");
+    layout.has_index = cells_of(rows[0], layout.separator)[0].empty();
+    layout.body = lines;
+    rows.erase(rows.begin());
+  }
+  // Separators at the ends of lines make no columns, but a first row may have empty cells, or lack a remark
+  // that later rows end in.
   const std::size_t first_width = cells_of(rows[0], layout.separator).size();
   if (first_width > most_fields)
     lines.fail("it has more than the limit of " + counted(most_fields, "column"));
   for (const std::string_view row : rows) {
     layout.sample.push_back(filled_cells(row, layout.separator));
-    layout.columns = std::max(layout.columns, std::min(layout.sample.back().size(), first_width));
+    const Cells& cells = layout.sample.back();
+    const std::size_t shared = std::min(cells.size(), first_width);
+    const bool ends_in_words =
+        cells.size() <= most_fields && (shared == cells.size() || !is_number(cells[shared]));
+    layout.columns = std::max(layout.columns, ends_in_words ? cells.size() : shared);
   }
-  layout.decimal_mark = decimal_mark_of(layout);
-  if (layout.separator == ',' && layout.decimal_mark == ',') refuse_possible_thousands(layout);
+  layout.decimal_mark = decimal_mark != 0 ? decimal_mark : decimal_mark_of(layout);
   read_preamble(preamble, layout, notes);
   if (layout.titles.size() <= first_width) layout.columns = std::max(layout.columns, layout.titles.size());
   for (Cells& row : layout.sample) row.resize(layout.columns);
+  if (decimal_mark == 0 && layout.decimal_mark == ',') layout.doubt = doubt_about_thousands(layout);
   return layout;
 }
 

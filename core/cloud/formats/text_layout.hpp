@@ -20,9 +20,19 @@ struct TextLayout {
   std::vector<std::string> titles{};                    ///< As many as it gives, which may be none.
   std::string title_line{};                             ///< "line 3", for messages.
   std::optional<std::size_t> promised_rows{};           ///< From a line that holds only a count.
+  bool titles_are_doubtful = false;                     ///< They come from a comment that may be prose.
+  bool has_index = false;      ///< The first column numbers the rows, as pandas does.
+  bool ignores_tails = false;  ///< Rows may go on after their last column.
+  std::string doubt{};         ///< About the decimal mark.
 };
 
-[[nodiscard]] TextLayout sniff_layout(std::string_view contents, Notes& notes);
+/// `decimal_mark` is 0 unless the user has said.
+[[nodiscard]] TextLayout sniff_layout(std::string_view contents, char decimal_mark, Notes& notes);
+
+/// Without the empty cells at its end.
+[[nodiscard]] std::vector<std::string_view> filled_cells(std::string_view line, char separator);
+
+[[nodiscard]] bool is_comment(std::string_view line);
 
 /// Blank, or nothing but separators.
 [[nodiscard]] bool is_empty_row(std::string_view line);

@@ -1,9 +1,8 @@
 #include <limits>
 
-#include <tbb/parallel_for_each.h>
-
 #include "core/cloud/formats/codecs.hpp"
 #include "core/cloud/formats/text_columns.hpp"
+#include "core/cloud/formats/text_marks.hpp"
 #include "core/io/cells.hpp"
 #include "core/io/numbers.hpp"
 #include "core/io/text_rows.hpp"
@@ -47,6 +46,7 @@ class RowParser {
   void parse(const TextLines& at, std::string_view line, std::size_t row) {
     CellCursor cursor(line, layout_.separator);
     for (Target& target : targets_) {
+      if (cursor.done() && target.kind == ColumnKind::text) continue;
       if (cursor.done()) fail_width(at, line);
       if (!target.field.bytes.empty() &&
           cursor.take_real(target.field.type, &target.field.bytes[row * sizeof(double)],
@@ -61,7 +61,7 @@ class RowParser {
         take_non_number(at, cell, target, row);
       }
     }
-    while (!cursor.done()) {
+    while (!cursor.done() && !layout_.ignores_tails) {
       if (!cursor.take().empty()) fail_width(at, line);
     }
   }
@@ -84,7 +84,9 @@ class RowParser {
 
   [[noreturn]] void fail_width(const TextLines& at, std::string_view line) const {
     at.fail(counted(cells_of(line, layout_.separator).size(), "value") + " where the table has " +
-            counted(targets_.size(), "column") + ": " + excerpt(line));
+            counted(targets_.size(), "column") + ": " + excerpt(line) +
+            "; if rows differ in length, name the columns that all have and end with three dots, as with "
+            "--columns x,y,z,...");
   }
 
   void take_non_number(const TextLines& at, std::string_view cell, Target& target, std::size_t row) const {
@@ -127,8 +129,15 @@ std::vector<TextColumn> settle_columns(const TextLayout& layout, const ReadOptio
 }
 
 PointCloud read_table(const Input& input, bool is_pts) {
-  const TextLayout layout = sniff_layout(input.contents, input.notes);
-  const std::vector<TextColumn> columns = settle_columns(layout, input.options, is_pts);
+  const ReadOptions& options = input.options;
+  const std::optional<std::string> plain = with_plain_numbers(input.contents, options.decimal_mark);
+  TextLayout layout =
+      sniff_layout(plain ? std::string_view(*plain) : input.contents, options.decimal_mark, input.notes);
+  if (!layout.doubt.empty()) throw Error(layout.doubt);
+  if (layout.ignores_tails) input.notes.emplace_back("The list that ends each row was not read.");
+  layout.ignores_tails =
+      layout.ignores_tails || (!options.columns.empty() && options.columns.back() == rest_of_row);
+  const std::vector<TextColumn> columns = settle_columns(layout, options, is_pts);
   // Where rows start with a name, "#12" is one, and no comment.
   const TextRows::Skip skip = columns.front().kind == ColumnKind::text ? is_empty_row : holds_no_row;
   const std::vector<TextRows> blocks = find_blocks(layout, skip, input.progress);
@@ -152,9 +161,18 @@ PointCloud read_table(const Input& input, bool is_pts) {
 
   std::vector<Field> fields = parser.finish();
   name_by_content(fields);
-  tbb::parallel_for_each(fields, narrow_if_whole);
+  narrow_whole_fields(fields);
   PointCloud cloud = cloud_from_fields(std::move(fields), rows);
   cloud.scans = std::move(scans);
+  std::array<std::string, 3> titles;
+  for (std::size_t axis = 0; axis < titles.size(); ++axis) {
+    const auto index = static_cast<std::size_t>(
+        std::ranges::find(columns, position_names.at(axis), &TextColumn::name) - columns.begin());
+    cloud.source_columns.at(axis) = index + 1;
+    if (layout.titles.size() == layout.columns && index < layout.columns)
+      titles.at(axis) = layout.titles[index];
+  }
+  cloud.units = units_of_titles(titles);
   return cloud;
 }
 
@@ -165,7 +183,8 @@ PointCloud read_pts(const Input& input) { return read_table(input, true); }
 
 TextPreview preview_table(std::string_view contents, bool is_pts) {
   Notes notes;
-  const TextLayout layout = sniff_layout(contents, notes);
+  const std::optional<std::string> plain = with_plain_numbers(contents, 0);
+  const TextLayout layout = sniff_layout(plain ? std::string_view(*plain) : contents, 0, notes);
   const std::vector<TextColumn> columns = guess_columns(layout, is_pts).columns;
   TextPreview preview{.titles = layout.titles, .rows = {}, .guess = {}};
   preview.titles.resize(layout.columns);

@@ -31,13 +31,22 @@ std::string title_row(const Table& table, char separator) {
   return row;
 }
 
+void write_titled(OutputFile& file, const PointCloud& cloud, char separator, const Progress& progress) {
+  const Table table = in_text_order(cloud);
+  file.write(title_row(table, separator));
+  write_rows(file, table, {.encoding = Encoding::text, .separator = separator}, progress);
+}
+
 }  // namespace
 
 void write_csv(OutputFile& file, const PointCloud& cloud, Encoding /*encoding*/, const Progress& progress,
                Notes& /*notes*/) {
-  const Table table = in_text_order(cloud);
-  file.write(title_row(table, ','));
-  write_rows(file, table, {.encoding = Encoding::text, .separator = ','}, progress);
+  write_titled(file, cloud, ',', progress);
+}
+
+void write_tsv(OutputFile& file, const PointCloud& cloud, Encoding /*encoding*/, const Progress& progress,
+               Notes& /*notes*/) {
+  write_titled(file, cloud, '\t', progress);
 }
 
 void write_xyz(OutputFile& file, const PointCloud& cloud, Encoding /*encoding*/, const Progress& progress,

@@ -16,6 +16,8 @@ namespace {
 
 // Places among `formats_for`.
 constexpr std::size_t text_ply = 1;
+constexpr std::size_t portable_ply = 2;
+constexpr std::size_t portable_pcd = 3;
 constexpr std::size_t recipe_for_any_cloud = 1;
 
 bool is_graph(Exported what) { return what == Exported::neighbours || what == Exported::tree; }
@@ -26,9 +28,18 @@ std::vector<ExportFormat> formats_for(Exported what) {
     return {{QObject::tr("Every step"), "json"},
             {QObject::tr("Without hand edits, for other clouds"), "json"}};
   std::vector<ExportFormat> formats{{QObject::tr("PLY, binary"), "ply"}, {QObject::tr("PLY, text"), "ply"}};
-  if (!is_graph(what))
-    formats.insert(formats.end(),
-                   {{"PCD", "pcd"}, {"LAS", "las"}, {"LAZ", "laz"}, {QObject::tr("XYZ text"), "xyz"}});
+  if (!is_graph(what)) {
+    formats.insert(formats.end(), {{QObject::tr("PLY, plain types for other programs"), "ply"},
+                                   {QObject::tr("PCD, plain types for other programs"), "pcd"},
+                                   {"PCD", "pcd"},
+                                   {"LAS", "las"},
+                                   {"LAZ", "laz"},
+                                   {"COPC", "copc.laz"},
+                                   {"OBJ", "obj"},
+                                   {"OFF", "off"},
+                                   {"STL", "stl"},
+                                   {QObject::tr("XYZ text"), "xyz"}});
+  }
   formats.insert(formats.end(), {{"CSV", "csv"}, {QObject::tr("VTK PolyData, for ParaView"), "vtp"}});
   return formats;
 }
@@ -84,7 +95,8 @@ struct ExportJob {
         cloud::GraphWriter writer(path, encoding);
         commit_together({&writer.fill(cloud, progress, notes)}, progress);
       } else {
-        cloud::CloudWriter(path, encoding).write(cloud, progress, notes);
+        const bool portable = format == portable_ply || format == portable_pcd;
+        cloud::CloudWriter(path, cloud::WriteOptions{encoding, portable}).write(cloud, progress, notes);
       }
     });
     return notes;

@@ -2,8 +2,7 @@
 
 #include <QHBoxLayout>
 #include <QHeaderView>
-#include <QPushButton>
-#include <QTableWidget>
+#include <QSpinBox>
 #include <QVBoxLayout>
 
 #include "ui/widgets.hpp"
@@ -15,6 +14,20 @@ constexpr int column_width = 128;
 constexpr int shown_rows = 10;
 
 QString left_out() { return ColumnChooser::tr("(leave out)"); }
+
+/// The same values, in rows of another length.
+cloud::TextPreview cut_into_rows(const cloud::TextPreview& preview, std::size_t width) {
+  cloud::TextPreview cut{.titles = std::vector<std::string>(width), .rows = {}, .guess = {"x", "y", "z"}};
+  while (cut.guess.size() < width) cut.guess.push_back("column" + std::to_string(cut.guess.size() + 1));
+  std::vector<std::string> row;
+  for (const std::vector<std::string>& values : preview.rows) {
+    for (const std::string& value : values) {
+      row.push_back(value);
+      if (row.size() == width) cut.rows.push_back(std::exchange(row, {}));
+    }
+  }
+  return cut;
+}
 
 }  // namespace
 
@@ -34,56 +47,101 @@ ColumnChooser::ColumnChooser(QWidget* parent, const std::filesystem::path& path,
     // The title names the file, and the advice about the command line is what this dialog replaces.
     problem = problem.mid(to_qt(path.string()).size() + 2)
                   .section("; say what", 0, 0)
-                  .section("; if the column", 0, 0);
+                  .section("; if the column", 0, 0)
+                  .section("; name ", 0, 0)
+                  .section(", as with --", 0, 0);
     QLabel* const label = plain_label(problem.left(1).toUpper() + problem.mid(1) + '.', "problem");
     label->setWordWrap(true);
     column->addWidget(label);
   }
-  column->addWidget(
-      table_for(preview, options.columns.size() == preview.guess.size() ? options.columns : preview.guess),
-      1);
+  table_->setObjectName("preview");
+  table_->setEditTriggers(QAbstractItemView::NoEditTriggers);
+  table_->setSelectionMode(QAbstractItemView::NoSelection);
+  table_->setFocusPolicy(Qt::NoFocus);
+  table_->verticalHeader()->hide();
+  table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 10);
+  table_->horizontalHeader()->setMinimumSectionSize(column_width);
+  table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+  column->addWidget(table_, 1);
+  const bool is_recut = preview.has_free_width && options.columns.size() >= 3;
+  const cloud::TextPreview shown = is_recut ? cut_into_rows(preview, options.columns.size()) : preview;
+  column->addLayout(settings_for(preview, options, cloud::is_delimited_text(path)));
 
-  QLabel* const hint = plain_label({}, "fault");
+  hint_ = plain_label({}, "fault");
   auto* cancel = new QPushButton(tr("Cancel"));
-  auto* accept = new QPushButton(tr("Open"));
-  accept->setObjectName("accept");
-  accept->setDefault(true);
+  accept_->setObjectName("accept");
+  accept_->setDefault(true);
   cancel->setAutoDefault(false);
   auto* buttons = new QHBoxLayout;
-  buttons->addWidget(hint, 1);
+  buttons->addWidget(hint_, 1);
   buttons->addWidget(cancel);
-  buttons->addWidget(accept);
+  buttons->addWidget(accept_);
   column->addLayout(buttons);
   connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
-  connect(accept, &QPushButton::clicked, this, &QDialog::accept);
+  connect(accept_, &QPushButton::clicked, this, &QDialog::accept);
 
-  const auto check = [this, hint, accept] {
-    hint->setText(fault());
-    accept->setEnabled(hint->text().isEmpty());
-  };
-  for (const QComboBox* const choice : choices_) connect(choice, &QComboBox::currentTextChanged, this, check);
-  check();
-  accept->setFocus();
-  resize(std::clamp(static_cast<int>(choices_.size()) * column_width + 44, 620, 1080), 500);
+  show_table(shown, options.columns.size() == shown.guess.size() ? options.columns : shown.guess);
+  accept_->setFocus();
+  resize(std::clamp(static_cast<int>(choices_.size()) * column_width + 44, 720, 1080), 540);
 }
 
-QWidget* ColumnChooser::table_for(const cloud::TextPreview& preview, const std::vector<std::string>& names) {
+QLayout* ColumnChooser::settings_for(const cloud::TextPreview& preview, const cloud::ReadOptions& options,
+                                     bool is_text) {
+  auto* row = new QHBoxLayout;
+  const auto add = [row](const QString& label, const char* name, QWidget* field) {
+    field->setObjectName(name);
+    row->addWidget(plain_label(label, "muted"));
+    row->addWidget(field);
+    row->addSpacing(12);
+  };
+  if (preview.has_free_width) {
+    auto* width = new QSpinBox;
+    width->setRange(3, 32);
+    width->setValue(
+        static_cast<int>(options.columns.size() >= 3 ? options.columns.size() : preview.guess.size()));
+    add(tr("Floats in a point"), "width", width);
+    connect(width, &QSpinBox::valueChanged, this, [this, preview](int floats) {
+      const cloud::TextPreview cut = cut_into_rows(preview, static_cast<std::size_t>(floats));
+      show_table(cut, cut.guess);
+    });
+  }
+  for (const auto& [label, units] : {std::pair{tr("As the file says"), ""},
+                                     {tr("Metres"), "m"},
+                                     {tr("Millimetres"), "mm"},
+                                     {tr("Feet"), "ft"},
+                                     {tr("US survey feet"), "ftUS"},
+                                     {tr("Degrees, and z in metres"), "degree,degree,m"}})
+    units_->addItem(label, units);
+  if (units_->findData(to_qt(options.units)) < 0) units_->addItem(to_qt(options.units), to_qt(options.units));
+  units_->setCurrentIndex(units_->findData(to_qt(options.units)));
+  add(tr("Units"), "units", units_);
+  for (const auto& [label, mark] :
+       {std::pair{tr("As found"), '\0'}, {QString("1,234.5"), '.'}, {QString("1.234,5"), ','}})
+    decimal_mark_->addItem(label, int{mark});
+  decimal_mark_->setCurrentIndex(decimal_mark_->findData(int{options.decimal_mark}));
+  decimal_mark_->setVisible(is_text);
+  if (is_text) add(tr("Numbers"), "decimal", decimal_mark_);
+  row->addStretch();
+  return row;
+}
+
+void ColumnChooser::show_fault() {
+  hint_->setText(fault());
+  accept_->setEnabled(hint_->text().isEmpty());
+}
+
+void ColumnChooser::show_table(const cloud::TextPreview& preview, const std::vector<std::string>& names) {
   const int rows = std::min(static_cast<int>(preview.rows.size()), shown_rows);
-  auto* table = new QTableWidget(rows + 1, static_cast<int>(names.size()));
-  table->setObjectName("preview");
-  table->setEditTriggers(QAbstractItemView::NoEditTriggers);
-  table->setSelectionMode(QAbstractItemView::NoSelection);
-  table->setFocusPolicy(Qt::NoFocus);
-  table->verticalHeader()->hide();
-  table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 10);
-  table->horizontalHeader()->setMinimumSectionSize(column_width);
-  table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
-  table->setRowHeight(0, fontMetrics().height() + 26);
+  for (QComboBox* const choice : std::exchange(choices_, {})) choice->setObjectName({});
+  table_->clear();
+  table_->setRowCount(rows + 1);
+  table_->setColumnCount(static_cast<int>(names.size()));
+  table_->setRowHeight(0, fontMetrics().height() + 26);
 
   for (std::size_t index = 0; index < names.size(); ++index) {
     const auto place = static_cast<int>(index);
     const QString title = to_qt(preview.titles[index]);
-    table->setHorizontalHeaderItem(
+    table_->setHorizontalHeaderItem(
         place, new QTableWidgetItem(title.isEmpty() ? tr("Column %1").arg(place + 1) : title));
     QStringList offered{to_qt(preview.guess[index]),
                         "x",
@@ -103,15 +161,16 @@ QWidget* ColumnChooser::table_for(const cloud::TextPreview& preview, const std::
     choice->setEditable(true);
     choice->addItems(offered);
     choice->setCurrentText(names[index] == "_" ? left_out() : to_qt(names[index]));
-    table->setCellWidget(0, place, choice);
+    table_->setCellWidget(0, place, choice);
     choices_.push_back(choice);
+    connect(choice, &QComboBox::currentTextChanged, this, &ColumnChooser::show_fault);
     for (int row = 0; row < rows; ++row) {
       auto* cell = new QTableWidgetItem(to_qt(preview.rows[static_cast<std::size_t>(row)][index]));
       cell->setTextAlignment(Qt::AlignCenter);
-      table->setItem(row + 1, place, cell);
+      table_->setItem(row + 1, place, cell);
     }
   }
-  return table;
+  show_fault();
 }
 
 cloud::ReadOptions ColumnChooser::options() const {
@@ -120,6 +179,8 @@ cloud::ReadOptions ColumnChooser::options() const {
     const QString name = choice->currentText().trimmed();
     chosen.columns.push_back(name.isEmpty() || name == left_out() ? "_" : name.toStdString());
   }
+  chosen.units = units_->currentData().toString().toStdString();
+  chosen.decimal_mark = static_cast<char>(decimal_mark_->currentData().toInt());
   return chosen;
 }
 

@@ -2,6 +2,9 @@
 
 #include <QComboBox>
 #include <QDialog>
+#include <QLabel>
+#include <QPushButton>
+#include <QTableWidget>
 #include <filesystem>
 #include <vector>
 
@@ -9,7 +12,7 @@
 
 namespace urchin::ui {
 
-/// A text file's first rows, with a list above each column to say what it holds. It deletes itself.
+/// A table's first rows, with a list above each column to say what it holds. It deletes itself.
 class ColumnChooser : public QDialog {
   Q_OBJECT
 
@@ -22,12 +25,20 @@ class ColumnChooser : public QDialog {
   [[nodiscard]] cloud::ReadOptions options() const;
 
  private:
-  QWidget* table_for(const cloud::TextPreview& preview, const std::vector<std::string>& names);
+  [[nodiscard]] QLayout* settings_for(const cloud::TextPreview& preview, const cloud::ReadOptions& options,
+                                      bool is_text);
+  void show_table(const cloud::TextPreview& preview, const std::vector<std::string>& names);
+  void show_fault();
 
   /// What keeps the choice from being used; empty when nothing does.
   [[nodiscard]] QString fault() const;
 
+  QTableWidget* table_ = new QTableWidget;
   std::vector<QComboBox*> choices_;
+  QComboBox* units_ = new QComboBox(this);
+  QComboBox* decimal_mark_ = new QComboBox(this);
+  QLabel* hint_ = nullptr;
+  QPushButton* accept_ = new QPushButton(tr("Open"));
 };
 
 }  // namespace urchin::ui

@@ -48,7 +48,9 @@ Target with_cloud(Target target, const project::Project& file, Role role, projec
 std::optional<cloud::TextPreview> preview_if_table(const std::filesystem::path& path,
                                                    const Progress& progress, QString& problem) {
   try {
-    if (cloud::is_delimited_text(path)) return cloud::preview_text(path, progress);
+    cloud::TextPreview preview =
+        cloud::takes_columns(path) ? cloud::preview_text(path, progress) : cloud::TextPreview();
+    if (preview.guess.size() >= 3) return preview;
   } catch (const FileError& error) {
     problem = message_of(error);  // there is no table to show, which says more
   }
@@ -175,13 +177,14 @@ void ProjectOpener::show_chooser(const Request& request, const cloud::TextPrevie
 }
 
 void ProjectOpener::review_columns() {
-  jobs_.start(tr("Reading the first rows"), JobRunner::Kind::replaceable,
-              [this, source = session_.item().source](const Progress& progress) {
-                return [this, source, preview = cloud::preview_text(source.path, progress)] {
-                  Q_EMIT session_.said({});
-                  show_chooser({source.path, source.reading, Role::reread}, preview, {});
-                };
-              });
+  jobs_.start(
+      tr("Reading the first rows"), JobRunner::Kind::replaceable,
+      [this, source = session_.item().source](const Progress& progress) {
+        return [this, source, preview = cloud::preview_text(source.path, progress)] {
+          Q_EMIT session_.said(preview.guess.empty() ? tr("A grid has no columns to choose") : QString());
+          if (!preview.guess.empty()) show_chooser({source.path, source.reading, Role::reread}, preview, {});
+        };
+      });
 }
 
 void ProjectOpener::open_sample(const cloud::Sample& sample) {

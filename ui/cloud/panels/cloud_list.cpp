@@ -5,6 +5,7 @@
 #include <QMouseEvent>
 #include <format>
 
+#include "core/cloud/coordinate_system.hpp"
 #include "core/text.hpp"
 #include "ui/cloud/view/cloud_style.hpp"
 #include "ui/widgets.hpp"
@@ -21,7 +22,8 @@ QString tip_for(const project::Item& item) {
   if (!item.source.is_sample)
     lines << CloudList::tr("From %1").arg(to_qt(printable(item.source.path.string())));
   lines << CloudList::tr("Coordinate system: %1")
-               .arg(item.header.crs.empty() ? CloudList::tr("not given") : to_qt(project::crs_name(item)));
+               .arg(item.header.crs.empty() ? CloudList::tr("not given")
+                                            : to_qt(cloud::crs_name(item.header)));
   if (item.transform.is_identity()) return plain_tooltip(lines.join('\n'));
   lines << CloudList::tr("Transform:");
   for (std::size_t row = 0; row < 3; ++row) {

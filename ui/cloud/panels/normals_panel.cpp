@@ -4,6 +4,7 @@
 #include <QSettings>
 #include <algorithm>
 
+#include "core/cloud/coordinate_system.hpp"
 #include "core/text.hpp"
 #include "ui/parameter_form.hpp"
 #include "ui/widgets.hpp"
@@ -138,17 +139,18 @@ void NormalsPanel::describe_cloud() {
   const std::size_t scans = item.header.scans.size();
   QStringList fields;
   for (const project::Column& column : item.columns) fields << to_qt(column.name());
-  contents_->setText(
-      to_qt(counted(item.kept_rows(), "point") + ", " + counted(item.columns.size(), "field") +
-            (scans > 1 ? ", " + counted(scans, "scan") : "") +
-            (item.transform.is_identity() ? "" : ", transformed") +
-            (item.header.crs.empty()
-                 ? ""
-                 : "\n" + fontMetrics()
-                              .elidedText(to_qt(project::crs_name(item)), Qt::ElideRight, minimumWidth() - 40)
-                              .toStdString())));
+  contents_->setText(to_qt(
+      counted(item.kept_rows(), "point") + ", " + counted(item.columns.size(), "field") +
+      (scans > 1 ? ", " + counted(scans, "scan") : "") +
+      (item.transform.is_identity() ? "" : ", transformed") +
+      (item.header.source_columns[0] == 0 ? "" : "\nx, y, z from " + source_columns_text(item.header)) +
+      (item.header.crs.empty()
+           ? ""
+           : "\n" + fontMetrics()
+                        .elidedText(to_qt(cloud::crs_name(item.header)), Qt::ElideRight, minimumWidth() - 40)
+                        .toStdString())));
   contents_->setToolTip(plain_tooltip(fields.join(", ")));
-  columns_->setVisible(cloud::is_delimited_text(item.source.path));
+  columns_->setVisible(cloud::takes_columns(item.source.path));
 
   notes_->clear();
   const auto& steps = session.project().steps;

@@ -97,14 +97,14 @@ void CloudView::rehearse_on_a_sample() {
 CameraPose CloudView::world_pose() const {
   CameraPose pose = camera().pose();
   for (std::size_t axis = 0; axis < 3; ++axis)
-    pose.pivot[axis] = frame_.origin[axis] + frame_.unit * pose.pivot[axis];
+    pose.pivot[axis] = (frame_.origin[axis] + frame_.unit * pose.pivot[axis]) / frame_.stretch[axis];
   pose.distance *= frame_.unit;
   return pose;
 }
 
 void CloudView::set_world_pose(CameraPose pose) {
   for (std::size_t axis = 0; axis < 3; ++axis)
-    pose.pivot[axis] = (pose.pivot[axis] - frame_.origin[axis]) / frame_.unit;
+    pose.pivot[axis] = (pose.pivot[axis] * frame_.stretch[axis] - frame_.origin[axis]) / frame_.unit;
   pose.distance /= frame_.unit;
   move_camera([&pose](Camera& camera) { camera.set_pose(pose); });
 }
@@ -115,7 +115,9 @@ void CloudView::follow_frame() {
   const project::Geometry& geometry = *document_.session.display().geometry;
   const bool is_same_cloud =
       std::exchange(framed_, document_.session.item().id) == document_.session.item().id;
-  if (frame_.origin == geometry.local.origin && frame_.unit == geometry.local.unit) return;
+  if (frame_.origin == geometry.local.origin && frame_.unit == geometry.local.unit &&
+      frame_.stretch == geometry.local.stretch)
+    return;
   const CameraPose pose = world_pose();
   const bool is_rescaled = is_same_cloud && std::abs(std::log2(frame_.unit / geometry.local.unit)) > 1;
   frame_ = geometry.local;

@@ -11,8 +11,12 @@ namespace urchin::ui {
 /// there, in double precision, so clouds far from the origin line up exactly.
 struct FrameChange {
   FrameChange(const cloud::LocalFrame& from, const cloud::LocalFrame& to) : scale(from.unit / to.unit) {
-    for (std::size_t axis = 0; axis < 3; ++axis)
-      offset[axis] = (from.origin[axis] - to.origin[axis]) / to.unit;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      // Two clouds in degrees are each stretched as at their own latitude, so their origins meet in degrees.
+      const bool are_angles = axis < 2 && from.stretch[0] != 1 && to.stretch[0] != 1;
+      const double origin = from.origin[axis] * (are_angles ? to.stretch[axis] / from.stretch[axis] : 1);
+      offset[axis] = (origin - to.origin[axis]) / to.unit;
+    }
   }
 
   [[nodiscard]] Vec3 of(Vec3 point) const {
