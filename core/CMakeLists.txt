@@ -146,7 +146,9 @@ add_library(urchin_core
   print/font/typeface.cpp
   print/image/image.cpp
   print/image/ink.cpp
+  print/image/orientation.cpp
   print/image/tiff.cpp
+  print/image/tiff_file.cpp
   print/lines/false_lines.cpp
   print/lines/letter_rows.cpp
   print/lines/line_finder.cpp

@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "core/io/extension.hpp"
 #include "core/io/input_file.hpp"
+#include "core/print/image/orientation.hpp"
 #include "core/print/image/pix.hpp"
 #include "core/print/image/tiff.hpp"
 #include "core/text.hpp"
@@ -32,21 +33,51 @@ std::string format_name(const l_uint8* data, std::size_t size) {
   throw Error("this is not a PNG, JPEG or TIFF image");
 }
 
-/// Only the chunks that make the picture. Leptonica ignores the rest, but libpng prints warnings about them,
-/// and many scans have a colour profile that does not suit them.
-std::string bare_png(std::string_view bytes) {
+std::size_t big_endian_number(std::string_view bytes) {
+  std::size_t number = 0;
+  for (const char byte : bytes) number = number << 8U | static_cast<std::uint8_t>(byte);
+  return number;
+}
+
+struct PngParts {
+  /// Only the chunks that make the picture. Leptonica ignores the rest, but libpng prints warnings about
+  /// them, and many scans have a colour profile that does not suit them.
+  std::string bare{};
+  std::string_view exif{};
+};
+
+PngParts parts_of_png(std::string_view bytes) {
   constexpr std::size_t frame = 12;  // a chunk's length, name and checksum
-  std::string bare(bytes.substr(0, 8));
+  PngParts parts{.bare = std::string(bytes.substr(0, 8))};
   for (bytes.remove_prefix(8); bytes.size() >= frame;) {
-    std::size_t size = 0;
-    for (const char byte : bytes.substr(0, 4)) size = size << 8U | static_cast<std::uint8_t>(byte);
+    const std::size_t size = big_endian_number(bytes.substr(0, 4));
     const std::string_view name = bytes.substr(4, 4);
     if (size + frame > bytes.size()) break;
-    if (name.front() <= 'Z' || name == "tRNS") bare += bytes.substr(0, size + frame);
-    if (name == "IEND") return bare;
+    if (name.front() <= 'Z' || name == "tRNS") parts.bare += bytes.substr(0, size + frame);
+    if (name == "eXIf") parts.exif = bytes.substr(8, size);
+    if (name == "IEND") return parts;
     bytes.remove_prefix(size + frame);
   }
   throw Error("this PNG image is damaged or cut short");
+}
+
+/// Empty if there is none. The segments before the pixels each have 0xFF, a kind and a length.
+std::string_view exif_of_jpeg(std::string_view bytes) {
+  constexpr std::string_view signature("Exif\0\0", 6);
+  constexpr char application_1 = '\xE1';
+  constexpr char start_of_pixels = '\xDA';
+  for (bytes.remove_prefix(2); bytes.size() >= 4 && bytes[0] == '\xFF' && bytes[1] != start_of_pixels;) {
+    if (bytes[1] == '\xFF') {  // padding
+      bytes.remove_prefix(1);
+      continue;
+    }
+    const std::size_t length = std::max<std::size_t>(big_endian_number(bytes.substr(2, 2)), 2);
+    const std::string_view contents = bytes.substr(4, length - 2);
+    if (bytes[1] == application_1 && contents.starts_with(signature))
+      return contents.substr(signature.size());
+    bytes.remove_prefix(4 + contents.size());
+  }
+  return {};
 }
 
 std::string png_of(PIX& pix) {
@@ -103,13 +134,16 @@ GreyImage decode_image(std::string_view bytes, Notes& notes) {
     throw Error("the header of this " + format + " image is damaged");
   require_image_size(static_cast<std::size_t>(width), static_cast<std::size_t>(height));
 
-  const std::string bare = format == "PNG" ? bare_png(bytes) : "";
-  if (!bare.empty()) bytes = bare;
+  const PngParts png = format == "PNG" ? parts_of_png(bytes) : PngParts();
+  const std::string_view exif = format == "PNG" ? png.exif : exif_of_jpeg(bytes);
+  if (format == "PNG") bytes = png.bare;
   OwnedPix pix(pixReadMem(data_of(bytes), bytes.size()));
   if (!pix) throw Error("this " + format + " image is damaged, cut short, or of a kind that cannot be read");
   if (pixGetColormap(pix.get()) != nullptr) pix = own(pixRemoveColormap(pix.get(), REMOVE_CMAP_BASED_ON_SRC));
   if (pixGetSpp(pix.get()) == 4) pix = own(pixAlphaBlendUniform(pix.get(), 0xFFFFFF00));
-  return from_pix(*own(pixConvertTo8(pix.get(), 0)));
+  GreyImage stored = from_pix(*own(pixConvertTo8(pix.get(), 0)));
+  pix.reset();
+  return upright(std::move(stored), orientation_in_exif(exif, notes), notes);
 }
 
 GreyImage read_image(const std::filesystem::path& path, const Progress& progress, Notes& notes) {

@@ -73,7 +73,8 @@ void require_image_size(std::size_t width, std::size_t height);
 
 [[nodiscard]] bool is_image_name(const std::filesystem::path& path);
 
-/// PNG, JPEG or TIFF, known by its contents. What is transparent becomes white.
+/// PNG, JPEG or TIFF, known by its contents, and turned as its orientation tag says. What is transparent
+/// becomes white.
 [[nodiscard]] GreyImage decode_image(std::string_view bytes, Notes& notes);
 [[nodiscard]] GreyImage read_image(const std::filesystem::path& path, const Progress& progress, Notes& notes);
 
