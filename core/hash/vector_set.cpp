@@ -104,7 +104,7 @@ void VectorSet::find_layout(Notes& notes) {
     size_ = layout.rows;
     dimensions_ = layout.columns;
     type_ = layout.type;
-    big_endian_ = layout.big_endian;
+    if (!layout.is_native()) encoding_ = std::make_shared<const NpyLayout>(layout);
     if (size_ == 0) throw Error("the array has no rows");
     if (layout.has_one_axis) {
       std::swap(size_, dimensions_);
@@ -145,7 +145,7 @@ void VectorSet::turn_columns_into_rows() {
   require_host_memory(bytes_, 2, "reading an array in Fortran order");
   RawVector<char> scratch;
   const char* const columns = fetch(start_, size_ * stride(), scratch);
-  const std::size_t value_bytes = size_of(type_);
+  const std::size_t value_bytes = stored_bytes();
   RawVector<char> rows(size_ * stride());
   tbb::parallel_for(std::size_t{0}, size_, [&](std::size_t row) {
     for (std::size_t column = 0; column < dimensions_; ++column)
@@ -205,13 +205,16 @@ const char* VectorSet::fetch_rows(std::size_t first, std::size_t count, RawVecto
   for (std::size_t row = 0; prefix_ > 0 && row < count; ++row) {
     if (std::cmp_not_equal(value_at<std::int32_t>(rows + row * stride(), 0), dimensions_)) refuse_ragged();
   }
-  if (!big_endian_) return rows + prefix_;
-  RawVector<char> turned(count * stride());
-  for (std::size_t at = 0; at < turned.size(); at += size_of(type_))
-    copy_value(rows + at, size_of(type_), true, &turned[at]);
-  scratch = std::move(turned);
+  if (!encoding_) return rows + prefix_;
+  RawVector<char> decoded(count * fetched_stride());
+  tbb::parallel_for(std::size_t{0}, count, [&](std::size_t row) {
+    encoding_->decode(rows + row * stride(), dimensions_, &decoded[row * fetched_stride()]);
+  });
+  scratch = std::move(decoded);
   return scratch.data();
 }
+
+std::size_t VectorSet::stored_bytes() const { return encoding_ ? encoding_->stored_bytes() : size_of(type_); }
 
 std::size_t VectorSet::vector_bytes() const {
   if (type_ == ScalarType::uint8) return dimensions_;
@@ -223,7 +226,7 @@ Vectors VectorSet::read(std::size_t first, std::size_t count) const {
   using Range = tbb::blocked_range<std::size_t>;
   RawVector<char> scratch;
   const char* const rows = fetch_rows(first, count, scratch);
-  const std::size_t step = stride();
+  const std::size_t step = fetched_stride();
   Vectors vectors{dimensions_};
   visit_type(type_, [&]<class From>(From /*zero*/) {
     const ValueType narrowest = tbb::parallel_reduce(

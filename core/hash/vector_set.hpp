@@ -13,6 +13,10 @@
 #include "core/notes.hpp"
 #include "core/table.hpp"
 
+namespace urchin {
+struct NpyLayout;
+}  // namespace urchin
+
 namespace urchin::hash {
 
 inline constexpr std::array<std::string_view, 3> vector_extensions{".bvecs", ".fvecs", ".npy"};
@@ -46,7 +50,7 @@ class VectorSet {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::size_t dimensions() const { return dimensions_; }
-  /// As the file has them.
+  /// As the file has them, but float32 for half-precision floats and booleans.
   [[nodiscard]] ScalarType type() const { return type_; }
   /// The most that one takes among `Vectors`.
   [[nodiscard]] std::size_t vector_bytes() const;
@@ -60,9 +64,13 @@ class VectorSet {
   void turn_columns_into_rows();
   /// Held bytes as they lie; others by way of `scratch`.
   [[nodiscard]] const char* fetch(std::size_t offset, std::size_t bytes, RawVector<char>& scratch) const;
-  /// The first value of the first of these rows, little-endian. They lie `stride()` apart.
+  /// The first value of the first of these rows, as a little-endian `type()`. They lie `fetched_stride()`
+  /// apart.
   [[nodiscard]] const char* fetch_rows(std::size_t first, std::size_t count, RawVector<char>& scratch) const;
-  [[nodiscard]] std::size_t stride() const { return prefix_ + dimensions_ * size_of(type_); }
+  [[nodiscard]] std::size_t fetched_stride() const { return prefix_ + dimensions_ * size_of(type_); }
+  /// The size in the file of one value, and of one vector.
+  [[nodiscard]] std::size_t stored_bytes() const;
+  [[nodiscard]] std::size_t stride() const { return prefix_ + dimensions_ * stored_bytes(); }
   [[noreturn]] void refuse_ragged() const;
   void require_in_range(std::size_t row, const char* values) const;
 
@@ -75,7 +83,7 @@ class VectorSet {
   std::size_t size_ = 0;
   std::size_t dimensions_ = 1;
   ScalarType type_ = ScalarType::uint8;
-  bool big_endian_ = false;
+  std::shared_ptr<const NpyLayout> encoding_;  ///< Null when the values need no decoding.
 };
 
 /// Throws unless the two have the same dimensions.

@@ -5,10 +5,12 @@
 #include <ranges>
 #include <vector>
 
+#include <Eigen/Core>
 #include <tbb/parallel_for.h>
 
 #include "core/io/binary_rows.hpp"
 #include "core/io/numbers.hpp"
+#include "core/memory.hpp"
 #include "core/text.hpp"
 
 namespace urchin {
@@ -36,6 +38,7 @@ std::string_view enclosed(std::string_view text, char closing) {
 
 struct NpyType {
   ScalarType type;
+  NpyStorage storage;
   bool big_endian;
 };
 
@@ -44,13 +47,16 @@ NpyType npy_type_in(std::string_view header) {
   if (!value.starts_with('\'') && !value.starts_with('"'))
     throw Error("the array holds records, and only plain numbers can be read");
   const std::string_view code = enclosed(value, value.front());
-  const auto* const match =
-      std::ranges::find(npy_codes, code.substr(std::min(code.find_first_not_of("<>|="), code.size())));
+  const std::string_view kind = code.substr(std::min(code.find_first_not_of("<>|="), code.size()));
+  const bool big_endian = code.starts_with('>');
+  if (kind == "f2") return {ScalarType::float32, NpyStorage::float16, big_endian};
+  if (kind == "b1") return {ScalarType::float32, NpyStorage::boolean, big_endian};
+  const auto* const match = std::ranges::find(npy_codes, kind);
   if (match == npy_codes.end()) {
     throw Error("the array's type is " + excerpt(code) +
-                ", and only integers and 32- or 64-bit floats can be read");
+                ", and only integers, booleans and floats of 16, 32 or 64 bits can be read");
   }
-  return {static_cast<ScalarType>(match - npy_codes.begin()), code.starts_with('>')};
+  return {static_cast<ScalarType>(match - npy_codes.begin()), NpyStorage::plain, big_endian};
 }
 
 /// One length, or two.
@@ -94,7 +100,32 @@ std::string_view take_npy_header(std::string_view& bytes) {
   return header;
 }
 
+float half_at(const char* stored, bool big_endian) {
+  std::uint16_t bits = 0;
+  copy_value(stored, sizeof bits, big_endian, &bits);
+  return static_cast<float>(Eigen::numext::bit_cast<Eigen::half>(bits));
+}
+
 }  // namespace
+
+std::size_t NpyLayout::stored_bytes() const {
+  if (storage == NpyStorage::plain) return size_of(type);
+  return storage == NpyStorage::float16 ? 2 : 1;
+}
+
+void NpyLayout::decode(const char* stored, std::size_t count, void* target) const {
+  const std::size_t size = size_of(type);
+  for (std::size_t index = 0; index < count; ++index) {
+    char* const place = static_cast<char*>(target) + index * size;
+    if (storage == NpyStorage::plain) {
+      copy_value(stored + index * size, size, big_endian, place);
+    } else {
+      const float value = storage == NpyStorage::float16 ? half_at(stored + 2 * index, big_endian)
+                                                         : static_cast<float>(stored[index] != 0);
+      std::memcpy(place, &value, sizeof value);
+    }
+  }
+}
 
 NpyLayout npy_layout(std::string_view head, std::size_t size, std::size_t most_columns, Notes& notes) {
   std::string_view after_header = head;
@@ -109,19 +140,23 @@ NpyLayout npy_layout(std::string_view head, std::size_t size, std::size_t most_c
     throw Error("the table has " + counted(columns, "column") + ", and it may have 1 to " +
                 grouped(most_columns));
   }
-  const std::size_t row_bytes = columns * size_of(stored.type);
+  const NpyLayout layout{stored.type, stored.storage, stored.big_endian, by_column,
+                         rows,        columns,        shape.size() == 1, start};
+  const std::size_t row_bytes = columns * layout.stored_bytes();
   if (rows > (size - start) / row_bytes) {
     throw Error("the file is cut short: its header promises " + counted(rows, "row") + ", and it holds " +
                 grouped((size - start) / row_bytes));
   }
   if (const std::size_t rest = size - start - rows * row_bytes; rest > 0)
     notes.push_back("The file goes on for " + counted(rest, "byte") + " after its array; that was not read.");
-  return {stored.type, stored.big_endian, by_column, rows, columns, shape.size() == 1, start};
+  return layout;
 }
 
 Table parse_npy(std::string_view bytes, std::size_t most_columns, const Progress& progress, Notes& notes) {
   const NpyLayout stored = npy_layout(bytes, bytes.size(), most_columns, notes);
-  const std::size_t size = size_of(stored.type);
+  if (stored.storage != NpyStorage::plain)
+    require_host_memory(stored.rows * stored.columns, size_of(stored.type), "reading the array as floats");
+  const std::size_t size = stored.stored_bytes();
   Table table{.name = "array", .rows = stored.rows};
   const std::size_t stride = stored.by_column ? size : stored.columns * size;
   for (std::size_t column = 0; column < stored.columns; ++column) {
@@ -130,7 +165,7 @@ Table parse_npy(std::string_view bytes, std::size_t most_columns, const Progress
     const char* const first =
         bytes.data() + stored.start + column * (stored.by_column ? stored.rows * size : size);
     tbb::parallel_for(std::size_t{0}, table.rows, [&](std::size_t row) {
-      copy_value(first + row * stride, size, stored.big_endian, &field.bytes[row * size]);
+      stored.decode(first + row * stride, 1, &field.bytes[row * size_of(stored.type)]);
     });
     table.add(std::move(field));
   }

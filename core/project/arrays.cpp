@@ -23,7 +23,7 @@ Field read_array(std::size_t size, const std::function<void(std::span<char>)>& r
   read_next(head);
   Notes surplus;
   const NpyLayout layout = npy_layout(head, size, 1, surplus);
-  if (layout.big_endian || !surplus.empty()) throw Error("an array is not as Urchin writes them");
+  if (!layout.is_native() || !surplus.empty()) throw Error("an array is not as Urchin writes them");
   require_host_memory(layout.rows, size_of(layout.type), "an array");
 
   Field field = Field::unwritten("", layout.type, layout.rows);

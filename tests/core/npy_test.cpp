@@ -1,5 +1,7 @@
 #include "core/io/npy.hpp"
 
+#include <limits>
+
 #include "tests/core/helpers.hpp"
 #include "tests/support/npy.hpp"
 
@@ -35,6 +37,19 @@ class NpyTest : public QObject {
              (std::vector<double>{258, -2}));
   }
 
+  void halves_and_booleans_become_floats() {
+    const Table halves =
+        array_in(npy_file<std::uint16_t>("<f2", "(3, 2)", {0x3C00, 0xC100, 0x7BFF, 0x0001, 0x3555, 0xFC00}));
+    QCOMPARE(halves.fields.front()->type, ScalarType::float32);
+    QCOMPARE(values_of(halves, "0"), (Values{1, 65504, 1365.0 / 4096}));
+    QCOMPARE(values_of(halves, "1"), (Values{-2.5, 0x1p-24, -std::numeric_limits<double>::infinity()}));
+    QCOMPARE(values_of(array_in(npy_file<std::uint16_t>(">f2", "(2, 2)", {0, 0, 0x003C, 0x00C1}, true)), "1"),
+             (Values{1, -2.5}));
+    const Table flags = array_in(npy_file<std::uint8_t>("|b1", "(3,)", {1, 0, 255}));
+    QCOMPARE(flags.fields.front()->type, ScalarType::float32);
+    QCOMPARE(values_of(flags, "0"), (Values{1, 0, 1}));
+  }
+
   void bytes_after_the_array_are_noted() {
     Notes notes;
     QCOMPARE(array_in(npy_file<double>("<f8", "(1,)", {1, 2}), &notes).rows, 1U);
@@ -54,7 +69,7 @@ class NpyTest : public QObject {
                                          {of("<f4", "(1, 2, 2)"), "3 axes"},
                                          {of("<f4", "()"), "0 axes"},
                                          {of("<f4", "(-1, 2)"), "for a length"},
-                                         {of("<f2", "(2,)"), "<f2"},
+                                         {of("<c8", "(2,)"), "<c8"},
                                          {of("|O", "(2,)"), "only integers"},
                                          {records, "records"},
                                          {npy_file<float>("<f4", "(1,)", {1}, false, 4), "version 4"},

@@ -72,6 +72,28 @@ class VectorsTest : public QObject {
              (RawVector<double>{1, 0.1}));
   }
 
+  void halves_and_booleans_are_read_from_memory_and_from_the_disk() {
+    Scratch scratch;
+    for (const std::size_t most_held : {0U, 1000U}) {
+      for (const std::string& bytes :
+           {npy_file<std::uint16_t>("<f2", "(2, 2)", {0x3C00, 0xC100, 0x3800, 0x7BFF}),
+            npy_file<std::uint16_t>(">f2", "(2, 2)", {0x003C, 0x0038, 0x00C1, 0xFF7B}, true)}) {
+        Notes notes;
+        const hash::VectorSet set(scratch.write("a.NPY", bytes), Progress(), notes, most_held);
+        QCOMPARE(std::get<1>(set.read(0, 2).values), (RawVector<float>{1, -2.5, 0.5, 65504}));
+        Values second(2);
+        set.read(1, second);
+        QCOMPARE(second, (Values{0.5, 65504}));
+      }
+      const auto flags = scratch.write("b.npy", npy_file<std::uint8_t>("|b1", "(2, 2)", {1, 0, 0, 1}));
+      QCOMPARE(std::get<0>(all_in(flags, most_held).values), (RawVector<std::uint8_t>{1, 0, 0, 1}));
+      const auto infinite =
+          scratch.write("c.npy", npy_file<std::uint16_t>("<f2", "(2, 2)", {0, 0, 0, 0x7C00}));
+      VERIFY_CONTAINS(error_from([&] { all_in(infinite, most_held); }),
+                      "vector 1 (counting from 0) has an infinity in dimension 1");
+    }
+  }
+
   void faults_are_named() {
     const std::string good = counted_file(std::vector<float>{1, 2, 3, 4, 5, 6}, 3);
     VERIFY_CONTAINS(fault_in("a.fvecs", ""), "is empty");
