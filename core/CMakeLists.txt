@@ -55,6 +55,7 @@ add_library(urchin_base
   hash/vector_set.cpp
   lts/aut_reader.cpp
   lts/layout.cpp
+  lts/multi_actions.cpp
   lts/splitting.cpp
   lts/system.cpp
   lts/writers.cpp

@@ -13,6 +13,7 @@
 #include "core/io/numbers.hpp"
 #include "core/io/text_encoding.hpp"
 #include "core/io/text_rows.hpp"
+#include "core/lts/multi_actions.hpp"
 #include "core/text.hpp"
 
 namespace urchin::lts {
@@ -140,6 +141,7 @@ System parse_aut(std::string_view bytes, const Progress& progress) {
                " that the header promises");
   system.labels = numbers.labels();
   system.sort_labels();
+  merge_multi_actions(system);
   return system;
 }
 

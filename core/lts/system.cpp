@@ -8,6 +8,7 @@
 #include <tbb/parallel_for.h>
 
 #include "core/error.hpp"
+#include "core/lts/multi_actions.hpp"
 
 namespace urchin::lts {
 namespace {
@@ -50,6 +51,7 @@ System disjoint_union(const System& first, const System& second) {
   both.transitions.resize(first.transitions.size() + second.transitions.size());
   renumber(first, both.labels, 0, both.transitions);
   renumber(second, both.labels, first.states, std::span(both.transitions).last(second.transitions.size()));
+  merge_multi_actions(both);
   return both;
 }
 

@@ -38,7 +38,8 @@ struct System {
   friend bool operator==(const System&, const System&) = default;
 };
 
-/// Both in one, with the second's states after the first's. Labels with the same text become one.
+/// Both in one, with the second's states after the first's. Labels with the same text become one, and so do
+/// multi-actions that differ only in their order, such as `a|b` and `b|a`.
 [[nodiscard]] System disjoint_union(const System& first, const System& second);
 /// Another name for `disjoint_union`.
 [[nodiscard]] inline System side_by_side(const System& first, const System& second) {

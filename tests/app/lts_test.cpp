@@ -50,6 +50,40 @@ class LtsTest : public BackendSuite {
     VERIFY_CONTAINS(run_lts(scratch, "reduce a.aut -o q.aut --classes q.aut").err, "written as .csv");
   }
 
+  void a_multi_action_has_no_order_and_keeps_its_first_spelling() {
+    Scratch scratch;
+    scratch.write("a.AUT", "des (0,4,4)\n(1,\"b|a\",3)\n(2,\"a|b\",3)\n(0,\"ab\",1)\n(0,\"ab\",2)\n");
+    QCOMPARE(run_lts(scratch, "reduce a.AUT -o q.AUT --classes c.CSV --json").json()["labels"], 2);
+    QCOMPARE(contents_of(scratch.path("q.AUT")), "des (0,2,3)\n(0,\"ab\",1)\n(1,\"b|a\",2)\n");
+  }
+
+  void only_bars_between_actions_make_a_multi_action_data() {
+    QTest::addColumn<QString>("first");
+    QTest::addColumn<QString>("second");
+    QTest::addColumn<bool>("alike");
+    for (const auto& [first, second, alike] : {std::tuple{"a|b|c", "c | a | b", true},
+                                               {"f(x || y, g(1))|a'", "a'|f(x || y, g(1))", true},
+                                               {R"x(f(")|")|a)x", R"x(a|f(")|"))x", true},
+                                               {"a|b @ 2", "b|a@2", true},
+                                               {"a|b @ 2", "b|a @ 3", false},
+                                               {"a|a|b", "a|b", false},
+                                               {"f(a|b|c|d)", "f(a|c|b|d)", false},
+                                               {"a(1)|b(2)", "a(2)|b(1)", false},
+                                               {"SEND !a|b|c", "SEND !a|c|b", false},
+                                               {"a||b", "b||a", false},
+                                               {"f(a|b", "b|f(a", false}})
+      QTest::addRow("%s and %s", first, second) << first << second << alike;
+  }
+  void only_bars_between_actions_make_a_multi_action() {
+    QFETCH(const QString, first);
+    QFETCH(const QString, second);
+    QFETCH(const bool, alike);
+    Scratch scratch;
+    scratch.write("a.aut", "des (0,1,2)\n(0,\"" + first.toStdString() + "\",1)\n");
+    scratch.write("b.aut", "des (0,1,2)\n(0,\"" + second.toStdString() + "\",1)\n");
+    QCOMPARE(run_lts(scratch, "compare a.aut b.aut").status, alike ? 0 : 3);
+  }
+
   void a_fault_names_its_line() {
     Scratch scratch;
     for (const auto& [text, cause] :
