@@ -157,6 +157,7 @@ add_library(urchin_core
   print/lines/text_line.cpp
   print/page/alto_reader.cpp
   print/page/alto_writer.cpp
+  print/page/companions.cpp
   print/page/heat_export.cpp
   print/page/transcribed_lines.cpp
   print/page/page.cpp

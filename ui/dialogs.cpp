@@ -53,7 +53,9 @@ void ask_for_path(QWidget& parent, QFileDialog* dialog, QFileDialog::FileMode mo
 }  // namespace
 
 QString name_filter(const QString& subject, const QStringList& extensions) {
-  return QString("%1 (*%2)").arg(subject, extensions.join(" *"));
+  // Qt's own dialog ignores case, but GTK's does not.
+  const QString patterns = '*' + extensions.join(" *");
+  return QString("%1 (%2 %3)").arg(subject, patterns, patterns.toUpper());
 }
 
 void ask_which_to_open(QWidget& parent, const QString& title, const std::filesystem::path& folder,

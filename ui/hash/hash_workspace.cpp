@@ -260,7 +260,7 @@ void HashWorkspace::ask_to_export(HashExport what) {
     };
     // An index may replace the one that it was read from.
     const bool from_index =
-        what == HashExport::index && state.hashing->source.extension() == hash::index_extension;
+        what == HashExport::index && extension_of(state.hashing->source) == hash::index_extension;
     export_file(path, {state.collection->base.path(), from_index ? "" : state.hashing->source}, write);
   };
   ask_where_to_save(*this, plain_name(*actions_.exports.at(index)),

@@ -12,6 +12,7 @@
 #include "core/print/lines/line_finder.hpp"
 #include "core/print/lines/line_fit.hpp"
 #include "core/print/page/alto.hpp"
+#include "core/print/page/companions.hpp"
 #include "core/print/weighted_median.hpp"
 #include "core/text.hpp"
 
@@ -90,13 +91,7 @@ std::size_t Page::add_line(Point from, Point to) {
 }
 
 std::vector<std::filesystem::path> altos_beside(const std::filesystem::path& image) {
-  std::vector<std::filesystem::path> found;
-  for (const char* extension : {".urchin.xml", ".alto.xml", ".xml"}) {
-    std::error_code unknown;
-    const std::filesystem::path path = std::filesystem::path(image).replace_extension(extension);
-    if (std::filesystem::exists(path, unknown)) found.push_back(path);
-  }
-  return found;
+  return Companions(image.parent_path()).altos_of(image);
 }
 
 bool is_transcription(const std::filesystem::path& path) {
@@ -110,7 +105,7 @@ void require_safe_output(const std::filesystem::path& output, const std::filesys
   require_apart(output, image);
   std::error_code absent;
   if (is_transcription(output) ||
-      (output.string().ends_with(".gt.txt") && std::filesystem::exists(output, absent)))
+      (lower_case(output.string()).ends_with(".gt.txt") && std::filesystem::exists(output, absent)))
     throw FileError(
         output,
         "the output would replace a transcription that Urchin did not write, or that was corrected since");
@@ -118,9 +113,9 @@ void require_safe_output(const std::filesystem::path& output, const std::filesys
 
 Page read_page(const std::filesystem::path& path, LineSource source, const Progress& progress, Notes& notes,
                std::filesystem::path alto) {
-  if (const auto beside = altos_beside(path);
-      alto.empty() && source == LineSource::automatic && !beside.empty())
-    alto = beside.front();
+  if (alto.empty() && source == LineSource::automatic) {
+    if (const auto beside = altos_beside(path); !beside.empty()) alto = beside.front();
+  }
   return about_file(path, [&] {
     Page page{path, std::make_shared<const Scan>(read_image(path, progress, notes))};
     if (source == LineSource::whole) {

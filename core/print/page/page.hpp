@@ -41,7 +41,8 @@ struct Page {
   std::size_t add_line(Point from, Point to);
 };
 
-/// Those of NAME.urchin.xml, NAME.alto.xml and NAME.xml that exist, in that order.
+/// Those of NAME.urchin.xml, NAME.alto.xml and NAME.xml that exist, in that order. An ending may be in any
+/// case.
 [[nodiscard]] std::vector<std::filesystem::path> altos_beside(const std::filesystem::path& image);
 [[nodiscard]] bool is_transcription(const std::filesystem::path& path);
 

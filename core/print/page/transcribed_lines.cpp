@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/print/characters.hpp"
+#include "core/print/page/companions.hpp"
 #include "core/print/page/page.hpp"
 #include "core/text.hpp"
 
@@ -24,22 +25,8 @@ std::vector<Strip> jittered_strips(const GreyImage& darkness, const TextLine& li
   return strips;
 }
 
-std::filesystem::path transcription_beside(const std::filesystem::path& image) {
-  // The second is for NAME.bin.png and NAME.nrm.png, as OCRopus leaves them.
-  const std::filesystem::path name = std::filesystem::path(image).replace_extension();
-  const bool prepared = name.extension() == ".bin" || name.extension() == ".nrm";
-  for (std::filesystem::path path :
-       {name, prepared ? std::filesystem::path(name).replace_extension() : name}) {
-    std::error_code unknown;
-    path += ".gt.txt";
-    if (std::filesystem::exists(path, unknown)) return path;
-  }
-  return {};
-}
-
 /// Someone's transcription comes before Urchin's own reading.
-std::filesystem::path alto_to_learn(const std::filesystem::path& image, Notes& notes) {
-  const std::vector<std::filesystem::path> altos = altos_beside(image);
+std::filesystem::path alto_to_learn(const std::vector<std::filesystem::path>& altos, Notes& notes) {
   if (const auto found = std::ranges::find_if(altos, is_transcription); found != altos.end()) return *found;
   if (altos.empty()) return {};
   notes.push_back(printable(altos.front().filename().string()) +
@@ -48,10 +35,11 @@ std::filesystem::path alto_to_learn(const std::filesystem::path& image, Notes& n
 }
 
 /// Says why not, if the image gives no transcribed line.
-std::string add_transcribed_lines(const std::filesystem::path& image, TrainingSet& training,
-                                  const Progress& progress, Notes& notes) {
-  const std::filesystem::path transcription = transcription_beside(image);
-  const std::filesystem::path companion = transcription.empty() ? alto_to_learn(image, notes) : transcription;
+std::string add_transcribed_lines(const std::filesystem::path& image, const Companions& companions,
+                                  TrainingSet& training, const Progress& progress, Notes& notes) {
+  const std::filesystem::path transcription = companions.transcription_of(image);
+  const std::filesystem::path companion =
+      transcription.empty() ? alto_to_learn(companions.altos_of(image), notes) : transcription;
   if (companion.empty()) return "there is no .gt.txt or ALTO file of that name";
   training.files.insert(training.files.end(), {image, companion});
   const std::vector<std::string> text =
@@ -80,12 +68,13 @@ TrainingSet read_training_set(const std::filesystem::path& folder, const Progres
   std::vector<std::filesystem::path> images = files_in(folder);
   std::erase_if(images, [](const std::filesystem::path& path) { return !is_image_name(path); });
   if (images.empty()) throw FileError(folder, "has no PNG, JPEG or TIFF images to learn from");
+  const Companions companions(folder);
   TrainingSet training;
   std::string first_reason;
   for (std::size_t index = 0; index < images.size(); ++index) {
     progress.advance(index, images.size());
     // Its own progress would run back and forth on the bar.
-    const std::string reason = add_transcribed_lines(images[index], training, Progress(), notes);
+    const std::string reason = add_transcribed_lines(images[index], companions, training, Progress(), notes);
     if (reason.empty()) continue;
     const std::string remark =
         std::format("{}, because {}", printable(images[index].filename().string()), reason);
