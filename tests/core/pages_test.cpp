@@ -1,5 +1,6 @@
 #include "tests/support/pages.hpp"
 
+#include <QXmlStreamReader>
 #include <cmath>
 #include <random>
 
@@ -9,6 +10,7 @@
 #include "core/print/image/pix.hpp"
 #include "core/print/lines/line_finder.hpp"
 #include "core/print/page/alto.hpp"
+#include "core/print/page/transcribed_lines.hpp"
 #include "tests/core/helpers.hpp"
 
 namespace urchin::test {
@@ -254,6 +256,58 @@ class PagesTest : public QObject {
     scratch.write("page.xml", "<PcGts/>");
     QCOMPARE(lines_by(print::LineSource::automatic).size(), 3U);
     VERIFY_CONTAINS(joined_notes(notes), "page.xml: this is not ALTO");
+  }
+
+  void companions_are_found_whatever_the_case_of_their_endings() {
+    Scratch scratch;
+    const std::string line = encode_png(printed({"the hen and the hare"}));
+    for (const char* name : {"a.PNG", "b.BIN.Png", "c.png", "d.png", "E.png"}) scratch.write(name, line);
+    for (const char* name : {"a.gt.TXT", "b.Gt.tXt", "c.gt.txt", "c.GT.TXT", "e.gt.txt"})
+      scratch.write(name, name);
+    scratch.write("d.XML", "<PcGts/>");
+    scratch.write(
+        "d.ALTO.xml",
+        R"(<alto><Page><TextLine HPOS="70" VPOS="50" WIDTH="400" HEIGHT="80"><String CONTENT="d"/></TextLine></Page></alto>)");
+    Notes notes;
+    std::vector<std::string> texts;
+    for (const auto& found : print::read_training_set(scratch.path(""), Progress(), notes).lines)
+      texts.push_back(found.text);
+    QCOMPARE(texts, (std::vector<std::string>{"a.gt.TXT", "b.Gt.tXt", "c.gt.txt", "d"}));
+    VERIFY_CONTAINS(joined_notes(notes), "left out E.png");
+    QCOMPARE(print::altos_beside(scratch.path("d.png")),
+             (std::vector{scratch.path("d.ALTO.xml"), scratch.path("d.XML")}));
+    for (const char* name : {"a.gt.TXT", "d.XML"})
+      VERIFY_CONTAINS(
+          error_from([&] { print::require_safe_output(scratch.path(name), scratch.path("a.PNG")); }),
+          "would replace a transcription");
+  }
+
+  void alto_declares_its_version_and_gives_each_glyph_one_code_point() {
+    const print::Page page{"page.png", std::make_shared<const print::Scan>(GreyImage(90, 30, 255))};
+    print::Font font;
+    print::LineReading line{line_over(page.scan->grey), print::Strip(90), {}, {}, {}};
+    for (const char* character : {"e\u0301", "q\u0303", "\u0958", "\U0001D51E"}) {
+      line.glyphs.push_back({font.glyphs.size(), 10 * font.glyphs.size(), {.width = 8}});
+      font.glyphs.push_back({character, {print::Form()}});
+    }
+    line.text = text_of(font, line.glyphs);
+    const std::string alto = alto_text(page, font, {std::make_shared<const print::LineReading>(line)});
+    QXmlStreamReader xml(QByteArray::fromStdString(alto));
+    QVERIFY(xml.readNextStartElement());
+    QCOMPARE(xml.attributes().value("SCHEMAVERSION").toString(), "4.2");
+    QVERIFY(xml.attributes().value("xsi:schemaLocation").endsWith(u"/alto-4-2.xsd"));
+    QStringList glyphs;
+    while (!xml.atEnd()) {
+      if (xml.readNext() == QXmlStreamReader::StartElement && xml.name() == u"Glyph")
+        glyphs << xml.attributes().value("CONTENT").toString() + '@' +
+                      xml.attributes().value("HPOS").toString();
+    }
+    QVERIFY(!xml.hasError());
+    QCOMPARE(glyphs, (QStringList{"\u00E9@10", "q@20", "\u0303@20", "\u0958@30", "\U0001D51E@40"}));
+    Notes notes;
+    QCOMPARE(print::parse_alto(alto, 90, 30, notes).value_or(print::AltoLines()).lines.at(0).transcription,
+             line.text);
+    QVERIFY(!print::holds_transcription(alto));
   }
 };
 

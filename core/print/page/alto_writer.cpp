@@ -52,6 +52,18 @@ BoundingBox glyph_box(const LineReading& reading, const PlacedGlyph& placed) {
   return box.value_or(BoundingBox{});
 }
 
+/// The schema allows a Glyph one code point, and asks for the composed form. Where Unicode has none, as for q
+/// with a tilde, the letter and each mark become Glyphs with the same box.
+void add_glyphs(pugi::xml_node word, const std::string& character, const BoundingBox& box) {
+  std::u32string codes = code_points(character, false);
+  if (codes.size() > 1) codes = code_points(composed(character), false);
+  for (const char32_t code : codes) {
+    pugi::xml_node glyph = word.append_child("Glyph");
+    glyph.append_attribute("CONTENT") = utf8_of(code).c_str();
+    set_box(glyph, box);
+  }
+}
+
 void add_words(pugi::xml_node line, const LineReading& reading, const Font& font, const GreyImage& image) {
   for (auto first = reading.glyphs.begin(); first != reading.glyphs.end();) {
     const auto end = std::find_if(first + 1, reading.glyphs.end(),
@@ -64,9 +76,7 @@ void add_words(pugi::xml_node line, const LineReading& reading, const Font& font
       const std::string& text = font.glyphs[first->glyph].text;
       content += text;
       box = box.with(glyph_box(reading, *first));
-      pugi::xml_node glyph = word.append_child("Glyph");
-      glyph.append_attribute("CONTENT") = text.c_str();
-      set_box(glyph, within(glyph_box(reading, *first), image));
+      add_glyphs(word, text, within(glyph_box(reading, *first), image));
     }
     word.append_attribute("CONTENT") = content.c_str();
     set_box(word, within(box, image));
@@ -90,6 +100,11 @@ std::string alto_text(const Page& page, const Font& font, const PageReading& rea
   declaration.append_attribute("encoding") = "UTF-8";
   pugi::xml_node root = document.append_child("alto");
   root.append_attribute("xmlns") = "http://www.loc.gov/standards/alto/ns-v4#";
+  // A BASELINE may be a list of points from version 4.2 on.
+  root.append_attribute("xmlns:xsi") = "http://www.w3.org/2001/XMLSchema-instance";
+  root.append_attribute("xsi:schemaLocation") =
+      "http://www.loc.gov/standards/alto/ns-v4# http://www.loc.gov/standards/alto/v4/alto-4-2.xsd";
+  root.append_attribute("SCHEMAVERSION") = "4.2";
   pugi::xml_node description = root.append_child("Description");
   description.append_child("MeasurementUnit").text() = "pixel";
   description.append_child("sourceImageInformation").append_child("fileName").text() =
