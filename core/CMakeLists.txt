@@ -122,6 +122,7 @@ add_library(urchin_core
   project/contents.cpp
   project/distances.cpp
   project/export.cpp
+  project/exportable.cpp
   project/history.cpp
   project/item.cpp
   project/json_text.cpp

@@ -118,22 +118,25 @@ CharacterKind kind_of(std::string_view character) {
   }
 }
 
+std::vector<std::string> parse_text(std::string_view bytes) {
+  const std::string text = decode_utf16(bytes).value_or(std::string(bytes));
+  std::vector<std::string> found;
+  TextLines lines(text);
+  while (const std::optional<std::string_view> line = lines.next()) {
+    if (sanitised_utf8(*line) != *line || line->find('\0') != std::string_view::npos)
+      lines.fail("this is not UTF-8 text");
+    if (!characters_of(*line).empty()) found.emplace_back(*line);
+  }
+  return found;
+}
+
 std::vector<std::string> read_text(const std::filesystem::path& path, const Progress& progress) {
   return about_file(path, [&] {
     std::error_code unknown;
     if (const auto size = std::filesystem::file_size(path, unknown); !unknown && size > longest_text)
       throw Error("the text has " + byte_size(size) + ", and the limit is " + byte_size(longest_text));
     const RawVector<char> bytes = read_file(path, progress);
-    const std::string text =
-        decode_utf16({bytes.data(), bytes.size()}).value_or(std::string(bytes.begin(), bytes.end()));
-    std::vector<std::string> found;
-    TextLines lines(text);
-    while (const std::optional<std::string_view> line = lines.next()) {
-      if (sanitised_utf8(*line) != *line || line->find('\0') != std::string_view::npos)
-        lines.fail("this is not UTF-8 text");
-      if (!characters_of(*line).empty()) found.emplace_back(*line);
-    }
-    return found;
+    return parse_text({bytes.data(), bytes.size()});
   });
 }
 

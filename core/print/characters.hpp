@@ -33,6 +33,7 @@ void require_utf8(std::string_view text);
 [[nodiscard]] CharacterKind kind_of(std::string_view character);
 
 /// The lines that are not blank, of a file in UTF-8 or UTF-16.
+[[nodiscard]] std::vector<std::string> parse_text(std::string_view bytes);
 [[nodiscard]] std::vector<std::string> read_text(const std::filesystem::path& path, const Progress& progress);
 /// The same, of a text for an n-gram, which throws if it has none.
 [[nodiscard]] std::vector<std::string> read_sample_text(const std::filesystem::path& path,

@@ -6,6 +6,7 @@
 #include "core/cloud/formats/las_header.hpp"
 #include "core/error.hpp"
 #include "core/project/contents.hpp"
+#include "core/project/exportable.hpp"
 #include "core/project/json_text.hpp"
 #include "core/project/manifest.hpp"
 #include "core/text.hpp"
@@ -158,6 +159,7 @@ class ManifestReader {
 
   Column read_column(const Json& json) {
     const std::string name = bytes_of_json(json.at("name"));
+    require(!name.empty(), "a field has no name");
     auto known = columns_.find(json.at("array"));
     if (known == columns_.end()) {
       Field field = claim(json.at("array"));
@@ -279,6 +281,7 @@ class ManifestReader {
     }
     require(item.seen_from == cloud::SeenFrom::unknown || (item.normals && !item.normals->answers.empty()),
             "a side was chosen that was never in doubt");
+    require_exportable(item);
     return item;
   }
 
