@@ -50,7 +50,7 @@ urchin_tests(gpu BACKEND_SUITES automatic bisimulation bisimulation_data device 
 urchin_tests(ui SUITES files job_runner BACKEND_SUITES compare endurance graph looks mend page project scatter side similar window SOURCES ui/main.cpp)
 urchin_tests(app SUITES faults files files_data usage BACKEND_SUITES cli distances hash hints lts print projects screenshot SOURCES support/main.cpp)
 set_tests_properties(ui.endurance.cuda PROPERTIES RUN_SERIAL ON) # it watches the card's free memory
-target_link_libraries(urchin-test-core PRIVATE e57 TIFF::TIFF "${LEPTONICA_LIBRARY}")
+target_link_libraries(urchin-test-core PRIVATE urchin_exercises e57 TIFF::TIFF "${LEPTONICA_LIBRARY}")
 target_include_directories(urchin-test-core SYSTEM PRIVATE "${URCHIN_ENV}/include")
 target_link_libraries(urchin-test-ui PRIVATE urchin::ui)
 target_link_libraries(urchin-test-app PRIVATE Qt6::Gui)

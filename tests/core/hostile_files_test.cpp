@@ -1,5 +1,5 @@
 #include "tests/core/helpers.hpp"
-#include "tests/fuzz/exercise.hpp"
+#include "tests/fuzz/subjects.hpp"
 #include "tests/support/clouds.hpp"
 
 namespace urchin::test {
@@ -9,22 +9,24 @@ class HostileFilesTest : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
-  void parsers_give_a_sound_cloud_or_an_error_data() {
+  void parsers_give_a_sound_result_or_an_error_data() {
     QTest::addColumn<QString>("name");
     for (const auto& entry : std::filesystem::directory_iterator(cases_folder())) {
       QTest::newRow(entry.path().filename().c_str()) << entry.path().filename().c_str();
     }
   }
-  void parsers_give_a_sound_cloud_or_an_error() {
+  void parsers_give_a_sound_result_or_an_error() {
     QFETCH(const QString, name);
     const std::string bytes = contents_of(cases_folder() / name.toStdString());
-    const int accepted = exercise_parsers(bytes);
+    const auto exercise = subject_of_case(name.toStdString()).exercise;
+    const int accepted = exercise(bytes);
     QVERIFY(accepted > 0 || !name.startsWith("valid"));
+    QVERIFY(accepted == 0 || !name.startsWith("damaged"));
     Random random(1);
     for (std::size_t length = 0; length < bytes.size(); ++length) {
       std::string changed = bytes;
       changed[length] = static_cast<char>(random.below(256));
-      QVERIFY_THROWS_NO_EXCEPTION(exercise_parsers(bytes.substr(0, length)); exercise_parsers(changed));
+      QVERIFY_THROWS_NO_EXCEPTION(exercise(bytes.substr(0, length)); exercise(changed));
     }
   }
 };

@@ -6,12 +6,7 @@
 #include "core/cloud/formats/las_header.hpp"
 #include "core/cloud/local_positions.hpp"
 #include "core/error.hpp"
-#include "core/hash/index.hpp"
 #include "core/io/npy.hpp"
-#include "core/lts/aut_reader.hpp"
-#include "core/print/font/font_file.hpp"
-#include "core/print/lines/line_fit.hpp"
-#include "core/print/page/alto.hpp"
 
 namespace urchin::test {
 
@@ -25,7 +20,7 @@ inline void check_shape(const Table& table) {
   }
 }
 
-/// Gives the bytes to every parser written here. Each must return a sound cloud or throw an Error.
+/// Gives the bytes to every parser of clouds and tables. Each must return a sound cloud or throw an Error.
 /// Returns how many took them.
 inline int exercise_parsers(std::string_view bytes) {
   int accepted = 0;
@@ -46,24 +41,6 @@ inline int exercise_parsers(std::string_view bytes) {
   attempt([bytes] {
     Notes notes;
     check_shape(parse_npy(bytes, most_fields, Progress(), notes));
-  });
-  for (const char* name : {"a.bvecs", "a.fvecs"}) {
-    attempt([&] {
-      Notes notes;
-      const hash::VectorSet set(name, bytes, notes);
-      static_cast<void>(hash::fingerprint_of(set.read(0, set.size()), 0));
-    });
-  }
-  attempt([bytes] { static_cast<void>(hash::parse_index(bytes)); });
-  attempt([bytes] { static_cast<void>(lts::parse_aut(bytes, Progress())); });
-  attempt([bytes] { static_cast<void>(print::parse_font(bytes)); });
-  attempt([bytes] {
-    Notes notes;
-    const print::GreyImage darkness(60, 40, 0);
-    const auto alto = print::parse_alto(bytes, darkness.width, darkness.height, notes);
-    if (!alto) throw Error("not ALTO");
-    for (const print::TextLine& line : alto->lines)
-      static_cast<void>(cut_strip(darkness, fitted_to_ink(darkness, line)));
   });
   for (const char* name : {"a.ply", "a.pcd", "a.xyz", "a.pts", "a.ptx", "a.obj", "a.off", "a.stl"}) {
     attempt([&] {

@@ -1,0 +1,1 @@
+<?xml version="1.0" encoding="UTF-8"?><a:alto xmlns:a="x"><Description><MeasurementUnit>pixel</MeasurementUnit></Description><Page WIDTH="120" HEIGHT="80"><TextLine HPOS="6" VPOS="12" WIDTH="108" HEIGHT="40" BASELINE="6,42 60,43 112,42"><String CONTENT="a&#x17F;"/><SP/><HYP CONTENT="-"/></TextLine></Page></a:alto>
