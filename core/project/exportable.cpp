@@ -42,8 +42,9 @@ void require_sound_comment(std::string_view comment) {
     throw Error("the comment " + excerpt(comment) + " is not one line that starts with comment or obj_info");
 }
 
-/// Reading a LAS file leaves its waveforms out, and with them these formats.
-void require_no_waveforms(const cloud::LasHeader& las) {
+void require_sound_las(const cloud::LasHeader& las) {
+  if (!las.identity.starts_with("LASF")) throw Error("the LAS header does not start with LASF");
+  // Reading a LAS file leaves its waveforms out, and with them these formats.
   if (las.format == 4 || las.format == 5 || las.format > 8)
     throw Error("the LAS point format is " + std::to_string(las.format) + ", which needs waveforms");
 }
@@ -55,7 +56,7 @@ void require_exportable(const Item& item) {
   if (lower_case(header.points.name) != "vertex")
     throw Error("the element of the points is called " + excerpt(header.points.name) + ", and not vertex");
   require_sound_fields(item.columns);
-  if (header.las) require_no_waveforms(*header.las);
+  if (header.las) require_sound_las(*header.las);
   for (const std::string& comment : header.comments) require_sound_comment(comment);
   for (const Table& table : header.attachments) {
     if (table.name.empty() || table.name.find_first_of(" \t\r\n") != std::string::npos ||
