@@ -85,10 +85,13 @@ std::vector<std::string> single_word_names(const Table& table, Notes& notes) {
   std::vector<std::string> names;
   names.reserve(table.fields.size());
   for (const auto& field : table.fields) names.push_back(field->name);
+  const auto parts_words = [](char character) {
+    return is_blank(character) || character == '\r' || character == '\n';
+  };
   for (std::string& name : names) {
-    if (std::ranges::none_of(name, is_blank)) continue;
+    if (std::ranges::none_of(name, parts_words)) continue;
     std::string word = name;
-    std::ranges::replace_if(word, is_blank, '_');
+    std::ranges::replace_if(word, parts_words, '_');
     while (std::ranges::find(names, word) != names.end()) word += '_';
     notes.push_back(renaming_note(name, word));
     name = word;

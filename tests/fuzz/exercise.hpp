@@ -42,7 +42,7 @@ inline int exercise_parsers(std::string_view bytes) {
     Notes notes;
     check_shape(parse_npy(bytes, most_fields, Progress(), notes));
   });
-  for (const char* name : {"a.ply", "a.pcd", "a.xyz", "a.pts", "a.ptx", "a.obj", "a.off", "a.stl"}) {
+  for (const char* name : {"a.ply", "a.pcd", "a.xyz", "a.pts", "a.ptx", "a.obj", "a.off", "a.stl", "a.npy"}) {
     attempt([&] {
       Notes notes;
       const cloud::PointCloud points = cloud::parse_cloud(name, bytes, Progress(), notes);

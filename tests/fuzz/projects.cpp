@@ -51,21 +51,11 @@ void save_and_open(const project::SavedProject& saved) {
   });
 }
 
-/// `--columns` can give a field such a name, so a project may hold one, and the writers put it in their
-/// headers.
-bool has_name_with_line_break(const Table& table) {
-  return std::ranges::any_of(
-      table.fields, [](const auto& field) { return field->name.find_first_of("\r\n") != std::string::npos; });
-}
-
 void export_item(const project::Item& item) {
   Notes notes;
   const cloud::PointCloud points = exported_cloud(with_all_extras(item, notes), Progress(), notes);
   check_shape(points.points);
   for (const Table& table : points.attachments) check_shape(table);
-  if (has_name_with_line_break(points.points) ||
-      std::ranges::any_of(points.attachments, has_name_with_line_break))
-    return;
   for (const char* extension : {".ply", ".pcd", ".laz"}) {
     const PassingFile file(extension);
     if (attempted([&] { cloud::CloudWriter(file.path()).write(points, Progress(), notes); }) == 0) continue;
