@@ -6,6 +6,7 @@
 #include <fstream>
 #include <memory>
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <tbb/parallel_for.h>
 #include <unistd.h>
@@ -31,6 +32,15 @@ std::size_t allowance() {
   return least;
 }
 
+/// The process's pages that are in memory and belong to no file. Zero where the system does not tell.
+std::size_t held_memory() {
+  std::size_t mapped = 0;
+  std::size_t resident = 0;
+  std::size_t of_files = 0;
+  std::ifstream("/proc/self/statm") >> mapped >> resident >> of_files;
+  return (resident - std::min(resident, of_files)) * static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
+}
+
 }  // namespace
 
 std::size_t physical_memory() {
@@ -39,11 +49,17 @@ std::size_t physical_memory() {
   return bytes;
 }
 
+std::size_t spare_memory() { return physical_memory() - std::min(physical_memory(), held_memory()); }
+
 void require_host_memory(std::size_t count, std::size_t size, const std::string& what) {
-  if (size == 0 || count <= physical_memory() / size) return;
+  if (size == 0 || count <= spare_memory() / size) return;
+  ::malloc_trim(0);  // freed blocks that the allocator keeps would pass for held
+  const std::size_t spare = spare_memory();
+  if (count <= spare / size) return;
   const std::size_t bytes = count <= SIZE_MAX / size ? count * size : SIZE_MAX;
   throw OutOfMemory(what + " would take " + byte_size(bytes) + " of memory, and this computer has " +
-                    byte_size(physical_memory()));
+                    byte_size(physical_memory()) + ", of which Urchin already holds " +
+                    byte_size(physical_memory() - spare));
 }
 
 void prefer_huge_pages(void* block, std::size_t bytes) noexcept {

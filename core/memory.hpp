@@ -5,9 +5,14 @@
 
 namespace urchin {
 
+/// The computer's memory, or the limit of the process's container if that is less.
 [[nodiscard]] std::size_t physical_memory();
 
-/// Throws OutOfMemory, with both figures, if `count` things of `size` bytes could never fit.
+/// What is left of that beside what the process holds now. A block counts once it has been written to.
+/// Mapped files do not count, since the system can drop them.
+[[nodiscard]] std::size_t spare_memory();
+
+/// Throws OutOfMemory, with the figures, unless `count` more things of `size` bytes fit in the spare memory.
 void require_host_memory(std::size_t count, std::size_t size, const std::string& what);
 
 /// Asks the system to back a large, untouched block with huge pages. Filling it then takes a

@@ -27,6 +27,8 @@ struct DeviceInfo {
   std::string name{};
   std::size_t memory = 0;
   std::string obstacle{};  ///< Why it cannot run Urchin's jobs; empty when it can.
+  /// For a CPU that was opened because none of the computer's cards could be: what is wrong with them.
+  std::string why_no_card{};
 };
 
 struct DeviceSurvey {
@@ -105,7 +107,8 @@ class Device : public std::enable_shared_from_this<Device> {
 /// The first call starts the CUDA driver, which can take a second.
 [[nodiscard]] const DeviceSurvey& survey_devices();
 
-/// Throws when CUDA is demanded and no card can be used.
+/// Unless `choice` is the CPU, the first card that opens. If none does, it throws when CUDA is demanded, and
+/// otherwise opens the CPU, whose `info()` says why.
 [[nodiscard]] std::shared_ptr<Device> open_device(BackendChoice choice);
 
 /// The card of that number, or if `choice` comes to the CPU, device 0. Throws when it cannot be used.

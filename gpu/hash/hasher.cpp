@@ -64,8 +64,9 @@ Index build_index(const gpu::Crew& crew, const VectorSet& base, Planes planes, c
   constexpr std::size_t operand_bytes = std::size_t{32} << 10U;
   const std::size_t fixed = 2 * planes.normals.size() * sizeof(double) + operand_bytes;
   const std::size_t each = base.vector_bytes() + sizeof(Code);
-  if (crew.room() < fixed + each) crew.refuse("hashing", fixed + each);
-  const std::size_t batch = std::min(crew.room() - fixed, gpu::transfer_piece_bytes) / each;
+  const std::size_t room = crew.room();
+  if (room < fixed + each) crew.refuse("hashing", fixed + each);
+  const std::size_t batch = std::min(room - fixed, gpu::transfer_piece_bytes) / each;
   require_host_memory(base.size(), sizeof(Code), "the codes of " + counted(base.size(), "vector"));
 
   Index index{std::move(planes), RawVector<Code>(base.size())};

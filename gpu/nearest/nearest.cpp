@@ -21,6 +21,16 @@ constexpr std::size_t divided_up(std::size_t count, std::size_t divisor) {
   return (count + divisor - 1) / divisor;
 }
 
+constexpr std::size_t bytes_per_match = sizeof(double) + sizeof(std::uint32_t);
+
+/// What a worker may take. On the CPU it shares the memory with the matches, which are yet to be written,
+/// and with the host's copy of all that it is sent and sends back.
+std::size_t room_beside(const gpu::Crew& crew, std::size_t matches) {
+  if (crew.backend() != gpu::Backend::cpu) return crew.room();
+  const std::size_t reserved = matches * bytes_per_match;
+  return std::min(crew.room(), (std::max(spare_memory(), reserved) - reserved) / 3 * 2 / crew.size());
+}
+
 /// How many rows of each set a worker holds at a time.
 struct Helping {
   std::size_t points;
@@ -37,7 +47,7 @@ Helping helping_for(const gpu::Crew& crew, const PointSet& reference, const Poin
   const std::size_t least = fewest_rows * (per_point + per_query) + fixed;
   if (least > crew.room()) crew.refuse("the smallest part of this search", least);
 
-  const std::size_t room = crew.room() - fixed;
+  const std::size_t room = std::max(room_beside(crew, query.size() * k), least) - fixed;
   const std::size_t for_queries =
       std::max(std::min(room / 8, query.size() * per_query), fewest_rows * per_query);
   const std::size_t parts = divided_up(reference.size(), (room - for_queries) / per_point);
@@ -153,8 +163,7 @@ void require_searchable(const PointSet& reference, const PointSet& query, const 
     throw Error("points may have 1 to " + counted(most_dimensions, "dimension"));
   if (std::max(reference.size(), query.size()) > cloud::most_points)
     throw Error("a set has more than " + counted(cloud::most_points, "point"));
-  require_host_memory(query.size() * static_cast<std::size_t>(options.k),
-                      sizeof(double) + sizeof(std::uint32_t), "the matches");
+  require_host_memory(query.size() * static_cast<std::size_t>(options.k), bytes_per_match, "the matches");
 }
 
 }  // namespace

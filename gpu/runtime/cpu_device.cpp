@@ -13,7 +13,7 @@ namespace {
 
 class CpuDevice final : public Device {
  public:
-  CpuDevice() : Device(describe_cpu()) {}
+  explicit CpuDevice(DeviceInfo info) : Device(std::move(info)) {}
 
   void upload(void* target, const void* source, std::size_t bytes) override {
     copy_in_parallel(target, source, bytes);
@@ -35,8 +35,9 @@ class CpuDevice final : public Device {
   void copy_to_host(void* target, const void* source, std::size_t bytes) override {
     copy_in_parallel(target, source, bytes);
   }
+  /// The system does not count the device's own buffers until they have been written to.
   [[nodiscard]] std::size_t available_bytes() const override {
-    return info().memory - std::min(info().memory, bytes_in_use());
+    return std::min(spare_memory(), info().memory - std::min(info().memory, bytes_in_use()));
   }
 };
 
@@ -49,6 +50,10 @@ DeviceInfo describe_cpu() {
           .memory = physical_memory()};
 }
 
-std::shared_ptr<Device> open_cpu() { return std::make_shared<CpuDevice>(); }
+std::shared_ptr<Device> open_cpu(std::string why_no_card) {
+  DeviceInfo info = describe_cpu();
+  info.why_no_card = std::move(why_no_card);
+  return std::make_shared<CpuDevice>(std::move(info));
+}
 
 }  // namespace urchin::gpu

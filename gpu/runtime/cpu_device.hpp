@@ -5,6 +5,6 @@
 namespace urchin::gpu {
 
 [[nodiscard]] DeviceInfo describe_cpu();
-[[nodiscard]] std::shared_ptr<Device> open_cpu();
+[[nodiscard]] std::shared_ptr<Device> open_cpu(std::string why_no_card = {});
 
 }  // namespace urchin::gpu

@@ -25,7 +25,8 @@ Holdings holdings_of(const DrivenWindow& window, const gpu::Device& probe) {
   QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
   QThreadPool::globalInstance()->waitForDone();
   const struct mallinfo2 heap = ::mallinfo2();
-  return {static_cast<std::int64_t>(heap.uordblks + heap.hblkhd), -static_cast<std::int64_t>(probe.room()),
+  const std::size_t room_on_card = probe.backend() == gpu::Backend::cuda ? probe.room() : 0;
+  return {static_cast<std::int64_t>(heap.uordblks + heap.hblkhd), -static_cast<std::int64_t>(room_on_card),
           QDir("/proc/self/fd").entryList(QDir::AllEntries | QDir::System).size(),
           window.findChildren<QObject*>().size()};
 }

@@ -48,7 +48,8 @@ std::size_t room_for_parts(const gpu::Crew& crew, std::size_t rows, const Normal
   const std::size_t on_host = host_memory_for_parts(rows, options, tables);
   require_host_memory(1, on_host, "even in parts, " + counted(rows, "point"));
   std::size_t room = crew.room();
-  if (crew.backend() == Backend::cpu) room = std::min(room, (physical_memory() - on_host) / 2 / crew.size());
+  if (crew.backend() == Backend::cpu)
+    room = std::min(room, (std::max(spare_memory(), on_host) - on_host) / 2 / crew.size());
   const std::size_t least = part_memory(std::min(rows, 2 * smallest_part), rows, options);
   if (least > room) crew.refuse("the smallest part of this cloud", least);
   return room;
