@@ -3,6 +3,7 @@ add_library(urchin_kernels
   crew.cpp
   device.cpp
   runtime/cpu_device.cpp
+  runtime/device_choice.cpp
   cloud/choices.cpp
   cloud/draft.cpp
   cloud/drawing.cpp
@@ -106,6 +107,7 @@ if(URCHIN_CUDA)
   target_sources(urchin_kernels PRIVATE
     runtime/cuda_device.cpp
     runtime/cuda_gl.cpp
+    runtime/cuda_probe.cu
     runtime/cuda_staging.cpp
     hash/cuda_codes.cu
     hash/tensor_minima.cu

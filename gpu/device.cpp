@@ -1,14 +1,23 @@
 #include "gpu/device.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "gpu/runtime/cards.hpp"
 #include "gpu/runtime/cpu_device.hpp"
+#include "gpu/runtime/device_choice.hpp"
 
 namespace urchin::gpu {
+namespace {
+
+/// A job that asks for the CPU need not wait for the CUDA driver to start.
+DeviceSurvey survey_for(BackendChoice choice) {
+  if (choice != BackendChoice::cpu) return survey_devices();
+  return {.devices = {describe_cpu()}, .why_no_cuda = "the CPU was asked for"};
+}
+
+}  // namespace
 
 void* Device::allocate(std::size_t bytes) {
   if (bytes == 0) return nullptr;
@@ -62,24 +71,11 @@ const DeviceSurvey& survey_devices() {
 }
 
 std::shared_ptr<Device> open_device(BackendChoice choice) {
-  return open_device(choice, choice == BackendChoice::cpu ? 0 : survey_devices().preferred().index);
+  return open_best_device(choice, survey_for(choice), open_card);
 }
 
 std::shared_ptr<Device> open_device(BackendChoice choice, int index) {
-  const std::string absent = "there is no device " + std::to_string(index);
-  if (choice == BackendChoice::cpu || !survey_devices().why_no_cuda.empty()) {
-    const std::string why = choice == BackendChoice::cpu ? "it was asked for" : survey_devices().why_no_cuda;
-    if (choice == BackendChoice::cuda) throw Error("CUDA was asked for, but " + why);
-    if (index != 0) throw Error(absent + ": the only one is 0, the CPU, because " + why);
-    return open_cpu();
-  }
-  const std::vector<DeviceInfo>& devices = survey_devices().devices;
-  const std::size_t cards = devices.size() - 1;
-  if (index < 0 || std::cmp_greater_equal(index, cards))
-    throw Error(absent + ": this computer has " + counted(cards, "NVIDIA card") + ", counted from 0");
-  const DeviceInfo& card = devices[static_cast<std::size_t>(index)];
-  if (!card.obstacle.empty()) throw Error(card.name + ' ' + card.obstacle);
-  return open_card(card);
+  return open_numbered_device(choice, index, survey_for(choice), open_card);
 }
 
 }  // namespace urchin::gpu

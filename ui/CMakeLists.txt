@@ -1,6 +1,7 @@
 add_library(urchin_ui STATIC
   application.cpp
   banner.cpp
+  device_status.cpp
   dialogs.cpp
   job_runner.cpp
   job_status.cpp

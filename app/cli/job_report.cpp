@@ -15,7 +15,12 @@ JobReport::JobReport(const Placement& placement, const gpu::Crew* crew, const Pr
                      std::chrono::steady_clock::time_point start, Notes notes)
     : budget_(placement.memory_budget), milliseconds_(milliseconds_since(start)), notes_(std::move(notes)) {
   if (crew != nullptr) {
-    passed_over_cuda_ = placement.backend == BackendChoice::automatic && crew->backend() == gpu::Backend::cpu;
+    if (placement.backend == BackendChoice::automatic && crew->backend() == gpu::Backend::cpu) {
+      const std::string& why_no_card = crew->device(0).info().why_no_card;
+      why_on_cpu_ = why_no_card.empty() ? gpu::survey_devices().why_no_cuda : why_no_card;
+      // Only on a computer that has a card is the CPU a surprise.
+      if (!why_no_card.empty()) notes_.push_back("The job ran on the CPU, because " + why_no_card + '.');
+    }
     peak_bytes_ = crew->peak_bytes();
     peak_reserved_bytes_ = crew->peak_reserved_bytes();
     for (std::size_t worker = 0; worker < crew->size(); ++worker)
@@ -49,7 +54,7 @@ void JobReport::print() const {
   if (!workers_.empty()) {
     print_line("back end",
                std::format("{}, on {}{}", name_of(workers_.front().backend), workers_.front().name,
-                           passed_over_cuda_ ? ", because " + gpu::survey_devices().why_no_cuda : ""));
+                           why_on_cpu_.empty() ? "" : ", because " + why_on_cpu_));
   }
   if (workers_.size() > 1) {
     std::string numbers;

@@ -21,10 +21,11 @@ class JobReport {
 
   void add_to(nlohmann::ordered_json& summary) const;
   void print() const;
+  [[nodiscard]] const Notes& notes() const { return notes_; }
 
  private:
   std::vector<gpu::DeviceInfo> workers_;
-  bool passed_over_cuda_ = false;
+  std::string why_on_cpu_;  ///< Empty on a card, and if the CPU was asked for.
   std::optional<std::size_t> budget_;
   std::size_t peak_bytes_ = 0;
   std::size_t peak_reserved_bytes_ = 0;

@@ -10,7 +10,7 @@ namespace urchin::gpu {
 
 [[nodiscard]] DeviceSurvey survey_cuda();
 
-/// `card` is one that the survey lists.
+/// `card` is one that the survey lists. Throws an Error if it is busy, or cannot run this build's code.
 [[nodiscard]] std::shared_ptr<Device> open_card(const DeviceInfo& card);
 
 }  // namespace urchin::gpu

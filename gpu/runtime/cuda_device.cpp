@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "gpu/runtime/cards.hpp"
+#include "gpu/runtime/cuda_probe.hpp"
 #include "gpu/runtime/cuda_staging.hpp"
 
 namespace urchin::gpu {
@@ -28,7 +29,13 @@ std::string why_no_driver(cudaError_t status) {
 
 DeviceInfo describe_card(int index) {
   cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, index), "describing a card");
+  if (const cudaError_t status = cudaGetDeviceProperties(&properties, index); status != cudaSuccess) {
+    forget_last_error();
+    return {.backend = Backend::cuda,
+            .index = index,
+            .name = "an NVIDIA card",
+            .obstacle = std::string("does not answer: ") + cudaGetErrorString(status)};
+  }
   DeviceInfo info{.backend = Backend::cuda,
                   .index = index,
                   .name = std::data(properties.name),
@@ -82,7 +89,8 @@ DeviceSurvey survey_cuda() {
 }
 
 CudaDevice::CudaDevice(DeviceInfo info) : Device(std::move(info)) {
-  check(cudaSetDevice(this->info().index), "opening " + this->info().name);
+  check(cudaSetDevice(this->info().index), "starting on it");
+  check(load_a_kernel(), "loading this build's code");
 
   cudaMemPoolProps properties{};
   properties.allocType = cudaMemAllocationTypePinned;

@@ -224,6 +224,29 @@ class CliTest : public BackendSuite {
     QCOMPARE(scratch.names().size(), 2);
   }
 
+  void a_card_that_cannot_run_the_code_leaves_auto_the_cpu() {
+    if (chosen_backend() != BackendChoice::cuda) return;
+    Scratch scratch;
+    write_input(scratch, 500);
+    const auto run_on = [&](const QString& backend) {
+      // The driver then neither takes the build's machine code, nor compiles any.
+      QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+      for (const char* name : {"CUDA_FORCE_PTX_JIT", "CUDA_DISABLE_PTX_JIT", "CUDA_CACHE_DISABLE"})
+        environment.insert(name, "1");
+      QProcess process;
+      process.setProcessEnvironment(environment);
+      start_in(scratch, process, program_path("urchin-cli"),
+               {"normals", "in.ply", "-o", "out.ply", "--json", "--backend", backend});
+      return wait_for(process);
+    };
+    const Finished automatic = run_on("auto");
+    QVERIFY2(automatic.json()["backend"] == "cpu", qPrintable(automatic.out + automatic.err));
+    VERIFY_CONTAINS(automatic.json()["notes"].toArray().last().toString(), "The job ran on the CPU, because");
+    const Finished demanded = run_on("cuda");
+    QCOMPARE(demanded.status, 1);
+    VERIFY_CONTAINS(demanded.err, "CUDA was asked for, but");
+  }
+
   void ctrl_c_keeps_the_old_output() {
     Scratch scratch;
     write_input(scratch, 3'000'000);

@@ -1,5 +1,6 @@
 #include <QSpinBox>
 
+#include "gpu/runtime/cpu_device.hpp"
 #include "tests/support/clouds.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/pixels.hpp"
@@ -31,6 +32,14 @@ class WindowTest : public BackendSuite {
   Q_OBJECT
 
  private Q_SLOTS:
+  void the_status_bar_says_why_the_cpu_stands_in_for_a_card() {
+    DrivenWindow window;
+    const auto [summary, detail] =
+        window.view().describe_route(*gpu::open_cpu("H100 cannot be opened: it is in use"), "The cloud");
+    VERIFY_CONTAINS(summary, "as no card can be used");
+    VERIFY_CONTAINS(detail, "because H100 cannot be opened: it is in use.");
+  }
+
   void one_click_on_a_sample_shows_its_outside() {
     DrivenWindow window({});
     window.click("card");

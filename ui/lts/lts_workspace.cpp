@@ -6,6 +6,7 @@
 #include "core/lts/aut_reader.hpp"
 #include "core/lts/writers.hpp"
 #include "core/text.hpp"
+#include "ui/device_status.hpp"
 #include "ui/lts/graph_view.hpp"
 #include "ui/lts/state_panel.hpp"
 #include "ui/lts/system_panel.hpp"
@@ -130,7 +131,8 @@ void LtsWorkspace::open_system(const std::filesystem::path& path, bool is_sample
     is_sample_ = is_sample;
     document_.show(scene);
     Q_EMIT opened(title, is_sample ? std::filesystem::path() : reduced.path);
-    Q_EMIT path_changed(to_qt(reduced.device.name), tr("The system was reduced there."));
+    const auto [device, detail] = device_status(reduced.device, tr("The system was reduced there."));
+    Q_EMIT path_changed(device, detail);
     const std::uint32_t classes = reduced.quotient.system.states;
     const QString states = to_qt(counted(reduced.system.system.states, "state"));
     Q_EMIT said(classes == reduced.system.system.states

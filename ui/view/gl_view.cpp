@@ -3,6 +3,7 @@
 #include <QOpenGLFramebufferObject>
 #include <QPainter>
 
+#include "ui/device_status.hpp"
 #include "ui/view/graphics.hpp"
 #include "ui/widgets.hpp"
 
@@ -41,11 +42,14 @@ QImage GlView::image(bool with_overlays) {
 }
 
 std::pair<QString, QString> GlView::describe_route(const gpu::Device& device, const QString& subject) const {
-  const QString name = to_qt(device.info().name);
-  if (route_.uploaded_bytes == 0)
-    return {tr("%1  ·  CUDA-GL interop").arg(name), tr("%1 is drawn without leaving the card.").arg(subject)};
-  return {tr("%1  ·  uploaded to %2").arg(name, graphics().renderer),
-          tr("%1 reaches the screen through the host, because %2.").arg(subject, to_qt(route_.why_uploaded))};
+  const bool is_direct = route_.uploaded_bytes == 0;
+  const auto [name, detail] =
+      device_status(device.info(), is_direct ? tr("%1 is drawn without leaving the card.").arg(subject)
+                                             : tr("%1 reaches the screen through the host, because %2.")
+                                                   .arg(subject, to_qt(route_.why_uploaded)));
+  return {is_direct ? tr("%1  ·  CUDA-GL interop").arg(name)
+                    : tr("%1  ·  uploaded to %2").arg(name, graphics().renderer),
+          detail};
 }
 
 QImage grab_with_views(QWidget& window) {
