@@ -44,7 +44,6 @@ struct PageOutcome {
   print::Page page;
   print::Font font;
   print::PageReading reading;
-  Notes notes;
   JobReport report;
 };
 
@@ -86,8 +85,9 @@ print::Page page_for(const PageRequest& request, const Progress& progress, Notes
   return page;
 }
 
-void write_every_score(OutputFile& file, const print::Bank& bank, const print::Strip& strip) {
-  const RawVector<float> scores = bank.scores(print::DeviceStrip(bank.device(), strip)).download();
+void write_every_score(OutputFile& file, const print::Bank& bank, const print::Strip& strip,
+                       const Progress& progress) {
+  const RawVector<float> scores = bank.scores(print::DeviceStrip(bank.device(), strip), progress).download();
   file.write(npy_header(ScalarType::float32, {scores.size()}));
   file.write(bytes_of<float>(scores));
 }
@@ -97,7 +97,7 @@ PageOutcome run_page(const PageRequest& request) {
   Progress& progress = job.progress();
   const PageOutputs outputs(request);
   PageOutcome outcome;
-  Notes& notes = outcome.notes;
+  Notes notes;
   if (!request.font.empty()) outcome.font = print::read_font(request.font, progress);
   const std::vector<std::string> text =
       request.text.empty() ? std::vector<std::string>() : print::read_sample_text(request.text, progress);
@@ -115,8 +115,9 @@ PageOutcome run_page(const PageRequest& request) {
     outcome.reading.assign(lines.begin(), lines.end());
     note_poor_fit(outcome.reading, notes);
     if (request.every_template)
-      progress.stage(
-          "write", [&] { write_every_score(*outputs.scores, reader.scorer().bank(), lines.front()->strip); });
+      progress.stage("write", [&] {
+        write_every_score(*outputs.scores, reader.scorer().bank(), lines.front()->strip, progress);
+      });
   }
   progress.stage("write", [&] {
     if (outputs.scores && !request.every_template)
@@ -232,7 +233,7 @@ void add_read_command(CLI::App& parent) {
       return;
     }
     std::cout << text_of(outcome.reading);
-    print_notes(outcome.notes);
+    print_notes(outcome.report.notes());
   });
 }
 

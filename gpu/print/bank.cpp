@@ -63,12 +63,14 @@ TemplateScale round_template(std::span<const float> white, std::span<const float
 }
 
 template <class Scores>
-void score_into(gpu::Device& device, const Bank::View& bank, const DeviceStrip& strip, Scores scores) {
+void score_into(gpu::Device& device, const Bank::View& bank, const DeviceStrip& strip, Scores scores,
+                const Progress& progress) {
+  progress.throw_if_cancelled();
   gpu::dispatch(device, [&]<gpu::Backend B> {
     if constexpr (B == gpu::Backend::cuda) {
       score_on_cuda(device, bank, strip, scores);
     } else {
-      score_on_cpu(bank, strip, scores);
+      score_on_cpu(bank, strip, scores, progress);
     }
   });
 }
@@ -144,19 +146,19 @@ Bank::View Bank::view() const {
           obscured_weights_.data()};
 }
 
-gpu::Buffer<float> Bank::scores(const DeviceStrip& strip) const {
+gpu::Buffer<float> Bank::scores(const DeviceStrip& strip, const Progress& progress) const {
   gpu::Buffer<float> all(device(), size_ * strip.length());
   if (all.empty()) return all;
-  score_into(device(), view(), strip, all.data());
+  score_into(device(), view(), strip, all.data(), progress);
   return all;
 }
 
-gpu::Buffer<RunKey> Bank::best_of_runs(const DeviceStrip& strip) const {
+gpu::Buffer<RunKey> Bank::best_of_runs(const DeviceStrip& strip, const Progress& progress) const {
   if (!has_whole_runs_) throw Error("the templates of a width do not come in runs of eleven offsets");
   gpu::Buffer<RunKey> best(device(), size_ / offset_count * strip.length());
   if (best.empty()) return best;
   const std::span keys(best.data(), best.size());
-  score_into(device(), view(), strip, keys);
+  score_into(device(), view(), strip, keys, progress);
   return best;
 }
 

@@ -66,11 +66,13 @@ class Bank {
 
   /// Template n of width w at column t is at L × (templates narrower than w) + t × (those of width w) + n.
   /// It is minus infinity where the template would pass the line's end.
-  [[nodiscard]] gpu::Buffer<float> scores(const DeviceStrip& strip) const;
+  [[nodiscard]] gpu::Buffer<float> scores(const DeviceStrip& strip,
+                                          const Progress& progress = Progress()) const;
 
   /// The best of each run of eleven templates, at run × L + t, without ever holding their scores.
   /// Every width must have whole runs.
-  [[nodiscard]] gpu::Buffer<RunKey> best_of_runs(const DeviceStrip& strip) const;
+  [[nodiscard]] gpu::Buffer<RunKey> best_of_runs(const DeviceStrip& strip,
+                                                 const Progress& progress = Progress()) const;
 
   /// What a kernel reads.
   struct View {

@@ -98,7 +98,8 @@ __attribute__((target_clones("avx2", "default"))) void score_block(const Bank::V
 /// Calls `take(tile, first template, templates, first column, columns, scores)` for all that fit in the line.
 /// One thread gets the eleven tiles that hold sixteen whole runs.
 template <class Take>
-void score_blocks(const Bank::View& bank, const DeviceStrip& strip, const Take& take) {
+void score_blocks(const Bank::View& bank, const DeviceStrip& strip, const Progress& progress,
+                  const Take& take) {
   tbb::parallel_for(std::size_t{0}, std::size_t{bank.tile_count}, [&](std::size_t leader) {
     const Tile& tile = bank.tiles[leader];
     if (tile.first % (offset_count * Tile::size) != 0 || tile.width > strip.length()) return;
@@ -106,6 +107,7 @@ void score_blocks(const Bank::View& bank, const DeviceStrip& strip, const Take& 
     const std::size_t templates = std::min(offset_count * Tile::size, tile.of_width - tile.first);
     BlockScores scores;
     for (std::size_t first = 0; first < places; first += block_columns) {
+      progress.throw_if_cancelled();
       const std::size_t count = std::min<std::size_t>(block_columns, places - first);
       for (std::size_t own = 0; own < templates; own += lanes) {
         score_block(bank, leader + own / Tile::size, own / lanes % 2, strip, first, count, scores);
@@ -117,7 +119,7 @@ void score_blocks(const Bank::View& bank, const DeviceStrip& strip, const Take& 
 
 }  // namespace
 
-void score_on_cpu(const Bank::View& bank, const DeviceStrip& strip, float* scores) {
+void score_on_cpu(const Bank::View& bank, const DeviceStrip& strip, float* scores, const Progress& progress) {
   const std::size_t length = strip.length();
   for (const Tile& tile : std::span(bank.tiles, bank.tile_count)) {
     if (tile.first != 0) continue;
@@ -125,7 +127,7 @@ void score_on_cpu(const Bank::View& bank, const DeviceStrip& strip, float* score
     std::fill_n(scores + length * (tile.narrower + tile.of_width) - masked, masked,
                 -std::numeric_limits<float>::infinity());
   }
-  score_blocks(bank, strip,
+  score_blocks(bank, strip, progress,
                [&](const Tile& tile, std::size_t own, std::size_t templates, std::size_t first,
                    std::size_t count, const BlockScores& block) {
                  float* target = scores + length * tile.narrower + first * tile.of_width + own;
@@ -136,9 +138,10 @@ void score_on_cpu(const Bank::View& bank, const DeviceStrip& strip, float* score
                });
 }
 
-void score_on_cpu(const Bank::View& bank, const DeviceStrip& strip, std::span<RunKey> best) {
+void score_on_cpu(const Bank::View& bank, const DeviceStrip& strip, std::span<RunKey> best,
+                  const Progress& progress) {
   std::ranges::fill(best, RunKey{RunKey::masked});
-  score_blocks(bank, strip,
+  score_blocks(bank, strip, progress,
                [&](const Tile& tile, std::size_t own, std::size_t templates, std::size_t first,
                    std::size_t count, const BlockScores& block) {
                  for (std::size_t lane = 0; lane < templates; ++lane) {

@@ -96,8 +96,9 @@ class Learner {
     const Scorer scorer(device_, font_, progress);
     for_each_line(alignments_.size(), progress, [&](std::size_t index) {
       Alignment& alignment = alignments_[index];
-      const RawVector<RunKey> keys = scorer.best_of_runs(*alignment.strip).download();
-      alignment.path = align(Emissions(scorer.runs(), keys, *alignment.strip), font_, texts_[alignment.line]);
+      const RawVector<RunKey> keys = scorer.best_of_runs(*alignment.strip, progress).download();
+      alignment.path = align(Emissions(scorer.runs(), keys, *alignment.strip, progress), font_,
+                             texts_[alignment.line], progress);
     });
     // A line that is explained far worse than most has the wrong transcription.
     std::vector<Weighted> fits;

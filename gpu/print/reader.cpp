@@ -30,15 +30,17 @@ Reader::Reader(gpu::Device& device, Font font, std::span<const std::string> text
                                 100 * ngram_.unknown_share()));
 }
 
-std::shared_ptr<const ReadLine> Reader::read(const Scan& scan, const TextLine& line) const {
+std::shared_ptr<const ReadLine> Reader::read(const Scan& scan, const TextLine& line,
+                                             const Progress& progress) const {
   require_strip_length(line.columns());
   auto result = std::make_shared<ReadLine>();
   result->line = line;
   result->strip = cut_strip(scan.darkness, line);
-  const gpu::Buffer<RunKey> keys = scorer_.best_of_runs(result->strip);
+  const gpu::Buffer<RunKey> keys = scorer_.best_of_runs(result->strip, progress);
   result->device_fits = scorer_.best_of_glyphs(result->strip, keys);
   result->fits = result->device_fits.download();
-  result->glyphs = decode(Emissions(scorer_.runs(), keys.download(), result->strip), font_, ngram_);
+  result->glyphs =
+      decode(Emissions(scorer_.runs(), keys.download(), result->strip, progress), font_, ngram_, progress);
   result->text = text_of(font_, result->glyphs);
   return result;
 }
@@ -50,7 +52,7 @@ std::vector<std::shared_ptr<const ReadLine>> Reader::read(const Page& page, cons
   require_host_memory(fits, 2 * sizeof(Fit), "the page's heat");
   std::vector<std::shared_ptr<const ReadLine>> lines(page.lines.size());
   for_each_line(lines.size(), progress,
-                [&](std::size_t index) { lines[index] = read(*page.scan, page.lines[index]); });
+                [&](std::size_t index) { lines[index] = read(*page.scan, page.lines[index], progress); });
   if (page.sizes_are_given) return lines;
 
   // In a line of capitals or figures, their height passes for the x-height.
@@ -62,11 +64,10 @@ std::vector<std::shared_ptr<const ReadLine>> Reader::read(const Page& page, cons
     if (qualities[index].value >= poor && (lines.size() >= 4 || shows_its_size(lines[index]->strip))) return;
     double best = qualities[index].value * 1.03;
     for (const double factor : {0.63, 0.72, 0.85, 1.2}) {
-      progress.throw_if_cancelled();
       TextLine resized = page.lines[index];
       resized.x_height = std::max(resized.x_height * factor, least_x_height);
       if (resized.columns() > longest_strip) continue;
-      const auto trial = read(*page.scan, resized);
+      const auto trial = read(*page.scan, resized, progress);
       if (fit_quality(*trial) > best) std::tie(best, lines[index]) = std::pair{fit_quality(*trial), trial};
     }
   });

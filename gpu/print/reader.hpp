@@ -26,7 +26,8 @@ class Reader {
   [[nodiscard]] const Font& font() const { return font_; }
   [[nodiscard]] const Scorer& scorer() const { return scorer_; }
 
-  [[nodiscard]] std::shared_ptr<const ReadLine> read(const Scan& scan, const TextLine& line) const;
+  [[nodiscard]] std::shared_ptr<const ReadLine> read(const Scan& scan, const TextLine& line,
+                                                     const Progress& progress) const;
   /// A line that the font explains badly is tried at other sizes too.
   [[nodiscard]] std::vector<std::shared_ptr<const ReadLine>> read(const Page& page,
                                                                   const Progress& progress) const;

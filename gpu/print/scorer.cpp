@@ -23,8 +23,8 @@ Scorer::Scorer(gpu::Device& device, const Font& font, const Progress& progress)
   glyph_starts_ = gpu::Buffer<std::uint32_t>::upload(device, starts);
 }
 
-gpu::Buffer<RunKey> Scorer::best_of_runs(const Strip& strip) const {
-  return bank_.best_of_runs(DeviceStrip(bank_.device(), strip));
+gpu::Buffer<RunKey> Scorer::best_of_runs(const Strip& strip, const Progress& progress) const {
+  return bank_.best_of_runs(DeviceStrip(bank_.device(), strip), progress);
 }
 
 gpu::Buffer<Fit> Scorer::best_of_glyphs(const Strip& strip, const gpu::Buffer<RunKey>& keys) const {

@@ -15,7 +15,8 @@ class Scorer {
   [[nodiscard]] const Bank& bank() const { return bank_; }
   [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
 
-  [[nodiscard]] gpu::Buffer<RunKey> best_of_runs(const Strip& strip) const;
+  [[nodiscard]] gpu::Buffer<RunKey> best_of_runs(const Strip& strip,
+                                                 const Progress& progress = Progress()) const;
   /// The best of those for each glyph, at glyph × columns + column.
   [[nodiscard]] gpu::Buffer<Fit> best_of_glyphs(const Strip& strip, const gpu::Buffer<RunKey>& keys) const;
 

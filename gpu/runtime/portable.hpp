@@ -138,12 +138,20 @@ void in_batches(Device& device, std::size_t count, std::size_t steps, const Prog
   }
 }
 
-/// `for_each_index` for long work.
+/// `for_each_index` for long work. The CPU also stops within a batch, since awkward data can make its items
+/// far slower than `steps` says.
 template <class Function>
 void for_each_in_batches(Device& device, std::size_t count, std::size_t steps, const Progress& progress,
                          Report report, Function function) {
   in_batches(device, count, steps, progress, report, [&](std::uint32_t first, std::uint32_t size) {
+#ifdef __CUDACC__
     thrust::for_each_n(on(device), Counter(first), size, function);
+#else
+    thrust::for_each_n(on(device), Counter(first), size, [&progress, function](std::uint32_t index) {
+      if (!progress.cancelled()) function(index);
+    });
+    progress.throw_if_cancelled();
+#endif
   });
 }
 

@@ -1,4 +1,5 @@
 #include "core/error.hpp"
+#include "core/print/decoding/decoder.hpp"
 #include "core/print/font/font_sources.hpp"
 #include "core/print/lines/line_finder.hpp"
 #include "gpu/print/learning.hpp"
@@ -50,6 +51,23 @@ class ReadingTest : public BackendSuite {
     QCOMPARE_LT(percent_wrong(text_of(reading_of(print::sample_page(Progress()), print::starter_font())),
                               in_one(print::sample_text())),
                 0.5);
+  }
+
+  void every_step_of_reading_one_line_can_be_cancelled() {
+    const print::Font font = drawn_font(few_characters);
+    const print::Page page = page_of(printed({"the hare"}));
+    const print::Strip strip = cut_strip(page.scan->darkness, page.lines.at(0));
+    const print::Scorer scorer(*open_chosen_device(), font, Progress());
+    const RawVector<print::RunKey> keys = scorer.best_of_runs(strip).download();
+    const print::Emissions emissions(scorer.runs(), keys, strip, Progress());
+    const print::Ngram ngram(font, {}, Progress());
+    const std::array text{font.find("h").value_or(0)};
+    Progress stop;
+    stop.cancel();
+    QVERIFY_THROWS_EXCEPTION(Cancelled, static_cast<void>(scorer.best_of_runs(strip, stop)));
+    QVERIFY_THROWS_EXCEPTION(Cancelled, print::Emissions(scorer.runs(), keys, strip, stop));
+    QVERIFY_THROWS_EXCEPTION(Cancelled, static_cast<void>(decode(emissions, font, ngram, stop)));
+    QVERIFY_THROWS_EXCEPTION(Cancelled, static_cast<void>(align(emissions, font, text, stop)));
   }
 
   void a_line_of_capitals_is_read_at_its_true_size() {

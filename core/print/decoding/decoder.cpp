@@ -62,8 +62,9 @@ class Decoder {
         ends_(emissions.length() + 1),
         first_steps_(emissions.length() + 1) {}
 
-  std::vector<PlacedGlyph> run() {
+  std::vector<PlacedGlyph> run(const Progress& progress) {
     for (std::size_t column = 0; column <= emissions_.length(); ++column) {
+      progress.throw_if_cancelled();
       first_steps_[column] = static_cast<std::uint32_t>(steps_.size());
       for (const Hypothesis& ended : ends_[column].hypotheses()) steps_.push_back(ended.step);
       if (column < emissions_.length()) extend_by_glyphs(starts_at(column), column);
@@ -176,17 +177,19 @@ std::vector<ViterbiCell> starts_after(const std::vector<ViterbiCell>& ends, cons
 
 }  // namespace
 
-std::vector<PlacedGlyph> decode(const Emissions& emissions, const Font& font, const Ngram& ngram) {
-  return Decoder(emissions, font, ngram).run();
+std::vector<PlacedGlyph> decode(const Emissions& emissions, const Font& font, const Ngram& ngram,
+                                const Progress& progress) {
+  return Decoder(emissions, font, ngram).run(progress);
 }
 
 std::vector<PlacedGlyph> align(const Emissions& emissions, const Font& font,
-                               std::span<const std::size_t> text) {
+                               std::span<const std::size_t> text, const Progress& progress) {
   const std::array gaps{gap_scores(font.gaps_in_words), gap_scores(font.gaps_between_words)};
   const std::size_t length = emissions.length();
   std::vector<std::vector<ViterbiCell>> table;
   std::vector<bool> spaced;
   for (std::size_t index = 0; index < text.size(); ++index) {
+    progress.throw_if_cancelled();
     if (text[index] == Font::space) continue;
     if (table.size() == length) return {};
     spaced.push_back(!table.empty() && text[index - 1] == Font::space);

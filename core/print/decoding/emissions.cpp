@@ -23,13 +23,15 @@ std::vector<double> background_sums(const Strip& strip) {
   return sums;
 }
 
-Emissions::Emissions(std::span<const Run> runs, std::span<const RunKey> keys, const Strip& strip)
+Emissions::Emissions(std::span<const Run> runs, std::span<const RunKey> keys, const Strip& strip,
+                     const Progress& progress)
     : runs_(runs), keys_(keys), background_(background_sums(strip)) {
   for (std::size_t run = 0; run < runs.size(); run += exposure_count) {
     if (runs[run].glyph != Font::space) shapes_.push_back({runs[run].glyph, runs[run].width, run});
   }
   scores_.resize(shapes_.size() * length());
   for (std::size_t shape = 0; shape < shapes_.size(); ++shape) {
+    progress.throw_if_cancelled();
     for (std::size_t column = 0; column < length(); ++column)
       scores_[column * shapes_.size() + shape] = best_of(shapes_[shape], column).first;
   }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/print/decoding/heat.hpp"
+#include "core/progress.hpp"
 
 namespace urchin::print {
 
@@ -29,7 +30,8 @@ class Emissions {
   };
 
   /// `runs` and `keys` must outlive it.
-  Emissions(std::span<const Run> runs, std::span<const RunKey> keys, const Strip& strip);
+  Emissions(std::span<const Run> runs, std::span<const RunKey> keys, const Strip& strip,
+            const Progress& progress);
 
   [[nodiscard]] std::size_t length() const { return background_.size() - 1; }
   [[nodiscard]] const std::vector<Shape>& shapes() const { return shapes_; }

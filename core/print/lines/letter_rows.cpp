@@ -138,11 +138,13 @@ std::vector<std::vector<LetterRow>> in_columns(const std::vector<LetterRow>& row
 }
 
 /// Pieces at one height become one row, the longest first. A scrap between two rows, such as an accent, goes.
-std::vector<LetterRow> joined(std::vector<LetterRow> pieces, double left, double right) {
+std::vector<LetterRow> joined(std::vector<LetterRow> pieces, double left, double right,
+                              const Progress& progress) {
   std::ranges::stable_sort(pieces, std::greater(),
                            [](const LetterRow& piece) { return piece.letters.size(); });
   std::vector<LetterRow> rows;
   for (const LetterRow& piece : pieces) {
+    progress.throw_if_cancelled();
     if (!is_long(piece) && (piece.right() < left - 1 || piece.left() > right + 1)) continue;
     const auto step_to = [&piece](const LetterRow& row) {
       const double x =
@@ -165,7 +167,8 @@ std::vector<LetterRow> joined(std::vector<LetterRow> pieces, double left, double
 
 }  // namespace
 
-std::vector<LetterRow> rows_in_reading_order(const std::vector<BoundingBox>& letters) {
+std::vector<LetterRow> rows_in_reading_order(const std::vector<BoundingBox>& letters,
+                                             const Progress& progress) {
   std::vector<LetterRow> all;
   for (const std::vector<LetterRow>& column : in_columns(chained(letters))) {
     double left = std::numeric_limits<double>::infinity();
@@ -175,7 +178,7 @@ std::vector<LetterRow> rows_in_reading_order(const std::vector<BoundingBox>& let
       right = std::max(right, row.right());
     }
     if (left > right) continue;
-    const std::vector<LetterRow> rows = joined(column, left, right);
+    const std::vector<LetterRow> rows = joined(column, left, right, progress);
     all.insert(all.end(), rows.begin(), rows.end());
   }
   return all;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/print/image/ink.hpp"
+#include "core/progress.hpp"
 
 // Groups the boxes of letters on a level page, whose usual height is 1.
 
@@ -20,7 +21,8 @@ struct LetterRow {
 };
 
 /// Leaves out stray marks.
-[[nodiscard]] std::vector<LetterRow> rows_in_reading_order(const std::vector<BoundingBox>& letters);
+[[nodiscard]] std::vector<LetterRow> rows_in_reading_order(const std::vector<BoundingBox>& letters,
+                                                           const Progress& progress);
 
 /// For an image of one line, which may show parts of its neighbours. Empty only if `letters` is.
 [[nodiscard]] std::vector<LetterRow> fullest_row(const std::vector<BoundingBox>& letters);

@@ -36,13 +36,15 @@ bool is_letter(const BoundingBox& component) {
 }
 
 /// What lies within a woodcut or an ornate initial is not text. A frame around the text is far larger.
-void drop_ornaments(std::vector<BoundingBox>& components, double unit, double page_area) {
+void drop_ornaments(std::vector<BoundingBox>& components, double unit, double page_area,
+                    const Progress& progress) {
   std::vector<BoundingBox> ornaments;
   std::ranges::copy_if(components, std::back_inserter(ornaments), [&](const BoundingBox& component) {
     const auto [least, most] = std::minmax({component.width(), component.height()});
     return least > 5 * unit && most < 1.6 * least && least * most < page_area / 6;
   });
   std::erase_if(components, [&](const BoundingBox& component) {
+    progress.throw_if_cancelled();
     return std::ranges::any_of(ornaments, [&](const BoundingBox& box) {
       const double floor = box.bottom - 2 * unit;  // the line below may touch it, and so lie in its box
       return component.left >= box.left && component.right <= box.right && component.top >= box.top &&
@@ -57,7 +59,7 @@ Point rotated(Point place, double angle) {
 }
 
 /// The angle, up to 0.26 rad, at which the feet and heads of the letters line up best.
-double skew_of(const std::vector<BoundingBox>& letters) {
+double skew_of(const std::vector<BoundingBox>& letters, const Progress& progress) {
   constexpr double bins_in_unit = 5;
   if (letters.size() < 8) return 0;
   double extent = 0;
@@ -66,6 +68,7 @@ double skew_of(const std::vector<BoundingBox>& letters) {
   double best = 0;
   double best_angle = 0;
   for (int trial = 0; trial <= 260; ++trial) {
+    progress.throw_if_cancelled();
     const int step = trial % 2 == 0 ? trial / 2 : -(trial + 1) / 2;
     const double angle = 0.002 * step;
     const Point down = rotated({0, 1}, angle);
@@ -131,7 +134,7 @@ std::vector<TextLine> find_lines(const GreyImage& darkness, bool only_one, const
   std::vector<BoundingBox> components = connected_components(darkness);
   const double unit = letter_height(components);
   if (unit == 0) return {};
-  drop_ornaments(components, unit, static_cast<double>(darkness.pixels.size()));
+  drop_ornaments(components, unit, static_cast<double>(darkness.pixels.size()), progress);
   std::vector<BoundingBox> letters;
   std::vector<BoundingBox> marks;
   for (const BoundingBox& component : components) {
@@ -144,13 +147,14 @@ std::vector<TextLine> find_lines(const GreyImage& darkness, bool only_one, const
     }
   }
   progress.advance(1, 4);
-  const double skew = skew_of(letters);
+  const double skew = skew_of(letters, progress);
   for (auto* group : {&letters, &marks}) {
     for (BoundingBox& component : *group) component = deskewed(component, skew);
   }
   progress.advance(2, 4);
-  const std::vector<LetterRow> rows =
-      only_one || darkness.height < 4 * unit ? fullest_row(letters) : rows_in_reading_order(letters);
+  const std::vector<LetterRow> rows = only_one || darkness.height < 4 * unit
+                                          ? fullest_row(letters)
+                                          : rows_in_reading_order(letters, progress);
   if (rows.size() > most_lines) {
     throw Error("the image seems to have " + counted(rows.size(), "line") + ", and the limit is " +
                 grouped(most_lines) + "; is it a page of print?");
