@@ -17,6 +17,7 @@ add_executable(urchin-cli
   cli/print_pages.cpp
   cli/project_io.cpp
   cli/run_command.cpp
+  cli/stop_deadline.cpp
   cli/summary.cpp
   cli/terminal_job.cpp)
 target_compile_options(urchin-cli PRIVATE -O1) # it only wires, and builds in half the time

@@ -20,6 +20,7 @@ target_link_libraries(e57 INTERFACE "${E57_LIBRARY}")
 
 # All that the kernels need. It links no library of file formats or images.
 add_library(urchin_base
+  abrupt_end.cpp
   memory.cpp
   parameter.cpp
   placement.cpp

@@ -48,7 +48,7 @@ urchin_tests(core SUITES e57 fonts hostile_files las las_output local_positions 
              SOURCES support/main.cpp)
 urchin_tests(gpu SUITES device_choice host_memory BACKEND_SUITES automatic bisimulation bisimulation_data device directions editing emission exhaustion forest hashing hashing_data inspection modes nearest neighbours normals operations parts reading reading_data scans similarity visibility SOURCES support/main.cpp)
 urchin_tests(ui SUITES files job_runner BACKEND_SUITES compare endurance graph looks mend page project scatter side similar window SOURCES ui/main.cpp)
-urchin_tests(app SUITES faults files files_data usage BACKEND_SUITES cli distances hash hints lts print projects screenshot SOURCES support/main.cpp)
+urchin_tests(app SUITES faults files files_data stopping usage BACKEND_SUITES cli distances hash hints lts print projects screenshot SOURCES support/main.cpp)
 set_tests_properties(ui.endurance.cuda PROPERTIES RUN_SERIAL ON) # it watches the card's free memory
 target_link_libraries(urchin-test-core PRIVATE urchin_exercises e57 TIFF::TIFF "${LEPTONICA_LIBRARY}")
 target_include_directories(urchin-test-core SYSTEM PRIVATE "${URCHIN_ENV}/include")

@@ -8,6 +8,8 @@
 
 #include <unistd.h>
 
+#include "app/cli/stop_deadline.hpp"
+
 namespace urchin::cli {
 namespace {
 
@@ -19,6 +21,7 @@ std::atomic<int> received = 0;
 void on_signal(int signal) {
   received = signal;
   if (Progress* const progress = running) progress->cancel();
+  start_stop_deadline(signal);
 }
 
 /// A signal that the caller ignores, as nohup does, stays ignored.
@@ -36,6 +39,7 @@ TerminalJob::TerminalJob()
       }) {
   running = &progress_;
   if (received != 0) progress_.cancel();  // it came as an earlier job of a batch ended
+  watch_for_stop_deadline();
   handle_stop_signals(on_signal);
   // Passing a file size limit is then an error of `write`, after which the temporary file is removed.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));

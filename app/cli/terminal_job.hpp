@@ -9,7 +9,7 @@
 namespace urchin::cli {
 
 /// While it lives, Ctrl-C, SIGTERM and SIGHUP cancel its Progress, which is drawn as a bar if
-/// standard error is a terminal. There is one at a time.
+/// standard error is a terminal. A job that does not stop is ended at a deadline. There is one at a time.
 class TerminalJob {
  public:
   TerminalJob();
