@@ -1,6 +1,6 @@
 #include "gpu/nearest/kd_tree.hpp"
 
-#include "gpu/nearest/searcher.hpp"
+#include "gpu/nearest/walks.hpp"
 
 namespace urchin::nearest {
 namespace {
@@ -65,36 +65,6 @@ struct HomeOf {
 };
 
 template <class Real, uint32_t width>
-struct Answer {
-  const KdPoint<Real, width>* points;
-  const KdNode<Real, width>* nodes;
-  Shape shape;
-  const Real* queries;
-  uint32_t dimensions;
-  const uint32_t* order;
-  const uint32_t* homes;
-  uint32_t k;
-  Real* listed_distances;
-  uint32_t* listed_rows;
-  Real* squared_distances;
-  uint32_t* rows;
-
-  URCHIN_PORTABLE void operator()(uint32_t index) const {
-    const uint32_t query = order[index];
-    KdSearcher<Real, width> searcher{points,
-                                     shape,
-                                     padded<Real, width>(queries, dimensions, query),
-                                     {listed_distances, listed_rows, index, k}};
-    if (searcher.query[0] < far_away<Real>)
-      gpu::walk_outward(nodes, shape.first_leaf(), homes[index], searcher);
-    for (std::size_t rank = k; rank-- > 0; searcher.best.drop_worst()) {
-      squared_distances[std::size_t{query} * k + rank] = searcher.best.worst().squared_distance;
-      rows[std::size_t{query} * k + rank] = searcher.best.worst().row;
-    }
-  }
-};
-
-template <class Real, uint32_t width>
 class PaddedTree final : public KdTree<Real> {
  public:
   PaddedTree(const Buffer<Real>& rows, uint32_t dimensions, const Progress& progress)
@@ -125,12 +95,19 @@ class PaddedTree final : public KdTree<Real> {
     Found<Real> found{{device, count * k}, {device, count * k}};
     Buffer<Real> listed_distances(device, Shortlist<Real>::entries(count, k));
     Buffer<uint32_t> listed_rows(device, listed_distances.size());
-    constexpr std::size_t steps = width == 3 ? 4 : width * width;
-    gpu::for_each_in_batches(
-        device, count, steps + k, progress, gpu::Report::progress,
-        Answer<Real, width>{points_.data(), nodes_.data(), shape_, queries.data(), dimensions_, order.data(),
-                            homes.data(), k, listed_distances.data(), listed_rows.data(),
-                            found.squared_distances.data(), found.rows.data()});
+    Buffer<uint32_t> pending(device, count);
+    const WalkArrays<Real, width> walks{.tree = {points_.data(), nodes_.data(), shape_},
+                                        .queries = queries.data(),
+                                        .dimensions = dimensions_,
+                                        .order = order.data(),
+                                        .k = k,
+                                        .next_nodes = homes.data(),
+                                        .pending = pending.data(),
+                                        .listed_distances = listed_distances.data(),
+                                        .listed_rows = listed_rows.data(),
+                                        .squared_distances = found.squared_distances.data(),
+                                        .rows = found.rows.data()};
+    found.most_leaves_scanned = Turns<Real, width>(device, walks, count, progress).run();
     return found;
   }
 

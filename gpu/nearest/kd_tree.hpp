@@ -18,6 +18,8 @@ template <class Real>
 struct Found {
   gpu::Buffer<std::uint32_t> rows;
   gpu::Buffer<Real> squared_distances;
+  /// The search scanned no more leaves than this, for all queries together.
+  std::size_t most_leaves_scanned = 0;
 };
 
 /// Built once, on the device that holds the points, and searched any number of times. It is exact: the

@@ -45,14 +45,25 @@ constexpr Position<Real, width> padded(const Real* rows, std::uint32_t dimension
   return position;
 }
 
+template <class Real, std::size_t width>
+constexpr Real squared_distance(const std::array<Real, width>& point, const std::array<Real, width>& query) {
+  Real sum = 0;
+  for (std::uint32_t axis = 0; axis < width; ++axis) {
+    const Real step = point[axis] - query[axis];
+    sum += step * step;
+  }
+  return sum;
+}
+
 template <class Real>
 struct Candidate {
   Real squared_distance;
   std::uint32_t row;
 
   [[nodiscard]] constexpr bool beats(const Candidate& other) const {
-    return squared_distance < other.squared_distance ||
-           (squared_distance == other.squared_distance && row < other.row);
+    // Most lose, and so at the first comparison.
+    return squared_distance <= other.squared_distance &&
+           (squared_distance < other.squared_distance || row < other.row);
   }
 };
 
@@ -68,6 +79,15 @@ class Shortlist {
     return (queries + stride - 1) / stride * stride * (k - 1);
   }
 
+  /// The list that is in the arrays already, and had that `worst`.
+  constexpr Shortlist(Real* distances, std::uint32_t* rows, std::uint32_t query, std::uint32_t k,
+                      Candidate<Real> worst)
+      : distances_(distances + offset_of(query, k)),
+        rows_(rows + offset_of(query, k)),
+        size_(k),
+        worst_(worst) {}
+
+  /// An empty list.
   constexpr Shortlist(Real* distances, std::uint32_t* rows, std::uint32_t query, std::uint32_t k)
       : distances_(distances + offset_of(query, k)), rows_(rows + offset_of(query, k)), size_(k) {
     for (std::uint32_t index = 1; index < k; ++index) put(index, worst_);
@@ -118,15 +138,20 @@ class Shortlist {
   Candidate<Real> worst_{+far_away<Real>, 0};  // which no infinite point beats
 };
 
+/// A finished tree, as kernels read it.
 template <class Real, std::uint32_t width>
-struct KdSearcher {
+struct KdArrays {
   const KdPoint<Real, width>* points;
+  const KdNode<Real, width>* nodes;
   Shape shape;
-  Position<Real, width> query;
-  Shortlist<Real> best;
+};
 
-  /// No point in `node` beats this. That holds after rounding too, because it is the points' own formula.
-  [[nodiscard]] constexpr Candidate<Real> bound(const KdNode<Real, width> node) const {
+/// Says what no point in a node beats, by the node's box. That holds after rounding too, because it is the
+/// points' own formula.
+template <class Real, std::uint32_t width>
+struct BoxBound {
+  [[nodiscard]] constexpr Candidate<Real> operator()(const KdNode<Real, width> node,
+                                                     const Position<Real, width>& query) const {
     Real sum = 0;
     for (std::uint32_t axis = 0; axis < width; ++axis) {
       const Real step = std::max(node.low[axis], std::min(query[axis], node.high[axis])) - query[axis];
@@ -134,15 +159,24 @@ struct KdSearcher {
     }
     return {sum, node.first_row};
   }
+};
+
+template <class Real, std::uint32_t width, class Bound>
+struct KdSearcher {
+  const KdPoint<Real, width>* points;
+  Shape shape;
+  Position<Real, width> query;
+  Shortlist<Real> best;
+  Bound bound;
 
   [[nodiscard]] constexpr bool wants(const KdNode<Real, width>& node) const {
-    return bound(node).beats(best.worst());
+    return bound(node, query).beats(best.worst());
   }
 
   [[nodiscard]] constexpr gpu::Descent choose(const KdNode<Real, width>& left,
                                               const KdNode<Real, width>& right) const {
-    const Candidate<Real> left_bound = bound(left);
-    const Candidate<Real> right_bound = bound(right);
+    const Candidate<Real> left_bound = bound(left, query);
+    const Candidate<Real> right_bound = bound(right, query);
     return {left_bound.beats(best.worst()), right_bound.beats(best.worst()), right_bound.beats(left_bound)};
   }
 
@@ -150,11 +184,7 @@ struct KdSearcher {
     const std::uint32_t end = shape.start(shape.depth, leaf + 1);
     for (std::uint32_t index = shape.start(shape.depth, leaf); index < end; ++index) {
       const KdPoint<Real, width> point = points[index];
-      Candidate<Real> candidate{0, point.row};
-      for (std::uint32_t axis = 0; axis < width; ++axis) {
-        const Real step = point.position[axis] - query[axis];
-        candidate.squared_distance += step * step;
-      }
+      const Candidate<Real> candidate{squared_distance(point.position, query), point.row};
       if (candidate.beats(best.worst())) best.insert(candidate);
     }
   }

@@ -15,15 +15,24 @@ struct Descent {
   bool right_first;  ///< Matters when both are.
 };
 
-/// In a complete binary tree whose root is node 1: scans the leaf `home`, then works outward through
-/// every other leaf that `searcher` wants, nearer subtrees first. A searcher has
-///   bool wants(const Node&),  Descent choose(const Node& left, const Node& right),  void scan(leaf).
-template <class Node, class Searcher>
-URCHIN_PORTABLE void walk_outward(const Node* nodes, std::uint32_t first_leaf, std::uint32_t home,
-                                  Searcher& searcher) {
-  std::uint32_t node = first_leaf + home;
-  // The stack: bit i says that the sibling of the node's ancestor i levels up is still to be seen.
-  std::uint32_t pending = first_leaf - 1;
+/// How far a walk has come in a complete binary tree, whose root is node 1.
+struct WalkPlace {
+  std::uint32_t node;  ///< The next to be entered; 0 when the walk is over.
+  /// The stack: bit i says that the sibling of the node's ancestor i levels up is still to be seen.
+  std::uint32_t pending;
+
+  [[nodiscard]] static constexpr WalkPlace at_home(std::uint32_t first_leaf, std::uint32_t home) {
+    return {first_leaf + home, first_leaf - 1};
+  }
+};
+
+/// Goes on with `walk_outward` from a place, until it is over or `must_pause()`, which is asked before each
+/// leaf. Returns the place that it has reached.
+template <class Node, class Searcher, class MustPause>
+URCHIN_PORTABLE WalkPlace walk_on(const Node* nodes, std::uint32_t first_leaf, WalkPlace from,
+                                  Searcher& searcher, MustPause must_pause) {
+  std::uint32_t node = from.node;
+  std::uint32_t pending = from.pending;
   while (true) {
     if (node < first_leaf) {
       const Node* children = nodes + 2 * std::size_t{node};
@@ -35,15 +44,25 @@ URCHIN_PORTABLE void walk_outward(const Node* nodes, std::uint32_t first_leaf, s
         continue;
       }
     } else {
+      if (must_pause()) return {node, pending};
       searcher.scan(node - first_leaf);
     }
     do {
-      if (pending == 0) return;
+      if (pending == 0) return {0, 0};
       const std::uint32_t levels = lowest_bit(pending);
       node = (node >> levels) ^ 1U;
       pending = (pending >> levels) ^ 1U;
     } while (!searcher.wants(nodes[node]));
   }
+}
+
+/// Scans the leaf `home`, then works outward through every other leaf that `searcher` wants, nearer subtrees
+/// first. A searcher has
+///   bool wants(const Node&),  Descent choose(const Node& left, const Node& right),  void scan(leaf).
+template <class Node, class Searcher>
+URCHIN_PORTABLE void walk_outward(const Node* nodes, std::uint32_t first_leaf, std::uint32_t home,
+                                  Searcher& searcher) {
+  walk_on(nodes, first_leaf, WalkPlace::at_home(first_leaf, home), searcher, [] { return false; });
 }
 
 }  // namespace URCHIN_BACKEND_NAMESPACE

@@ -104,6 +104,14 @@ class ExhaustionTest : public BackendSuite {
       Notes notes;
       return find_nearest(crew, set, set, {.k = 3}, progress, notes).rows;
     });
+    // Queries in the middle of a shell take further turns, and an anchor.
+    const nearest::PointSet shell =
+        nearest::set_of(cloud::cloud_from_positions(sphere(6000, zero, 1, 1).positions));
+    const nearest::PointSet middle = nearest::set_of(cloud::cloud_from_positions(Positions(100, zero)));
+    exhaust(crew, [&](Progress& progress) {
+      Notes notes;
+      return find_nearest(crew, shell, middle, {}, progress, notes).rows;
+    });
   }
 
   void emission_scores() {

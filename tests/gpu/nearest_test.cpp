@@ -67,6 +67,21 @@ Matches brute_force(const PointSet& reference, const PointSet& query, std::size_
   return matches;
 }
 
+/// Rows of numbers, one after the other, that lie on a sphere of that radius around the origin.
+std::vector<double> shell_numbers(std::size_t rows, std::size_t dimensions, double radius, Random& random) {
+  std::vector<double> numbers(rows * dimensions);
+  for (std::size_t row = 0; row < rows; ++row) {
+    const std::span point = std::span(numbers).subspan(row * dimensions, dimensions);
+    double squared = 0;
+    for (double& number : point) {
+      number = random.uniform() - 0.5;
+      squared += number * number;
+    }
+    for (double& number : point) number *= radius / std::sqrt(squared);
+  }
+  return numbers;
+}
+
 bool same_matches(const Matches& a, const Matches& b) {
   return a.rows == b.rows && a.distances == b.distances;
 }
@@ -109,6 +124,52 @@ class NearestTest : public BackendSuite {
     const PointSet reference = nearest::set_of(cloud::cloud_from_positions(fetch_distribution(5000, 1)));
     const PointSet query = nearest::set_of(cloud::cloud_from_positions(fetch_distribution(300, 2)));
     QVERIFY(same_matches(match(reference, query, {3}), brute_force<double>(reference, query, 3)));
+  }
+
+  void the_middle_of_a_shell_is_searched_exactly_data() {
+    QTest::addColumn<std::size_t>("dimensions");
+    QTest::addColumn<double>("spread");
+    // From ties, through differences that rounding decides in either precision, to clear ones.
+    for (const double spread : {0.0, 1e-16, 1e-13, 1e-7, 1e-5, 1e-2})
+      QTest::addRow("3 within %g", spread) << std::size_t{3} << spread;
+    for (const double spread : {0.0, 1e-5}) QTest::addRow("7 within %g", spread) << std::size_t{7} << spread;
+  }
+  void the_middle_of_a_shell_is_searched_exactly() {
+    QFETCH(const std::size_t, dimensions);
+    QFETCH(const double, spread);
+    Random random(4);
+    const std::size_t rows = dimensions == 3 ? 20'000 : 70'000;
+    const std::vector<double> shell = shell_numbers(rows, dimensions, 1, random);
+    const std::vector<double> middle = shell_numbers(100, dimensions, spread, random);
+    for (const ScalarType type : {ScalarType::float32, ScalarType::float64}) {
+      const PointSet reference = table_of(rows, dimensions, type, [&](std::size_t row, std::size_t axis) {
+        return row % 1000 == 7 ? INFINITY : shell[row * dimensions + axis];
+      });
+      // Every tenth query lies on the shell, and needs no second turn.
+      const PointSet query = table_of(100, dimensions, type, [&](std::size_t row, std::size_t axis) {
+        return (row % 10 == 0 ? shell : middle)[row * dimensions + axis];
+      });
+      for (const int k : {1, 40}) {
+        const bool single = type == ScalarType::float32;
+        QVERIFY(same_matches(match(reference, query, {k, single ? Precision::single : Precision::full}),
+                             (single ? brute_force<float>
+                                     : brute_force<double>)(reference, query, static_cast<std::size_t>(k))));
+      }
+    }
+  }
+
+  void queries_in_the_middle_of_a_shell_do_not_each_scan_it() {
+    constexpr std::size_t points = 500'000;
+    constexpr std::size_t queries = 2000;
+    Random random(5);
+    const auto device = open_chosen_device();
+    const auto shell = [&](std::size_t rows, double radius) {
+      return gpu::Buffer<double>::upload(*device, shell_numbers(rows, 3, radius, random));
+    };
+    const auto tree = nearest::build_kd_tree(shell(points, 1), 3, Progress());
+    for (const double spread : {0.0, 1e-9, 1e-3})
+      QCOMPARE_LT(tree->search(shell(queries, spread), 1, Progress()).most_leaves_scanned,
+                  queries * points / 16 / 10);
   }
 
   void references_of_every_small_size_are_searched_whole() {
