@@ -24,6 +24,6 @@ target_compile_options(urchin-cli PRIVATE -O1) # it only wires, and builds in ha
 target_compile_definitions(urchin-cli PRIVATE URCHIN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(urchin-cli PRIVATE urchin::gpu CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 
-add_executable(urchin window/main.cpp)
+add_executable(urchin window/command_line.cpp window/main.cpp)
 target_compile_definitions(urchin PRIVATE URCHIN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(urchin PRIVATE urchin::ui)

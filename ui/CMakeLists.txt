@@ -3,6 +3,7 @@ add_library(urchin_ui STATIC
   banner.cpp
   device_status.cpp
   dialogs.cpp
+  file_names.cpp
   job_runner.cpp
   job_status.cpp
   main_window.cpp

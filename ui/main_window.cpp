@@ -3,7 +3,6 @@
 #include <QActionGroup>
 #include <QApplication>
 #include <QCloseEvent>
-#include <QFileInfo>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
@@ -24,10 +23,12 @@ namespace urchin::ui {
 namespace {
 
 /// None unless all are files.
-QStringList dropped_files(const QMimeData& data) {
-  QStringList files;
-  for (const QUrl& url : data.urls()) files << url.toLocalFile();
-  return files.contains(QString()) ? QStringList() : files;
+std::vector<std::filesystem::path> dropped_files(const QMimeData& data) {
+  std::vector<std::filesystem::path> files;
+  for (const QUrl& url : data.urls()) {
+    if (files.emplace_back(path_of_url(url)).empty()) return {};
+  }
+  return files;
 }
 
 QList<QMenu*> menus_of(const Workspace& workspace) {
@@ -135,15 +136,15 @@ void MainWindow::list_documents() {
 }
 
 void MainWindow::list_recent_files() {
-  const QStringList files = recent_files();
+  const std::vector<std::filesystem::path> files = recent_files();
   start_page_->show_recent(files);
   // One of them may be the action that is running.
   for (QAction* const action : recent_menu_->actions()) {
     recent_menu_->removeAction(action);
     action->deleteLater();
   }
-  for (const QString& file : files)
-    recent_menu_->addAction(QString(file).replace('&', "&&"), this, [this, file] { open(to_path(file)); });
+  for (const std::filesystem::path& file : files)
+    recent_menu_->addAction(to_qt(file.string()).replace('&', "&&"), this, [this, file] { open(file); });
   recent_menu_->addSeparator();
   recent_menu_->addAction(tr("&Clear the List"), this, [this] {
     forget_recent_files();
@@ -269,7 +270,8 @@ void MainWindow::ask_to_open() {
   }
   extensions.removeDuplicates();
   filters.prepend(name_filter(tr("All that Urchin reads"), extensions));
-  ask_for_files(*this, tr("Open"), to_path(recent_files().value(0)).parent_path(), filters,
+  const std::vector<std::filesystem::path> recent = recent_files();
+  ask_for_files(*this, tr("Open"), recent.empty() ? "" : recent.front().parent_path(), filters,
                 [this](const std::vector<std::filesystem::path>& paths) { open_all(paths); });
 }
 
@@ -305,9 +307,9 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-  if (!dropped_files(*event->mimeData()).isEmpty()) event->acceptProposedAction();
+  if (!dropped_files(*event->mimeData()).empty()) event->acceptProposedAction();
 }
 
-void MainWindow::dropEvent(QDropEvent* event) { open_all(to_paths(dropped_files(*event->mimeData()))); }
+void MainWindow::dropEvent(QDropEvent* event) { open_all(dropped_files(*event->mimeData())); }
 
 }  // namespace urchin::ui

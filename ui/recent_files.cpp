@@ -1,15 +1,22 @@
 #include "ui/recent_files.hpp"
 
-#include <QFileInfo>
 #include <QSettings>
+
+#include "ui/file_names.hpp"
 
 namespace urchin::ui {
 
-QStringList recent_files() { return QSettings().value("recent").toStringList(); }
+std::vector<std::filesystem::path> recent_files() {
+  std::vector<std::filesystem::path> paths;
+  for (const QString& stored : QSettings().value("recent").toStringList())
+    paths.push_back(path_of_stored(stored));
+  return paths;
+}
 
 void remember_file(const std::filesystem::path& path) {
   constexpr qsizetype most = 8;
-  QStringList files = QStringList(QFileInfo(path).absoluteFilePath()) + recent_files();
+  QStringList files = QSettings().value("recent").toStringList();
+  files.prepend(stored_form(std::filesystem::absolute(path).lexically_normal()));
   files.removeDuplicates();
   QSettings().setValue("recent", files.mid(0, most));
 }

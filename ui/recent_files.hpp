@@ -1,12 +1,12 @@
 #pragma once
 
-#include <QStringList>
 #include <filesystem>
+#include <vector>
 
 namespace urchin::ui {
 
 /// Absolute paths, the latest first. Some may have gone since.
-[[nodiscard]] QStringList recent_files();
+[[nodiscard]] std::vector<std::filesystem::path> recent_files();
 void remember_file(const std::filesystem::path& path);
 void forget_recent_files();
 

@@ -1,9 +1,9 @@
 #include "ui/start_page.hpp"
 
-#include <QFileInfo>
 #include <QIcon>
 #include <QPushButton>
 #include <QVBoxLayout>
+#include <ranges>
 
 #include "ui/widgets.hpp"
 
@@ -69,21 +69,23 @@ void StartPage::arrange_cards() {
   }
 }
 
-void StartPage::show_recent(const QStringList& files) {
+void StartPage::show_recent(const std::vector<std::filesystem::path>& files) {
   constexpr int columns = 3;
   constexpr int width = 248;
   while (const QLayoutItem* const item = recent_->takeAt(0)) {
     item->widget()->deleteLater();
     delete item;
   }
-  for (const QString& file : files.mid(0, qsizetype{2} * columns)) {
-    auto* button = new QPushButton(
-        fontMetrics().elidedText(QFileInfo(file).fileName(), Qt::ElideMiddle, width - 40).replace('&', "&&"));
+  for (const std::filesystem::path& file : files | std::views::take(2 * columns)) {
+    auto* button =
+        new QPushButton(fontMetrics()
+                            .elidedText(to_qt(file.filename().string()), Qt::ElideMiddle, width - 40)
+                            .replace('&', "&&"));
     button->setObjectName("recentFile");
-    button->setToolTip(plain_tooltip(file));
+    button->setToolTip(plain_tooltip(to_qt(file.string())));
     button->setCursor(Qt::PointingHandCursor);
     button->setFixedWidth(width);
-    connect(button, &QPushButton::clicked, this, [this, file] { Q_EMIT file_chosen(to_path(file)); });
+    connect(button, &QPushButton::clicked, this, [this, file] { Q_EMIT file_chosen(file); });
     recent_->addWidget(button, recent_->count() / columns, recent_->count() % columns);
   }
   recent_heading_->setVisible(!files.empty());

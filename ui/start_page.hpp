@@ -18,7 +18,7 @@ class StartPage : public QScrollArea {
 
   void add_sample(const SampleCard& sample);
 
-  void show_recent(const QStringList& files);
+  void show_recent(const std::vector<std::filesystem::path>& files);
 
   /// Whether every sample has its picture.
   [[nodiscard]] bool drawn() const { return pictures_due_ == 0; }

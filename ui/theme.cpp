@@ -110,7 +110,8 @@ void apply_theme() {
                         ? QApplication::styleHints()->colorScheme() == Qt::ColorScheme::Dark
                         : theme == Theme::dark;
   QApplication::setPalette(palette_for(dark));
-  qApp->setStyleSheet(style_sheet_for(dark));
+  // Qt keeps the file of its option -stylesheet as a URL in place of a sheet. That one stays.
+  if (!qApp->styleSheet().startsWith("file:///")) qApp->setStyleSheet(style_sheet_for(dark));
 }
 
 QIcon line_icon(const QString& name) { return QIcon(new LineIcon(QIcon(":/icons/" + name + ".svg"))); }

@@ -15,18 +15,14 @@
 #include <functional>
 #include <string_view>
 
+#include "ui/file_names.hpp"
+
 // Small things that every workspace needs.
 
 namespace urchin::ui {
 
+/// For showing. A file's name that must come back as it was goes through `from_path`.
 [[nodiscard]] inline QString to_qt(std::string_view text) { return QString::fromUtf8(text); }
-[[nodiscard]] inline std::filesystem::path to_path(const QString& text) { return text.toStdString(); }
-
-[[nodiscard]] inline std::vector<std::filesystem::path> to_paths(const QStringList& texts) {
-  std::vector<std::filesystem::path> paths;
-  for (const QString& text : texts) paths.push_back(to_path(text));
-  return paths;
-}
 
 /// A label that never takes its text for markup, so it is safe for names from files.
 /// The style sheet and the tests know it by `name`.

@@ -1,9 +1,13 @@
-#include <QCommandLineParser>
 #include <QStandardPaths>
+#include <QStyleFactory>
 #include <QTimer>
+#include <algorithm>
+#include <array>
 #include <exception>
 #include <iostream>
+#include <optional>
 
+#include "app/window/command_line.hpp"
 #include "core/error.hpp"
 #include "ui/application.hpp"
 #include "ui/cloud/cloud_workspace.hpp"
@@ -19,24 +23,10 @@
 namespace {
 
 using namespace urchin;
+using window::CommandLine;
 
 constexpr int exit_failure = 1;
 constexpr int exit_usage = 2;
-
-constexpr const char* usage = R"(Usage: urchin [FILE...] [OPTIONS]
-Opens point clouds, a project, a printed page, descriptors, a transition system, or the start page.
-
-  --compute             compute as soon as a file has loaded
-  --compare REFERENCE   or measure its distances to a second cloud
-  --font FONT           read a page with this font
-  --screenshot OUT.png  save a picture of the window once it is idle, and exit
-  --columns LIST        what a text file's columns hold, as in _,x,y,z,intensity
-  --devices LIST        one worker on each of these cards, as in 0,1
-  --memory-budget SIZE  the most that a job uses on each, as in 8GiB
-  --no-interop          send results to the screen through the host
-  -h, --help            print this
-  --version             print the version
-)";
 
 int complain(const QString& message, int status) {
   std::cerr << "urchin: " << message.toStdString() << '\n';
@@ -63,65 +53,67 @@ int run_for_screenshot(ui::MainWindow& window, const std::filesystem::path& path
 }
 
 /// Says which of the flags are for another subject than the file's, if any are.
-QString misfit_flags(const QCommandLineParser& parser, const ui::Workspace& opener) {
-  if (opener.objectName() != "cloud" && (parser.isSet("compare") || parser.isSet("columns")))
+QString misfit_flags(const CommandLine& given, const ui::Workspace& opener) {
+  if (opener.objectName() != "cloud" && (given.has("compare") || given.has("columns")))
     return "--compare and --columns are for point clouds";
-  return opener.objectName() != "print" && parser.isSet("font") ? "--font is for printed pages" : "";
+  return opener.objectName() != "print" && given.has("font") ? "--font is for printed pages" : "";
 }
 
-int run(int argc, char** argv) {
-  // Parsed before Qt looks for a display, so that --help works without one.
-  QCommandLineParser parser;
-  parser.addOptions({{"compute", ""},
-                     {"screenshot", "", "OUT"},
-                     {"columns", "", "LIST"},
-                     {"compare", "", "REFERENCE"},
-                     {"font", "", "FONT"},
-                     {"devices", "", "LIST"},
-                     {"memory-budget", "", "SIZE"},
-                     {"no-interop", ""},
-                     {{"h", "help"}, ""},
-                     {"version", ""}});
-  if (!parser.parse(QStringList(argv, argv + argc)))
-    return complain(parser.errorText() + " See --help.", exit_usage);
-  if (parser.isSet("help") || parser.isSet("version")) {
-    std::cout << (parser.isSet("help") ? usage : "urchin " URCHIN_VERSION "\n");
+/// Whether Qt has been told where to draw.
+bool has_display(const CommandLine& given) {
+  return given.has("platform") || given.has("display") ||
+         !std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                              qEnvironmentVariableIsEmpty);
+}
+
+int run(const CommandLine& given) {
+  if (given.has("help") || given.has("version")) {
+    std::cout << (given.has("help") ? CommandLine::usage : "urchin " URCHIN_VERSION "\n");
     return 0;
   }
-  const QStringList files = parser.positionalArguments();
-  if (files.empty() && (parser.isSet("compute") || parser.isSet("columns")))
+  const QStringList files = given.files();
+  if (files.empty() && (given.has("compute") || given.has("columns")))
     return complain("--compute and --columns need a file", exit_usage);
-  if (parser.isSet("compare") && (files.empty() || parser.isSet("compute")))
+  if (given.has("compare") && (files.empty() || given.has("compute")))
     return complain("--compare needs a file to open, and excludes --compute", exit_usage);
   Placement placement;
   try {
-    if (parser.isSet("devices")) placement.devices = parse_devices(parser.value("devices").toStdString());
-    if (parser.isSet("memory-budget"))
-      placement.memory_budget = parse_byte_size(parser.value("memory-budget").toStdString());
+    if (given.has("devices")) placement.devices = parse_devices(given.value("devices").toStdString());
+    if (given.has("memory-budget"))
+      placement.memory_budget = parse_byte_size(given.value("memory-budget").toStdString());
   } catch (const Error& error) {
     return complain(error.what(), exit_usage);
   }
-  if (parser.isSet("screenshot") && !parser.value("screenshot").endsWith(".png", Qt::CaseInsensitive)) {
+  if (given.has("screenshot") && !given.value("screenshot").endsWith(".png", Qt::CaseInsensitive)) {
     return complain("--screenshot needs a name that ends in .png", exit_usage);
   }
-  if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
+  if (!has_display(given)) {
     return complain("there is no display. Run it under xvfb-run, or use urchin-cli.", exit_failure);
   }
 
+  std::vector<std::string> words = given.words_for_qt();
+  std::vector<char*> argv(words.size() + 1);
+  std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+  auto argc = static_cast<int>(words.size());
   const ui::Application application(
-      argc, argv,
-      parser.isSet("screenshot") ? ui::Application::Memory::none : ui::Application::Memory::users_settings);
+      argc, argv.data(),
+      given.has("screenshot") ? ui::Application::Memory::none : ui::Application::Memory::users_settings);
+  if (given.has("style") && QApplication::setStyle(given.value("style")) == nullptr) {
+    return complain(QString("there is no style \"%1\"; there are %2")
+                        .arg(given.value("style"), QStyleFactory::keys().join(", ")),
+                    exit_usage);
+  }
   if (ui::graphics().renderer.isEmpty())
     return complain("the window needs OpenGL 3.3, which this display does not offer", exit_failure);
   const ui::Settings settings{
-      .compute_on_open = parser.isSet("compute"),
-      .columns = parser.value("columns").toStdString(),
-      .interop = !parser.isSet("no-interop"),
+      .compute_on_open = given.has("compute"),
+      .columns = given.value("columns").toStdString(),
+      .interop = !given.has("no-interop"),
       .placement = placement,
-      .reference = ui::to_path(parser.value("compare")),
-      .font = ui::to_path(parser.value("font")),
+      .reference = ui::to_path(given.value("compare")),
+      .font = ui::to_path(given.value("font")),
       .recovery_folder =
-          parser.isSet("screenshot")
+          given.has("screenshot")
               ? std::filesystem::path()
               : ui::to_path(QStandardPaths::writableLocation(QStandardPaths::GenericStateLocation)) /
                     "urchin/recovery"};
@@ -132,7 +124,7 @@ int run(int argc, char** argv) {
   window.add_workspace(new ui::HashWorkspace(window.jobs(), settings));
   window.add_workspace(new ui::LtsWorkspace(window.jobs(), settings));
   if (const QString misfit =
-          files.empty() ? QString() : misfit_flags(parser, window.workspace_for(ui::to_path(files.front())));
+          files.empty() ? QString() : misfit_flags(given, window.workspace_for(ui::to_path(files.front())));
       !misfit.isEmpty())
     return complain(misfit, exit_usage);
   window.show();
@@ -141,16 +133,17 @@ int run(int argc, char** argv) {
     window.open_all(ui::to_paths(files));
     clouds->opener().offer_recovery();
   });
-  return parser.isSet("screenshot") ? run_for_screenshot(window, ui::to_path(parser.value("screenshot")))
-                                    : QApplication::exec();
+  return given.has("screenshot") ? run_for_screenshot(window, ui::to_path(given.value("screenshot")))
+                                 : QApplication::exec();
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
+  std::optional<CommandLine> given;
   try {
-    return run(argc, argv);
+    return run(given.emplace(argc, argv));
   } catch (const std::exception& error) {
-    return complain(error.what(), exit_failure);
+    return complain(error.what(), given ? exit_failure : exit_usage);
   }
 }

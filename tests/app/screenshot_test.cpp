@@ -27,6 +27,38 @@ class ScreenshotTest : public BackendSuite {
     }
   }
 
+  void names_need_not_be_utf8() {
+    Scratch scratch;
+    std::filesystem::create_directory(scratch.path("m\xfcller"));
+    for (const char* name : {"m\xfcller/caf\xe9.ply", "m\xfcller/\xff.ply"})
+      scratch.write(name, cloud::cloud_from_positions(sphere(500, {0, 0, 0}, 1, 1).positions));
+    // QProcess cannot pass such names, so a shell does.
+    scratch.write("run.sh", "cd m\xfcller && \"$1\" caf\xe9.ply --compare=\xff.ply --screenshot \xe9.png");
+    QProcess process;
+    start_in(scratch, process, "sh", {"run.sh", program_path("urchin")});
+    const Finished finished = wait_for(process);
+    QVERIFY2(finished.status == 0, qPrintable(finished.err));
+    QVERIFY(std::filesystem::exists(scratch.path("m\xfcller/\xe9.png")));
+    std::filesystem::remove_all(scratch.path("m\xfcller"));  // nor can QTemporaryDir remove them
+  }
+
+  void qt_takes_its_own_options() {
+    Scratch scratch;
+    scratch.write("red.qss", "QWidget { background: #ff0000; }");
+    const Finished styled = run_in(
+        scratch, "urchin -platform xcb -style=windows --reverse -stylesheet red.qss --screenshot shot.png");
+    QVERIFY2(styled.status == 0, qPrintable(styled.err));
+    const QImage picture(QString::fromStdString(scratch.path("shot.png").string()));
+    QCOMPARE_GT(count_hue(picture, Qt::red), picture.width() * picture.height() / 2);
+    for (const auto& [options, message] : {std::pair{"-style plaid", "there is no style \"plaid\""},
+                                           {"-platform", "Missing value"},
+                                           {"-platfrom xcb", "Unknown option 'platfrom'"}}) {
+      const Finished refused = run_in(scratch, QString("urchin --screenshot shot.png ") + options);
+      QCOMPARE(refused.status, 2);
+      VERIFY_CONTAINS(refused.err, message);
+    }
+  }
+
   void a_flag_for_another_subject_is_wrong_usage() {
     const Scratch scratch;
     const Finished finished = run_in(scratch, "urchin a.aut --compare b.ply --screenshot shot.png");

@@ -1,6 +1,5 @@
 #include "ui/cloud/files/project_keeper.hpp"
 
-#include <QFileInfo>
 #include <algorithm>
 #include <ranges>
 
@@ -73,21 +72,23 @@ void ProjectKeeper::save(const ProjectSession::Done& done) {
 }
 
 void ProjectKeeper::ask_to_save(const ProjectSession::Done& done) {
-  ask_where_to_save(
-      owner_, tr("Save the Project"),
-      file_.path.empty() ? project::suggested_path(*session_.project().items.front())
-                         : std::filesystem::path(file_.path).replace_extension(),
-      {{tr("Urchin project"), "urchin"}},
-      [this, done](const std::filesystem::path& path, std::size_t /*format*/) {
-        // "site.v2" means "site.v2.urchin", but the dialog has not asked about replacing that.
-        const std::filesystem::path completed = path.string() + std::string(project::project_extension);
-        const bool is_another_format =
-            std::ranges::count(cloud::readable_extensions(), extension_of(path)) > 0;
-        save_as(project::is_project_file(path) || is_another_format || QFileInfo(completed).exists()
-                    ? path
-                    : completed,
-                done);
-      });
+  ask_where_to_save(owner_, tr("Save the Project"),
+                    file_.path.empty() ? project::suggested_path(*session_.project().items.front())
+                                       : std::filesystem::path(file_.path).replace_extension(),
+                    {{tr("Urchin project"), "urchin"}},
+                    [this, done](const std::filesystem::path& path, std::size_t /*format*/) {
+                      // "site.v2" means "site.v2.urchin", but the dialog has not asked about replacing that.
+                      const std::filesystem::path completed =
+                          path.string() + std::string(project::project_extension);
+                      const bool is_another_format =
+                          std::ranges::count(cloud::readable_extensions(), extension_of(path)) > 0;
+                      std::error_code absent;
+                      save_as(project::is_project_file(path) || is_another_format ||
+                                      std::filesystem::exists(completed, absent)
+                                  ? path
+                                  : completed,
+                              done);
+                    });
 }
 
 void ProjectKeeper::save_as(const std::filesystem::path& path, const ProjectSession::Done& done) {

@@ -5,6 +5,7 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QUuid>
+#include <chrono>
 
 #include "core/error.hpp"
 #include "core/io/output_file.hpp"
@@ -17,10 +18,20 @@ namespace {
 /// Beside the project: what the offer to recover it says, and where it is to be saved.
 constexpr const char* label_name = "label.json";
 
+/// In milliseconds since 1970; nothing if there is no such file.
+std::optional<qint64> modified_at(const std::filesystem::path& path) {
+  std::error_code absent;
+  const auto time = std::filesystem::last_write_time(path, absent);
+  if (absent) return std::nullopt;
+  return std::chrono::floor<std::chrono::milliseconds>(std::chrono::file_clock::to_sys(time))
+      .time_since_epoch()
+      .count();
+}
+
 void keep(const UnsavedWork& work, const std::filesystem::path& folder, const Progress& progress) {
   OutputFile label(folder / label_name);
   label.write(QJsonDocument(QJsonObject{{"title", work.title},
-                                        {"path", to_qt(work.file.path.string())},
+                                        {"path", stored_form(work.file.path)},
                                         {"modified", work.file.modified}})
                   .toJson()
                   .toStdString());
@@ -31,12 +42,10 @@ void keep(const UnsavedWork& work, const std::filesystem::path& folder, const Pr
 }  // namespace
 
 ProjectFile ProjectFile::as_it_is(const std::filesystem::path& path) {
-  return {std::filesystem::absolute(path), QFileInfo(path).lastModified().toMSecsSinceEpoch()};
+  return {std::filesystem::absolute(path), modified_at(path).value_or(0)};
 }
 
-bool ProjectFile::has_changed() const {
-  return QFileInfo(path).exists() && as_it_is(path).modified != modified;
-}
+bool ProjectFile::has_changed() const { return modified_at(path).value_or(modified) != modified; }
 
 LockedFolder::LockedFolder(std::filesystem::path path)
     : path_(std::move(path)), lock_(to_qt(path_.string() + ".lock")) {
@@ -113,7 +122,7 @@ std::optional<AbandonedWork> Recovery::find_abandoned() const {
         file.open(QFile::ReadOnly) ? QJsonDocument::fromJson(file.readAll()).object() : QJsonObject();
     return AbandonedWork{folder,
                          label["title"].toString(),
-                         {to_path(label["path"].toString()), label["modified"].toInteger()},
+                         {path_of_stored(label["path"].toString()), label["modified"].toInteger()},
                          entry.lastModified()};
   }
   return std::nullopt;

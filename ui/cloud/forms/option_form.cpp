@@ -63,7 +63,7 @@ void OptionForm::add_row(const Option& option) {
   browse->setToolTip(tr("Choose the file"));
   connect(browse, &QAction::triggered, this, [this, line, title = to_qt(option.label)] {
     ask_which_to_open(*this, title, folder_, {},
-                      [line](const std::filesystem::path& path) { line->setText(to_qt(path.string())); });
+                      [line](const std::filesystem::path& path) { line->setText(from_path(path)); });
   });
 }
 
@@ -91,7 +91,7 @@ project::Arguments OptionForm::arguments_of(const Option& option) const {
   project::Arguments arguments;
   const QString typed = qobject_cast<QLineEdit*>(editor_of(option))->text();
   for (const QString& part : option.repeats ? typed.split(';') : QStringList{typed}) {
-    const std::string text = part.trimmed().toStdString();
+    const std::string text = to_path(part.trimmed());
     if (!text.empty())
       arguments.push_back({name, option.is_file ? std::filesystem::absolute(folder_ / text).string() : text});
   }
@@ -115,7 +115,7 @@ void OptionForm::show_argument(const project::Argument& argument) {
       show_parameter(*this, *option.parameter);
     } else if (auto* const line = qobject_cast<QLineEdit*>(editor_of(option))) {
       line->setText((option.repeats && !line->text().isEmpty() ? line->text() + "; " : QString()) +
-                    to_qt(argument.text));
+                    from_path(argument.text));
       line->setCursorPosition(0);
     }
   }
