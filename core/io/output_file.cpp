@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/io/standard_stream.hpp"
+#include "core/abrupt_end.hpp"
 
 namespace urchin {
 
@@ -100,13 +101,20 @@ std::string OutputFile::name_of_descriptor() const { return "/proc/self/fd/" + s
 void OutputFile::fail() const { throw FileError(path_, "cannot be written: " + system_cause()); }
 
 void commit_together(const std::vector<OutputFile*>& files, const Progress& progress) {
-  for (OutputFile* const file : files) {
-    if (file != nullptr) file->finish();
+  const auto commit_where = [&files](bool is_stream) {
+    for (OutputFile* const file : files) {
+      if (file != nullptr && is_standard_stream(file->path()) == is_stream) file->commit();
+    }
+  };
+  {
+    const auto whole = hold_off_abrupt_end();
+    for (OutputFile* const file : files) {
+      if (file != nullptr) file->finish();
+    }
+    progress.throw_if_cancelled();
+    commit_where(false);
   }
-  progress.throw_if_cancelled();
-  for (OutputFile* const file : files) {
-    if (file != nullptr) file->commit();
-  }
+  commit_where(true);  // which may wait for its reader, and must not hold up Ctrl-C
 }
 
 bool same_file(const std::filesystem::path& first, const std::filesystem::path& second) {
