@@ -6,9 +6,9 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
+#include "core/abrupt_end.hpp"
 #include "core/error.hpp"
 #include "core/io/standard_stream.hpp"
-#include "core/abrupt_end.hpp"
 
 namespace urchin {
 
