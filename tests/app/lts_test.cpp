@@ -63,7 +63,7 @@ class LtsTest : public BackendSuite {
     QTest::addColumn<bool>("alike");
     for (const auto& [first, second, alike] : {std::tuple{"a|b|c", "c | a | b", true},
                                                {"f(x || y, g(1))|a'", "a'|f(x || y, g(1))", true},
-                                               {R"x(f(")|")|a)x", R"x(a|f(")|"))x", true},
+                                               {"f(\")|\")|a", "a|f(\")|\")", true},
                                                {"a|b @ 2", "b|a@2", true},
                                                {"a|b @ 2", "b|a @ 3", false},
                                                {"a|a|b", "a|b", false},
