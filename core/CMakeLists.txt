@@ -86,6 +86,7 @@ add_library(urchin_core
   cloud/formats/e57_ranges.cpp
   cloud/formats/e57_reader.cpp
   cloud/formats/esri_grid.cpp
+  cloud/formats/glb_writer.cpp
   cloud/formats/las_header.cpp
   cloud/formats/las_plan.cpp
   cloud/formats/las_points.cpp
@@ -176,7 +177,7 @@ target_compile_definitions(urchin_core PRIVATE URCHIN_TYPEFACES="${typefaces}")
 # Four units of about equal weight.
 get_target_property(all urchin_core SOURCES)
 set_property(SOURCE ${all} PROPERTY UNITY_GROUP clouds)
-foreach(group "libraries;/(e57|las|ptx|mesh)_|/faces|/simulation/" "print;^print/" "project;^project/")
+foreach(group "libraries;/(e57|las|ptx|mesh)_|/faces|/simulation/" "print;^print/" "project;^project/|/glb_")
   list(POP_FRONT group name pattern)
   set(sources ${all})
   list(FILTER sources INCLUDE REGEX "${pattern}")

@@ -36,6 +36,9 @@ add_library(urchin_kernels
   hash/scatter.cpp
   hash/search.cpp
   lts/reduction.cpp
+  mesh/cube_cases.cpp
+  mesh/mesh.cpp
+  mesh/preview.cpp
   nearest/nearest.cpp
   print/bank.cpp
   print/cpu_scores.cpp)
@@ -87,6 +90,16 @@ urchin_portable_sources(urchin_kernels cloud_editing
   cloud/editing/splats.cpp
   cloud/editing/strokes.cpp
   cloud/editing/values.cpp)
+urchin_portable_sources(urchin_kernels meshing
+  PORTABLE
+  mesh/samples.cpp
+  mesh/draft_sample.cpp
+  mesh/topology.cpp
+  mesh/poisson.cpp
+  mesh/extraction.cpp
+  mesh/fitting.cpp
+  mesh/trimming.cpp
+  mesh/simplification.cpp)
 urchin_portable_sources(urchin_kernels hashing
   PORTABLE
   cloud/shapes/similarity.cpp
@@ -138,6 +151,7 @@ add_library(urchin_gpu
   print/scorer.cpp
   project/command_text.cpp
   project/display.cpp
+  project/mesh_item.cpp
   project/normals_fields.cpp
   project/operation.cpp
   project/perform.cpp

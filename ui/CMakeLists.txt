@@ -35,6 +35,7 @@ add_library(urchin_ui STATIC
   cloud/commands/view_commands.cpp
   cloud/document/cloud_looks.cpp
   cloud/document/distance_gauge.cpp
+  cloud/document/mesh_previewer.cpp
   cloud/document/project_session.cpp
   cloud/document/reviewer.cpp
   cloud/document/selector.cpp
@@ -51,6 +52,7 @@ add_library(urchin_ui STATIC
   cloud/panels/display_panel.cpp
   cloud/panels/distance_panel.cpp
   cloud/panels/history_panel.cpp
+  cloud/panels/mesh_panel.cpp
   cloud/panels/normals_panel.cpp
   cloud/panels/point_panel.cpp
   cloud/panels/region_panel.cpp
@@ -61,6 +63,8 @@ add_library(urchin_ui STATIC
   cloud/view/cloud_view.cpp
   cloud/view/colour_map.cpp
   cloud/view/detail.cpp
+  cloud/view/mesh_layer.cpp
+  cloud/view/painted_layer.cpp
   cloud/view/sample_picture.cpp
   cloud/view/splat_layer.cpp
   hash/balance_chart.cpp

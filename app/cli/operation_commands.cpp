@@ -79,7 +79,8 @@ Summary take_step(const OperationRequest& request, const project::Call& call, co
   std::ranges::copy(step.notes, std::back_inserter(notes));
 
   inputs.saved.project = outcome.project;
-  const project::Item* item = outcome.project.find(inputs.operands.item).get();
+  const project::Item* item =
+      outcome.project.find(declaration.adds_result ? step.added : inputs.operands.item).get();
   if (!destination.is_project()) {
     if (item == nullptr) item = &outcome.project.choose("");
     progress.stage("download", [&] { item->bring_to_host(progress); });

@@ -30,8 +30,11 @@ project::ItemId subject_of(const RecipeRequest& request, const project::Recipe& 
   return must_choose ? project.choose(request.item).id : project::no_item;
 }
 
-/// For a file of one cloud: the subject, or else the only cloud that the steps worked on.
+/// For a file of one cloud: what the last step made, if that is its result; else the subject, or else the
+/// only cloud that the steps worked on.
 const project::Item& result_of(const project::Project& project, project::ItemId subject, Steps steps) {
+  if (!steps.empty() && project::declaration_of(steps.back()->operation).adds_result)
+    return *project.find(steps.back()->added);
   if (const auto chosen = project.find(subject)) return *chosen;
   std::set<const project::Item*> worked_on;
   for (const auto& step : steps) worked_on.insert(project.find(step->item).get());

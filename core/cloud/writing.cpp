@@ -27,7 +27,7 @@ constexpr TargetLimits mesh_limits(std::string_view name) {
   return {.name = name, .wide_integers = true, .faces = true};
 }
 
-constexpr std::array<WriteFormat, 13> write_formats{{
+constexpr std::array<WriteFormat, 14> write_formats{{
     {".ply", write_ply, ply_limits, TypedFormat::ply},
     {".pcd",
      write_pcd,
@@ -44,6 +44,7 @@ constexpr std::array<WriteFormat, 13> write_formats{{
     {".obj", write_obj, mesh_limits("OBJ")},
     {".off", write_off, mesh_limits("OFF")},
     {".stl", write_stl, mesh_limits("STL")},
+    {".glb", write_glb, mesh_limits("GLB")},
 }};
 
 const WriteFormat& format_to_write(const std::filesystem::path& path, const WriteOptions& options) {

@@ -1,6 +1,7 @@
 # One line for each operation, in the order of menus. NAME.cpp defines declare_NAME().
 set(operations
   normals
+  mesh
   nearest
   transform
   flip

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/cloud/faces.hpp"
 #include "core/project/contents.hpp"
 #include "core/text.hpp"
 #include "gpu/cloud/drawing.hpp"
@@ -65,6 +66,31 @@ std::unique_ptr<cloud::Model> build_from(const Item& item, const std::shared_ptr
       arrays.answers.at(side) = numbers_of<float>(record->answers[side], progress);
   }
   return build(arrays);
+}
+
+/// Null for a cloud, and for faces that name points which do not exist; `notes` then says so.
+std::shared_ptr<const gpu::Buffer<mesh::Triangle>> faces_of(const Item& item, const cloud::Model& model,
+                                                            Notes& notes) {
+  if (cloud::corners_of(item.header) == nullptr) return nullptr;
+  std::vector<cloud::Triangle> triangles;
+  try {
+    triangles = cloud::triangles_of(placed_points(item));
+  } catch (const Error& error) {
+    notes.push_back(std::string("The faces are not drawn, as ") + error.what() + ".");
+    return nullptr;
+  }
+  std::vector<std::uint32_t> slots(item.rows(), cloud::no_component);
+  const RawVector<cloud::Point> points = model.points.download();
+  for (std::uint32_t slot = 0; slot < points.size(); ++slot) slots[points[slot].row] = slot;
+  for (const cloud::Duplicate duplicate : model.duplicates.download()) slots[duplicate.row] = duplicate.slot;
+  RawVector<mesh::Triangle> faces;
+  faces.reserve(triangles.size());
+  for (const auto [a, b, c] : triangles) {
+    if (std::max({slots[a], slots[b], slots[c]}) < points.size())
+      faces.push_back({slots[a], slots[b], slots[c]});
+  }
+  return std::make_shared<const gpu::Buffer<mesh::Triangle>>(
+      gpu::Buffer<mesh::Triangle>::upload(model.device(), faces));
 }
 
 cloud::Draft with_edits_of(const Item& item, const cloud::Draft& draft) {
@@ -167,6 +193,7 @@ Display Displayer::display_of(const std::shared_ptr<const Item>& item, NormalsJo
                       return cloud::model_of(*device, arrays, progress);
                     })));
   });
+  display.faces = faces_of(*item, *display.draft.model, display.notes);
   known_.push_back(display);
   return display;
 }
@@ -186,6 +213,7 @@ Display Displayer::analysed(const Display& display, Progress& progress) const {
           return cloud::analyse(*device, arrays, settings, pinned_rows, progress);
         })));
     next.draft = cloud::select(next.draft, cloud::part::Rows{cloud::selected_rows(display.draft)});
+    next.faces = faces_of(item, *next.draft.model, next.notes);
   });
   return next;
 }

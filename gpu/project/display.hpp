@@ -6,6 +6,7 @@
 
 #include "core/placement.hpp"
 #include "gpu/cloud/draft.hpp"
+#include "gpu/mesh/mesh.hpp"
 #include "gpu/project/context.hpp"
 
 // The cache beside an item that lets it be drawn, picked and explained. Only this knows the order of the
@@ -24,6 +25,8 @@ struct Display {
   std::shared_ptr<const Geometry> geometry;
   cloud::Draft draft;
   Notes notes;  ///< On where it is held.
+  /// Of a mesh, by the slots of its model; null for a cloud.
+  std::shared_ptr<const gpu::Buffer<mesh::Triangle>> faces{};
 
   /// Whether its model can show that item too, which then differs only in its edits and other fields.
   [[nodiscard]] bool fits(const Item& other) const { return same_normals(*item, other); }

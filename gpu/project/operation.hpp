@@ -70,6 +70,8 @@ struct Declaration {
   bool instant = false;  ///< Quick enough for the window to take without a job.
   /// It reads what an earlier step records only on demand; see `Context::keeps_records`.
   bool needs_records = false;
+  /// Its result is the item that it adds: that is what a command writes, and what the window shows alone.
+  bool adds_result = false;
 };
 
 template <class Kind>

@@ -8,7 +8,5 @@ void main() {
   if (from_centre > 1.0 && disc.w * pixels_per_unit(disc.z) > 1.01) discard;
   // Slightly domed, so that of two discs in one plane the nearer centre wins.
   gl_FragDepth = packed_depth(disc.z + (recess + 0.12 * from_centre) * disc.w);
-  // Hatched, so that a selection keeps its colours.
-  float hatch = step(fract((gl_FragCoord.x + gl_FragCoord.y) / (8.0 * pixel_ratio)), 0.3);
-  gl_FragData[0] = vec4(mix(colour.rgb, vec3(1.0), colour.a * (0.14 + 0.56 * hatch)), 1.0);
+  gl_FragData[0] = vec4(with_hatching(colour.rgb, colour.a, gl_FragCoord.xy), 1.0);
 }

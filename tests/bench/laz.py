@@ -38,7 +38,9 @@ def laz(bench: Bench) -> None:
         )
 
     whole = median_milliseconds(command, 3)
-    read, write = (statistics.median(run["stage_ms"][name] for run in summaries) for name in ("read", "write"))
+    read, write = (
+        statistics.median(run["stage_ms"][name] for run in summaries) for name in ("read", "write")
+    )
     with_normals = laspy.read(ours)
     peer_read = median_milliseconds(lambda: laspy.read(survey), 3)
     peer_write = median_milliseconds(lambda: with_normals.write(theirs), 3)

@@ -14,6 +14,7 @@ from emission import emission
 from harness import Bench, Figures, median_milliseconds, positions_in, print_table
 from hashing import hashing, recall, shapes
 from laz import laz
+from meshing import meshing
 from nearest import nearest
 from parts import agreement, parts
 from projects import projects
@@ -198,6 +199,7 @@ SECTIONS = {
         distributions,
         parts,
         agreement,
+        meshing,
         nearest,
         emission,
         reading,

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/cloud/coordinate_system.hpp"
 #include "core/io/npy.hpp"
 #include "core/project/arrays.hpp"
 #include "core/project/contents.hpp"
@@ -75,7 +76,7 @@ void use_item(const project::Project& whole, const project::Item& item) {
         [&] { static_cast<void>(exported_matches(item, whole.find(item.distances->reference).get())); });
   static_cast<void>(normal_at(item, item.rows() - 1));
   static_cast<void>(notes_on_stale_distances(whole, item));
-  static_cast<void>(fingerprint_of(item) + crs_name(item) + suggested_path(item).string());
+  static_cast<void>(fingerprint_of(item) + cloud::crs_name(item.header) + suggested_path(item).string());
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "gpu/hash/scatter.hpp"
 #include "gpu/hash/search.hpp"
 #include "gpu/lts/reduction.hpp"
+#include "gpu/mesh/mesh.hpp"
 #include "gpu/nearest/nearest.hpp"
 #include "gpu/print/bank.hpp"
 #include "tests/gpu/drafts.hpp"
@@ -68,6 +69,16 @@ class ExhaustionTest : public BackendSuite {
         return std::pair(normals_of(result), download_graph(result, cloud::Graph::tree, progress));
       });
     }
+  }
+
+  void meshing() {
+    const gpu::Crew crew({chosen_backend()});
+    const Positions ball = sphere(150, zero, 1, 1).positions;
+    const mesh::OrientedPoints points{
+        gpu::Buffer<Vec3>::upload(crew.device(0), ball), gpu::Buffer<Vec3>::upload(crew.device(0), ball), {}};
+    exhaust(crew, [&](Progress& progress) {
+      return compute_mesh(points, {.triangles = 400}, progress).mesh.triangles.download();
+    });
   }
 
   void normals_in_parts() {

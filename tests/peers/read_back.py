@@ -44,7 +44,11 @@ def by_meshlab(path: Path) -> Seen:
     meshes = pymeshlab.MeshSet()
     meshes.load_new_mesh(str(path))
     mesh = meshes.current_mesh()
-    return Seen(mesh.vertex_matrix().copy(), mesh.vertex_normal_matrix().copy(), mesh.vertex_color_matrix()[:, :3] * 255)
+    return Seen(
+        mesh.vertex_matrix().copy(),
+        mesh.vertex_normal_matrix().copy(),
+        mesh.vertex_color_matrix()[:, :3] * 255,
+    )
 
 
 def by_cloudcompare(path: Path) -> Seen:
@@ -108,7 +112,9 @@ def fault_in(seen: Seen, source: Seen) -> str:
     order = numpy.argsort(seen.positions[:, 0])
     for name, tolerance in (("positions", 1e-4), ("normals", 5e-3), ("colours", 1.01)):
         values = getattr(seen, name)
-        if values.shape != (POINTS, 3) or not numpy.allclose(values[order], getattr(source, name), 0, tolerance):
+        if values.shape != (POINTS, 3) or not numpy.allclose(
+            values[order], getattr(source, name), 0, tolerance
+        ):
             return f"wrong {name}"
     return ""
 
@@ -127,7 +133,9 @@ def main() -> int:
     faults = 0
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder, "source.csv")
-        rows = numpy.column_stack([source.positions, source.normals, source.colours * 257, random.random(POINTS)])
+        rows = numpy.column_stack(
+            [source.positions, source.normals, source.colours * 257, random.random(POINTS)]
+        )
         numpy.savetxt(table, rows, "%.17g", ",", header="x,y,z,nx,ny,nz,red,green,blue,time", comments="")
         for read, (needed, formats) in READERS.items():
             if not shutil.which(needed) and not importlib.util.find_spec(needed):

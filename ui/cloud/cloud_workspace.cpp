@@ -1,12 +1,14 @@
 #include "ui/cloud/cloud_workspace.hpp"
 
 #include <QDockWidget>
+#include <QTimer>
 #include <QVBoxLayout>
 
 #include "core/project/project_file.hpp"
 #include "ui/cloud/panels/cloud_list.hpp"
 #include "ui/cloud/panels/distance_panel.hpp"
 #include "ui/cloud/panels/history_panel.hpp"
+#include "ui/cloud/panels/mesh_panel.hpp"
 #include "ui/cloud/panels/normals_panel.hpp"
 #include "ui/cloud/panels/point_panel.hpp"
 #include "ui/cloud/panels/side_question.hpp"
@@ -63,14 +65,15 @@ void CloudWorkspace::lay_out() {
       dock_for(new DistancePanel(document_, actions_), tr("Distances"), "distancesDock");
   QDockWidget* const similar =
       dock_for(new SimilarPanel(document_, finder_, *view_), tr("Similar"), "similarDock");
-  for (QDockWidget* const dock : {distances, similar}) {
+  QDockWidget* const meshing = dock_for(new MeshPanel(document_, actions_), tr("Mesh"), "meshDock");
+  for (QDockWidget* const dock : {distances, similar, meshing}) {
     addDockWidget(Qt::LeftDockWidgetArea, dock);
     tabifyDockWidget(left.back(), dock);
     dock->hide();
   }
   resizeDocks(left + right, QList<int>(6, panel_->minimumWidth()), Qt::Horizontal);
   resizeDocks(left + right, {60, 440, 250, 330, 260, 160}, Qt::Vertical);
-  list_panels(left + right + QList{distances, similar}, bar);
+  list_panels(left + right + QList{distances, similar, meshing}, bar);
 
   const auto bring_up = [](QDockWidget* dock) {
     dock->show();
@@ -83,6 +86,11 @@ void CloudWorkspace::lay_out() {
             const auto& record = document_.session.item().distances;
             if (std::exchange(seen, record).lock() != record && record) bring_up(distances);
           });
+  connect(actions_.mesh_preview, &QAction::triggered, this, [=] { bring_up(meshing); });
+  connect(&document_.session, &ProjectSession::model_changed, this, [=, this] {
+    // Later, since a dock cannot be raised before the workspace is shown.
+    if (document_.session.display().faces) QTimer::singleShot(0, this, [=] { bring_up(meshing); });
+  });
   connect(this, &QMainWindow::tabifiedDockWidgetActivated, this, [this, similar](const QDockWidget* dock) {
     if (dock == similar && document_.looks.similarity())
       document_.looks.show_similarity(document_.looks.similarity());

@@ -11,17 +11,17 @@ namespace urchin::ui {
 namespace {
 
 /// VTK replaces the marked comments with the version line and the declaration of gl_FragData.
-std::string shader_source(const QString& file, const char* declarations) {
+std::string shader_source(const QString& shared, const QString& file, const char* declarations) {
   return ("//VTK::System::Dec\n" + QString(declarations) + resource_text(":/shaders/common.glsl") +
-          resource_text(":/shaders/" + file))
+          (shared.isEmpty() ? "" : resource_text(":/shaders/" + shared)) + resource_text(":/shaders/" + file))
       .toStdString();
 }
 
 }  // namespace
 
-Layer::Layer(const QString& name)
-    : vertex_source_(shader_source(name + ".vert", "")),
-      fragment_source_(shader_source(name + ".frag", "//VTK::Output::Dec\n")) {}
+Layer::Layer(const QString& name, const QString& shared)
+    : vertex_source_(shader_source(shared, name + ".vert", "")),
+      fragment_source_(shader_source(shared, name + ".frag", "//VTK::Output::Dec\n")) {}
 
 vtkShaderProgram& Layer::begin(const Canvas& canvas) {
   vtkShaderProgram* const program =

@@ -42,8 +42,9 @@ class Layer {
   virtual void release() { vertex_array_->ReleaseGraphicsResources(); }
 
  protected:
-  /// `name`.vert and `name`.frag are among the resources; common.glsl comes before both.
-  explicit Layer(const QString& name);
+  /// `name`.vert and `name`.frag are among the resources; common.glsl comes before both, and then `shared`
+  /// if it is given.
+  explicit Layer(const QString& name, const QString& shared = {});
 
   /// Binds the shaders and the vertex array, and sets the camera's uniforms.
   vtkShaderProgram& begin(const Canvas& canvas);

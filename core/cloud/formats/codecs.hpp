@@ -43,6 +43,7 @@ PointCloud read_text(const Input& input);
 
 void write_copc(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
 void write_csv(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
+void write_glb(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
 void write_las(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
 void write_laz(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
 void write_obj(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
@@ -52,6 +53,10 @@ void write_ply(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&
 void write_stl(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
 void write_tsv(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
 void write_xyz(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
+
+/// For a mesh format: names the fields that are in none of the `kept` lists.
+void note_other_fields(const std::string& format, const PointCloud& cloud,
+                       std::initializer_list<std::vector<const Field*>> kept, Notes& notes);
 
 /// `verb` is "read" or "write".
 [[nodiscard]] inline std::string unknown_extension(const std::filesystem::path& path, const std::string& verb,

@@ -26,20 +26,6 @@ FieldList fields_called(const Table& points, std::span<const std::string_view> n
   return std::ranges::count(fields, nullptr) > 0 ? FieldList() : fields;
 }
 
-void note_other_fields(const std::string& format, const PointCloud& cloud,
-                       std::initializer_list<FieldList> kept, Notes& notes) {
-  std::string names;
-  for (const auto& field : cloud.points.fields) {
-    if (std::ranges::none_of(
-            kept, [&](const FieldList& list) { return std::ranges::count(list, field.get()) > 0; }))
-      names += (names.empty() ? "" : ", ") + printable(field->name);
-  }
-  if (!names.empty())
-    notes.push_back(format + " has no place for these fields, which are left out: " + names + ".");
-  if (!cloud.attachments.empty() && cloud.attachments.front().fields.size() > 1)
-    notes.push_back(format + " keeps only the corners of the faces, and their other fields are left out.");
-}
-
 void append_values(std::string& text, const FieldList& fields, std::size_t row) {
   for (const Field* const field : fields) {
     if (!text.empty() && text.back() != '\n') text += ' ';
@@ -93,6 +79,20 @@ void append_facet(std::string& bytes, const std::array<const Field*, 3>& axes, c
 }
 
 }  // namespace
+
+void note_other_fields(const std::string& format, const PointCloud& cloud,
+                       std::initializer_list<std::vector<const Field*>> kept, Notes& notes) {
+  std::string names;
+  for (const auto& field : cloud.points.fields) {
+    if (std::ranges::none_of(
+            kept, [&](const FieldList& list) { return std::ranges::count(list, field.get()) > 0; }))
+      names += (names.empty() ? "" : ", ") + printable(field->name);
+  }
+  if (!names.empty())
+    notes.push_back(format + " has no place for these fields, which are left out: " + names + ".");
+  if (!cloud.attachments.empty() && cloud.attachments.front().fields.size() > 1)
+    notes.push_back(format + " keeps only the corners of the faces, and their other fields are left out.");
+}
 
 void write_obj(OutputFile& file, const PointCloud& cloud, Encoding /*encoding*/, const Progress& progress,
                Notes& notes) {

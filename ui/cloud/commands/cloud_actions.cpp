@@ -133,6 +133,14 @@ void CloudActions::add_select_actions() {
 void CloudActions::add_operation_actions() {
   QMenu& menu = *operations_menu;
   menu.addSeparator();
+  mesh = command(menu, "mesh", "Make the &Mesh", "F6",
+                 "With the options of the Mesh panel; normals are computed if there are none");
+  mesh_preview =
+      command(menu, "meshPreview", "&Preview the Mesh", "M",
+              "Show a coarse mesh in place of the points, which follows each flip and pin", "mesh");
+  mesh_preview->setIconText(text("Mesh"));
+  mesh_preview->setCheckable(true);
+  menu.addSeparator();
   rename = command(menu, "rename", "Re&name the Cloud", "F2", "In the list of clouds");
   duplicate = command(menu, "duplicate", "D&uplicate the Cloud", "",
                       "The copy takes no memory until one of the two changes");
@@ -199,6 +207,8 @@ void CloudActions::add_view_actions(QMenu& menu) {
   doubtful_links = remembered(
       command(menu, "doubtfulLinks", "&Doubtful links", "Ctrl+7", "Where neighbours contradict each other"),
       true);
+  wireframe =
+      remembered(command(menu, "wireframe", "&Wireframe", "W", "The edges of a mesh's triangles"), false);
   menu.addSeparator();
   component_colours =
       command(menu, "componentColours", "Colour by Component", "Ctrl+5", "Or back to the side facing you");
@@ -225,7 +235,7 @@ void CloudActions::fill(QToolBar& bar) const {
   for (QAction* const action : {next_doubt, flip, face_camera, pin_facing, delete_points})
     add_named_button(bar, *action);
   bar.addSeparator();
-  bar.addActions({compare, fit});
+  bar.addActions({mesh_preview, compare, fit});
   add_menu_button(bar, *viewpoint_menu);
   bar.addActions({orthographic, clip});
 }

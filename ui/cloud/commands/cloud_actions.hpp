@@ -56,6 +56,8 @@ struct CloudActions {
   QAction* duplicate = nullptr;
   QAction* remove = nullptr;
   QAction* apply_recipe = nullptr;
+  QAction* mesh = nullptr;
+  QAction* mesh_preview = nullptr;
 
   QAction* compare = nullptr;
   QAction* swap_clouds = nullptr;
@@ -73,6 +75,7 @@ struct CloudActions {
   QAction* links = nullptr;
   QAction* tree = nullptr;
   QAction* doubtful_links = nullptr;
+  QAction* wireframe = nullptr;
   QAction* eye_dome = nullptr;
   QAction* axes = nullptr;
   QAction* legend = nullptr;

@@ -38,6 +38,7 @@ std::vector<ExportFormat> formats_for(Exported what) {
                                    {"OBJ", "obj"},
                                    {"OFF", "off"},
                                    {"STL", "stl"},
+                                   {"GLB", "glb"},
                                    {QObject::tr("XYZ text"), "xyz"}});
   }
   formats.insert(formats.end(), {{"CSV", "csv"}, {QObject::tr("VTK PolyData, for ParaView"), "vtp"}});

@@ -17,8 +17,8 @@ namespace urchin::ui {
 namespace {
 
 /// These have commands or panels of their own. Every other operation gets a place in the menu, and a dialog.
-constexpr std::array<std::string_view, 7> own_commands{"normals", "flip",      "delete", "side",
-                                                       "rename",  "duplicate", "remove"};
+constexpr std::array<std::string_view, 8> own_commands{"normals", "mesh",   "flip",      "delete",
+                                                       "side",    "rename", "duplicate", "remove"};
 
 }  // namespace
 
@@ -215,6 +215,8 @@ void OperationCommands::offer() const {
   const bool has_several = session_.project().items.size() > 1;
   enable(idle, {all.compute, all.rename, all.duplicate, all.apply_recipe, all.reference_menu->menuAction()});
   enable(idle && has_several, {all.remove});
+  enable(idle && !session_.display().faces, {all.mesh});
+  enable(document_.previewer.applies(), {all.mesh_preview});
   enable(idle && tally.decided > 0, {all.compute_afresh});
   enable(idle && tally.selected > 0, {all.delete_points});
   enable(idle && tally.selected > 0 && session_.model().has_normals, {all.flip, all.face_camera});

@@ -2,6 +2,7 @@
 
 #include "ui/cloud/document/cloud_looks.hpp"
 #include "ui/cloud/document/distance_gauge.hpp"
+#include "ui/cloud/document/mesh_previewer.hpp"
 #include "ui/cloud/document/reviewer.hpp"
 #include "ui/cloud/document/selector.hpp"
 
@@ -13,7 +14,7 @@ struct CloudDocument {
   explicit CloudDocument(JobRunner& jobs) : session(jobs) {}
 
   [[nodiscard]] bool catching_up() const {
-    return looks.catching_up() || reviewer.catching_up() || gauge.catching_up();
+    return looks.catching_up() || reviewer.catching_up() || gauge.catching_up() || previewer.catching_up();
   }
 
   ProjectSession session;
@@ -21,6 +22,7 @@ struct CloudDocument {
   Selector selector{session};
   Reviewer reviewer{session, [this] { return looks.style().links; }};
   DistanceGauge gauge{session};
+  MeshPreviewer previewer{session};
 };
 
 }  // namespace urchin::ui

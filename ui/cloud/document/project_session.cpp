@@ -62,9 +62,17 @@ std::vector<Display> make_displays(const Target& target, const std::vector<Displ
   return made;
 }
 
+/// Whether the step has made an item that the one it was taken on would cover.
+bool hides_its_item(const project::Step& step) {
+  return std::ranges::any_of(project::catalogue(), [&step](const project::Declaration& declaration) {
+    return declaration.name == step.operation && declaration.adds_result;
+  });
+}
+
 Target target_after(project::Outcome outcome, Visibility visibility) {
   const project::Step& step = outcome.step();
   if (step.reference != step.item) visibility.hidden.insert(step.reference);  // it would cover the result
+  if (hides_its_item(step)) visibility.hidden.insert(step.item);
   if (step.added != project::no_item || step.reference != project::no_item) {
     visibility.current = step.added != project::no_item ? step.added : step.item;
     visibility.hidden.erase(visibility.current);
@@ -209,6 +217,7 @@ void ProjectSession::go_to(std::size_t place) {
     target.visibility.hidden.erase(subject);
   }
   if (undoes) target.visibility.hidden.erase(step.reference);
+  if (!undoes && hides_its_item(step)) target.visibility.hidden.insert(step.item);
   const QString report = (undoes ? tr("Undone: %1") : tr("Done again: %1")).arg(to_qt(printable(step.title)));
   move_to(
       target, [this, place](const project::Project& /*same*/) { history_.move_to(place); },

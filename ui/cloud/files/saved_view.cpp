@@ -37,8 +37,8 @@ std::array<double, 3> triple_in(const QJsonValue& json) {
 
 QList<QAction*> SavedView::switches() const {
   const CloudActions& all = actions_;
-  return {all.points,        all.normals,      all.links,    all.tree, all.doubtful_links,
-          all.nearest_links, all.orthographic, all.eye_dome, all.axes, all.legend};
+  return {all.points,       all.normals,  all.links, all.tree,   all.doubtful_links, all.nearest_links,
+          all.orthographic, all.eye_dome, all.axes,  all.legend, all.wireframe};
 }
 
 QJsonObject SavedView::capture() const {

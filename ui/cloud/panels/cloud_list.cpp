@@ -19,7 +19,7 @@ project::ItemId id_of(const QTreeWidgetItem& row) { return row.data(name_column,
 
 QString tip_for(const project::Item& item) {
   QStringList lines{to_qt(printable(item.name))};
-  if (!item.source.is_sample)
+  if (!item.source.is_sample && item.source.path.has_filename())
     lines << CloudList::tr("From %1").arg(to_qt(printable(item.source.path.string())));
   lines << CloudList::tr("Coordinate system: %1")
                .arg(item.header.crs.empty() ? CloudList::tr("not given")

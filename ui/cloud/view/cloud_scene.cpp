@@ -13,6 +13,9 @@
 namespace urchin::ui {
 namespace {
 
+/// In what it costs to draw.
+constexpr std::size_t triangles_a_point = 2;
+
 Stroke stroke_between(Vec3 from, Vec3 to) { return {from, 0, to, 0}; }
 
 /// So many pixels long, at `place`; `otherwise` behind the camera.
@@ -71,7 +74,8 @@ Splats CloudScene::own_splats() const {
           .values = document_.looks.colour_map().values,
           .range = document_.looks.range(),
           .point_scale = style.point_scale,
-          .backdrop = (style.links && model.analysed()) || (style.tree && model.has_regions())};
+          .backdrop = (style.links && model.analysed()) || (style.tree && model.has_regions()),
+          .only_selected = document_.previewer.preview() != nullptr};
 }
 
 /// In one colour. The reference of the distances on show is drawn as fine dots, through which those can be
@@ -88,14 +92,21 @@ Splats CloudScene::other_splats(const project::Display& display) const {
   return splats;
 }
 
-std::vector<std::pair<SplatLayer*, Canvas>> CloudScene::shown_layers(const Canvas& canvas) {
+bool CloudScene::is_previewed(project::ItemId id) const {
+  return id == document_.session.visibility().current && document_.previewer.preview();
+}
+
+std::vector<CloudScene::Shown> CloudScene::shown_layers(const Canvas& canvas) {
   const ProjectSession& session = document_.session;
-  std::vector<std::pair<SplatLayer*, Canvas>> layers;
+  std::vector<Shown> layers;
   for (auto& [id, layer] : splats_) {
     if (!session.is_shown(id) || (id == session.visibility().current && !document_.looks.style().points))
       continue;
     const FrameChange change(session.local(), session.displays().at(id).geometry->local);
-    Canvas& own = layers.emplace_back(&layer, canvas).second;
+    const auto mesh = meshes_.find(id);
+    Canvas& own =
+        layers.emplace_back(&layer, mesh == meshes_.end() ? nullptr : &mesh->second, is_previewed(id), canvas)
+            .canvas;
     own.sight = change.of(canvas.sight);
     own.pivot_depth = static_cast<float>(canvas.pivot_depth * change.scale);
   }
@@ -105,15 +116,29 @@ std::vector<std::pair<SplatLayer*, Canvas>> CloudScene::shown_layers(const Canva
 std::vector<GlBuffer*> CloudScene::buffers() {
   const ProjectSession& session = document_.session;
   if (!session.is_open()) return {};
-  for (auto& [id, layer] : splats_) {
-    if (!session.displays().contains(id)) layer.release();
-  }
-  std::erase_if(splats_, [&session](const auto& entry) { return !session.displays().contains(entry.first); });
+  const auto drop_unless = [](auto& layers, const auto& is_wanted) {
+    for (auto& [id, layer] : layers) {
+      if (!is_wanted(id)) layer.release();
+    }
+    std::erase_if(layers, [&](const auto& entry) { return !is_wanted(entry.first); });
+  };
+  const auto has_display = [&session](project::ItemId id) { return session.displays().contains(id); };
+  drop_unless(splats_, has_display);
+  drop_unless(meshes_, [&](project::ItemId id) {
+    return has_display(id) && (session.displays().at(id).faces || is_previewed(id));
+  });
   std::vector<GlBuffer*> all;
+  const auto add = [&all](const std::vector<GlBuffer*>& more) {
+    all.insert(all.end(), more.begin(), more.end());
+  };
   for (const auto& [id, display] : session.displays()) {
-    std::ranges::copy(
-        splats_[id].show(id == session.visibility().current ? own_splats() : other_splats(display)),
-        std::back_inserter(all));
+    const Splats splats = id == session.visibility().current ? own_splats() : other_splats(display);
+    add(splats_[id].show(splats));
+    if (is_previewed(id)) {
+      add(meshes_[id].show(document_.previewer.preview()));
+    } else if (display.faces) {
+      add(meshes_[id].show(splats, display.faces));
+    }
   }
   for (StrokeLayer& layer : lines_) all.push_back(layer.buffer());
   return all;
@@ -198,30 +223,45 @@ void CloudScene::mark_pins(const Sight& sight) {
   lines_[pins].set_strokes(needles);
 }
 
+/// A mesh with too many triangles is sketched as the splats of its vertices.
 std::size_t CloudScene::sketch(const Canvas& canvas, std::size_t budget) {
-  const auto layers = shown_layers(canvas);
+  const std::vector<Shown> layers = shown_layers(canvas);
   double points = 1;
-  for (const auto& [layer, own] : layers) points += static_cast<double>(layer->model()->size());
+  for (const Shown& layer : layers) points += static_cast<double>(layer.splats->model()->size());
   std::size_t drawn = 0;
-  for (const auto& [layer, own] : layers) {
-    const double share =
-        std::ceil(static_cast<double>(budget) * static_cast<double>(layer->model()->size()) / points);
-    drawn += layer->draw(own, choose_detail(*layer->model(), own.sight, static_cast<std::size_t>(share)));
+  for (const auto& [splats, mesh, is_preview, own] : layers) {
+    const auto share = static_cast<std::size_t>(
+        std::ceil(static_cast<double>(budget) * static_cast<double>(splats->model()->size()) / points));
+    const bool draws_mesh = mesh != nullptr && (is_preview || mesh->triangles() <= triangles_a_point * share);
+    if (draws_mesh) {
+      mesh->draw(own, 0, mesh->triangles(), document_.looks.style().wireframe);
+      drawn += mesh->triangles() / triangles_a_point;
+    }
+    if (!draws_mesh || (is_preview && document_.selector.tally().selected > 0))
+      drawn += splats->draw(own, choose_detail(*splats->model(), own.sight, share));
   }
   return drawn;
 }
 
-/// The cursor counts the tiles of one layer after the other.
+/// The cursor counts the triangles and the tiles of one layer after the other.
 std::size_t CloudScene::draw_more(const Canvas& canvas, std::size_t& cursor, std::size_t budget) {
   std::size_t first = 0;
-  for (const auto& [layer, own] : shown_layers(canvas)) {
-    const cloud::Model& model = *layer->model();
+  for (const auto& [splats, mesh, is_preview, own] : shown_layers(canvas)) {
+    if (mesh != nullptr && cursor < first + mesh->triangles()) {
+      const std::size_t count = std::min(triangles_a_point * budget, first + mesh->triangles() - cursor);
+      mesh->draw(own, cursor - first, count, document_.looks.style().wireframe);
+      cursor += count;
+      return count / triangles_a_point + 1;
+    }
+    first += mesh == nullptr ? 0 : mesh->triangles();
+    if (mesh != nullptr && (!is_preview || document_.selector.tally().selected == 0)) continue;
+    const cloud::Model& model = *splats->model();
     std::vector<TileDetail> tiles;
     for (; cursor < first + model.tiles.size() && tiles.size() * model.tile_size < budget; ++cursor) {
       const auto tile = static_cast<std::uint32_t>(cursor - first);
       if (in_sight(model.tiles[tile], own.sight)) tiles.push_back({tile, 0});
     }
-    if (!tiles.empty()) return layer->draw(own, tiles);
+    if (!tiles.empty()) return splats->draw(own, tiles);
     first += model.tiles.size();
   }
   return 0;
@@ -257,6 +297,7 @@ void CloudScene::draw_lines(const Canvas& canvas) {
 
 void CloudScene::release() {
   for (auto& [id, layer] : splats_) layer.release();
+  for (auto& [id, layer] : meshes_) layer.release();
   for (StrokeLayer& layer : lines_) layer.release();
 }
 

@@ -6,13 +6,15 @@
 #include <optional>
 
 #include "ui/cloud/document/cloud_document.hpp"
+#include "ui/cloud/view/mesh_layer.hpp"
 #include "ui/cloud/view/splat_layer.hpp"
 #include "ui/view/scene.hpp"
 #include "ui/view/stroke_layer.hpp"
 
 namespace urchin::ui {
 
-/// Draws the clouds on show as splats, and over the current one its graphs and the point under inspection.
+/// Draws the clouds on show as splats and the meshes as triangles, and over the current one its graphs and
+/// the point under inspection.
 class CloudScene : public Scene {
  public:
   /// `document` is read at every frame.
@@ -56,10 +58,18 @@ class CloudScene : public Scene {
     friend bool operator==(const Thinning&, const Thinning&) = default;
   };
 
+  /// An item's layers, with the canvas in its frame.
+  struct Shown {
+    SplatLayer* splats;
+    MeshLayer* mesh;  ///< Its faces, or the preview of its mesh; else null.
+    bool is_preview;
+    Canvas canvas;
+  };
+
   [[nodiscard]] Splats own_splats() const;
   [[nodiscard]] Splats other_splats(const project::Display& display) const;
-  /// The layers that are to be drawn, each with the canvas in its cloud's frame.
-  [[nodiscard]] std::vector<std::pair<SplatLayer*, Canvas>> shown_layers(const Canvas& canvas);
+  [[nodiscard]] std::vector<Shown> shown_layers(const Canvas& canvas);
+  [[nodiscard]] bool is_previewed(project::ItemId id) const;
   [[nodiscard]] gpu::Buffer<Stroke> thinned(Lines graph, const Sight& sight) const;
   void mark_probe(const Sight& sight);
   /// Says whether they have changed.
@@ -68,6 +78,7 @@ class CloudScene : public Scene {
 
   const CloudDocument& document_;
   std::map<project::ItemId, SplatLayer> splats_;
+  std::map<project::ItemId, MeshLayer> meshes_;
   std::array<StrokeLayer, line_count> lines_;
   std::optional<Thinning> thinned_;
   std::vector<Lines> to_thin_;

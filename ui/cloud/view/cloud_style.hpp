@@ -46,6 +46,7 @@ struct CloudStyle {
   bool tree = false;
   bool doubtful_links = true;
   bool nearest_links = true;
+  bool wireframe = false;
   float point_scale = 1;
   int least_similarity = 70;  ///< In per cent: places from there up are marked.
   Colouring colouring;

@@ -67,6 +67,7 @@ CloudView::CloudView(CloudDocument& document, bool interop_allowed)
   connect(&document.session, &ProjectSession::marks_changed, this, &SceneView::redraw);
   connect(&document.selector, &Selector::probe_changed, this, &SceneView::redraw);
   connect(&document.gauge, &DistanceGauge::changed, this, &SceneView::redraw);
+  connect(&document.previewer, &MeshPreviewer::changed, this, &SceneView::redraw);
   connect(&document.looks, &CloudLooks::changed, this, [this] {
     redraw();
     show_legend(has_legend_);

@@ -11,27 +11,6 @@
 namespace urchin::ui {
 namespace {
 
-/// As the shader numbers them.
-enum class Paint : std::uint8_t { by_height, by_side, by_direction, by_number, by_value, by_colour };
-
-Paint paint_for(Colouring::Kind kind) {
-  switch (kind) {
-    case Colouring::Kind::height:
-      return Paint::by_height;
-    case Colouring::Kind::side:
-      return Paint::by_side;
-    case Colouring::Kind::direction:
-      return Paint::by_direction;
-    case Colouring::Kind::component:
-    case Colouring::Kind::patch:
-      return Paint::by_number;
-    case Colouring::Kind::file_colours:
-      return Paint::by_colour;
-    default:
-      return Paint::by_value;
-  }
-}
-
 template <class T>
 std::shared_ptr<const gpu::Buffer<T>> held_by(const cloud::Draft& draft, const gpu::Buffer<T>& array) {
   return {draft.model, &array};
@@ -64,12 +43,8 @@ void SplatLayer::bind_samples(std::uint32_t tile_size) {
 }
 
 void SplatLayer::set_colours(vtkShaderProgram& program) const {
-  program.SetUniformi("paint", static_cast<int>(paint_for(splats_.colouring)));
-  set_ramp(program, splats_.ramp);
-  set_pair(program, "range", splats_.range.low, splats_.range.high);
-  set_colour(program, "front_colour", cloud_colours::front);
-  set_colour(program, "back_colour", cloud_colours::back);
-  set_colour(program, "no_value_colour", cloud_colours::no_normal);
+  set_paint(program, splats_);
+  program.SetUniformi("only_selected", splats_.only_selected ? 1 : 0);
   program.SetUniformi("sided", model()->has_normals && splats_.is_current ? 1 : 0);
   program.SetUniformi("selection_bit", splats_.is_current ? cloud::mark::selected : 0);
   program.SetUniformf("backdrop", splats_.backdrop ? 1 : 0);

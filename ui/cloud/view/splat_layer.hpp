@@ -3,28 +3,15 @@
 #include <span>
 #include <vector>
 
-#include "ui/cloud/view/colour_map.hpp"
 #include "ui/cloud/view/detail.hpp"
-#include "ui/view/layer.hpp"
+#include "ui/cloud/view/painted_layer.hpp"
 
 namespace urchin::ui {
 
-/// What is drawn, and how.
-struct Splats {
-  cloud::Draft draft{};  ///< Without a model, nothing.
-  Colouring::Kind colouring = Colouring::Kind::side;
-  Ramp ramp{};
-  std::shared_ptr<const gpu::Buffer<float>> values{};
-  ValueRange range{};
-  float point_scale = 1;
-  bool is_current = true;  ///< Other clouds show neither their sides nor their selections.
-  bool backdrop = false;   ///< Under a graph, the surface only hides the far side.
-};
-
 /// A cloud's points, as discs in their planes.
-class SplatLayer : public Layer {
+class SplatLayer : public PaintedLayer {
  public:
-  SplatLayer() : Layer("splat") {}
+  SplatLayer() : PaintedLayer("splat") {}
 
   /// Points its buffers at the arrays of `splats`, and lists them.
   [[nodiscard]] std::vector<GlBuffer*> show(Splats splats);
