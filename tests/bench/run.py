@@ -31,7 +31,6 @@ LOADED_FORMATS = (
     ("PLY, text", "ply", ("--ascii",)),
     ("XYZ", "xyz", ()),
     ("PCD, binary", "pcd", ()),
-    ("LAZ", "laz", ()),
 )
 
 
@@ -170,16 +169,15 @@ def loading(bench: Bench) -> None:
             bench.call("urchin-cli", "convert", bench.cloud(points), "-o", path, "--json", *flags)
         os.sync()  # or writing the files back would compete for the cores
         # The sizes take turns, so that a busy spell of the machine does not fall on one of them.
-        count = 3 if extension == "laz" else 9
         turns = [
             {points: bench.call("urchin-bench", "read", path) for points, path in paths.items()}
-            for _ in range(count)
+            for _ in range(9)
         ]
         for points, path in paths.items():
             runs = [turn[points] for turn in turns]
             ours = statistics.median(run["total"] for run in runs)
             megabytes = path.stat().st_size / 1e6
-            peer = time_open3d(path) if extension != "laz" else None
+            peer = time_open3d(path)
             figures = [megabytes, ours, 1000 * megabytes / ours, runs[0]["peak_megabytes"]]
             rows.append([name, f"{points:,}", *figures, peer or "-", peer / ours if peer else "-"])
             path.unlink()

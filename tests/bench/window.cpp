@@ -202,22 +202,27 @@ Json run(std::size_t points) {
 
   TimedWindow window;
   Json report{{"renderer", ui::graphics().renderer.toStdString()}};
-  report["load"] = window.time_job([&] { window.open(file); });
-  report["compute"] = window.time_job([&] { window.trigger("computeNormals"); });
+  // A large cloud takes minutes, so each part is named as it ends.
+  const auto add = [&, start = std::chrono::steady_clock::now()](const char* part, Json figures) {
+    std::cerr << part << " at " << milliseconds_since(start) << " ms: " << figures << '\n';
+    report[part] = std::move(figures);
+  };
+  add("load", window.time_job([&] { window.open(file); }));
+  add("compute", window.time_job([&] { window.trigger("computeNormals"); }));
   report["points"] = window.session().model().rows;
   report["device"] = window.session().model().device().info().name;
-  report["resident_bytes"] = window.resident_bytes();
+  add("resident_bytes", window.resident_bytes());
   report["interop"] = window.used_interop();
-  report["pick"] = window.time_picks();
-  report["similar"] = window.time_similar();
+  add("pick", window.time_picks());
+  add("similar", window.time_similar());
   window.hide_panels();
-  report["turn"] = window.time_turning();
-  report["flip"] = window.time_flips();
-  report["lines"] = window.time_job([&] {
+  add("turn", window.time_turning());
+  add("flip", window.time_flips());
+  add("lines", window.time_job([&] {
     for (const char* layer : {"normals", "links", "tree"}) window.trigger(layer);
-  });
-  report["turn_with_lines"] = window.time_turning();
-  report["recompute"] = window.time_job([&] { window.trigger("computeNormals"); });
+  }));
+  add("turn_with_lines", window.time_turning());
+  add("recompute", window.time_job([&] { window.trigger("computeNormals"); }));
   return report;
 }
 
