@@ -20,9 +20,9 @@ bool writes_to_standard_output(const CLI::App& command) {
     return option->check_name("--output") &&
            std::ranges::count(option->results(), urchin::standard_stream) > 0;
   };
-  return std::ranges::any_of(command.get_options(), is_such) ||
-         std::ranges::any_of(command.get_subcommands(),
-                             [](const CLI::App* inner) { return writes_to_standard_output(*inner); });
+  const CLI::App* innermost = &command;
+  while (!innermost->get_subcommands().empty()) innermost = innermost->get_subcommands().front();
+  return std::ranges::any_of(innermost->get_options(), is_such);
 }
 
 int run(int argc, char** argv) {

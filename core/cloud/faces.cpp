@@ -41,12 +41,13 @@ class Polygon {
                   counted(most_concave_corners, "corner"));
     // An outline that crosses itself may have no ear, and what is left of it becomes a fan.
     for (std::size_t corner = 0, tries = 0; !is_convex && rows_.size() > 3 && tries < rows_.size();
-         ++corner, ++tries) {
+         ++corner) {
+      ++tries;
       if (!is_ear(corner)) continue;
       triangles.push_back({row(corner), row(corner + 1), row(corner + 2)});
       corner = (corner + 1) % rows_.size();
       rows_.erase(rows_.begin() + static_cast<std::ptrdiff_t>(corner));
-      tries = std::size_t(-1);
+      tries = 0;
     }
     for (std::size_t corner = 2; corner < rows_.size(); ++corner)
       triangles.push_back({row(0), row(corner - 1), row(corner)});
@@ -94,7 +95,7 @@ const Field* checked_corners_of(const PointCloud& cloud) {
   const Field* const corners = corners_of(cloud);
   for (std::size_t index = 0; corners != nullptr && index < corners->value_count(); ++index) {
     const double row = corners->at(index);
-    if (!(row >= 0 && row < static_cast<double>(cloud.size())))
+    if (std::isnan(row) || row < 0 || row >= static_cast<double>(cloud.size()))
       throw Error("a face has a corner that is not among the " + counted(cloud.size(), "point"));
   }
   return corners;

@@ -86,9 +86,9 @@ std::string source_columns_text(const PointCloud& cloud) {
 
 void recognise_normals(Table& points) {
   for (const std::string prefix : {"n", "normal", "normals", "norm", "scalarn", "scalarnormal"}) {
-    std::vector<const Field*> found;
-    for (const std::string_view axis : position_names)
-      found.push_back(field_spelt(points, prefix + std::string(axis)));
+    std::array<const Field*, 3> found{};
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      found[axis] = field_spelt(points, prefix + std::string(position_names[axis]));
     if (std::ranges::count(found, nullptr) > 0) continue;
     for (std::size_t axis = 0; axis < 3; ++axis) {
       if (points.find(normal_names[axis]) == nullptr || points.find(normal_names[axis]) == found[axis])

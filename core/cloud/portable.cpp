@@ -93,7 +93,7 @@ PointCloud with_portable_types(PointCloud cloud, TypedFormat format, Notes& note
     const std::vector<Triangle> triangles = triangles_of(cloud);
     Table& faces = *std::ranges::find(cloud.attachments, face_element, &Table::name);
     const Field* const corners = corners_of(cloud);
-    if (triangles.size() == faces.rows && corners->list->common_length() == 3) {
+    if (triangles.size() == faces.rows && corners->list && corners->list->common_length() == 3) {
       faces.replace(corners, *face_table_of(triangles).fields.front());
     } else {
       notes.push_back("The faces are written as " + counted(triangles.size(), "triangle") +

@@ -99,7 +99,8 @@ __device__ __forceinline__ void add_limb(int4& sum, const uint4 (&upper)[2], con
                                          const uint4 (&plane)[2]) {
 #pragma unroll
   for (unsigned half = 0; half < 2; ++half) {
-    const uint4 &a = upper[half], &b = lower[half];
+    const uint4& a = upper[half];
+    const uint4& b = lower[half];
     gpu::multiply_add_unsigned(sum, {a.x, b.x, a.y, b.y}, {plane[half].x, plane[half].y});
     gpu::multiply_add_unsigned(sum, {a.z, b.z, a.w, b.w}, {plane[half].z, plane[half].w});
   }
@@ -128,8 +129,8 @@ __device__ __forceinline__ int4 sums_over_limbs(const uint4 (&upper)[2], const u
 __device__ __noinline__ unsigned with_exact_bits(PlaneView planes, const std::uint8_t* vectors, unsigned bits,
                                                  unsigned uncertain) {
   const unsigned lane = threadIdx.x % warp_size;
-  for (unsigned waiting = __ballot_sync(~0U, uncertain != 0); waiting != 0;
-       waiting = __ballot_sync(~0U, uncertain != 0)) {
+  for (unsigned waiting = __ballot_sync(~0U, uncertain != 0 ? 1 : 0); waiting != 0;
+       waiting = __ballot_sync(~0U, uncertain != 0 ? 1 : 0)) {
     const int owner = __ffs(static_cast<int>(waiting)) - 1;
     const unsigned bit = __ffs(static_cast<int>(__shfl_sync(~0U, uncertain, owner))) - 1;
     const std::size_t plane = (owner % 4 + 1) * quarter_planes - 1 - bit;
@@ -145,9 +146,10 @@ __device__ __noinline__ unsigned with_exact_bits(PlaneView planes, const std::ui
 #pragma unroll
     for (const double product : products) {
 #pragma unroll 16
-      for (int from = 0; from < static_cast<int>(warp_size); ++from) sum += __shfl_sync(~0U, product, from);
+      for (unsigned from = 0; from < warp_size; ++from)
+        sum += __shfl_sync(~0U, product, static_cast<int>(from));
     }
-    if (static_cast<int>(lane) != owner) continue;
+    if (std::cmp_not_equal(lane, owner)) continue;
     bits = sum > threshold ? bits | 1U << bit : bits & ~(1U << bit);
     uncertain &= uncertain - 1;
   }
@@ -191,7 +193,7 @@ template <unsigned limbs>
 __global__ __launch_bounds__(block_warps* warp_size) void hash_bytes(PlaneView planes, const uint4* stored,
                                                                      const std::uint8_t* values,
                                                                      std::size_t count, Code* codes) {
-  constexpr unsigned chunks = limbs * limb_chunks + plane_count / 4;
+  constexpr std::size_t chunks = std::size_t{limbs} * limb_chunks + plane_count / 4;
   __shared__ uint4 operands[chunks];
   for (unsigned index = threadIdx.x; index < chunks; index += blockDim.x) operands[index] = stored[index];
   __syncthreads();

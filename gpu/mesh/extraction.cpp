@@ -74,7 +74,7 @@ Mesh march(const Indicator& indicator) {
       device, indicator.values.size(), CutCells{indicator.bricks.data(), indicator.values.data()});
   if (cells.size() > most_cells)
     throw CellTooFine(1.1F * indicator.lattice.cell *
-                      std::sqrt(static_cast<float>(cells.size()) / most_cells));
+                      std::sqrt(static_cast<float>(cells.size()) / static_cast<float>(most_cells)));
   const Buffer<CubeCase> cases = Buffer<CubeCase>::to_read(device, cube_cases());
   Buffer<uint32_t> first_vertices(device, cells.size());
   Buffer<uint32_t> first_triangles(device, cells.size());

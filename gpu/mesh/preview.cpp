@@ -16,7 +16,7 @@ float typical_spacing(const cloud::Model& model) {
 }
 
 MeshResult preview_mesh(const cloud::Draft& draft, MeshOptions options, Progress& progress) {
-  gpu::Device& device = draft.model->device();
+  const gpu::Device& device = draft.model->device();
   const std::size_t stride = cloud::stride_for(draft.model->size(), device.backend() == gpu::Backend::cuda
                                                                         ? preview_points_on_a_card
                                                                         : preview_points_on_a_cpu);

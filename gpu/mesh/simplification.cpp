@@ -100,7 +100,7 @@ struct Planner {
     constexpr std::size_t most_triangles_around = 24;
     const uint32_t uses = fans.uses(vertex, other);
     const std::size_t left = fans.of(vertex).size() + fans.of(other).size() - std::size_t{2} * uses;
-    if (left < (uses == 2 && borders[vertex] == 0 && borders[other] == 0 ? 3 : 1) ||
+    if (left < (uses == 2 && borders[vertex] == 0 && borders[other] == 0 ? 3U : 1U) ||
         left > most_triangles_around)
       return false;
     if (uses == 2 && borders[vertex] != 0 && borders[other] != 0) return false;
@@ -118,7 +118,7 @@ struct Planner {
     Vec3 facing{};
     for (const Wedge wedge : fans.of(vertex))
       facing = facing + area_vector(positions, {vertex, wedge.next, wedge.last});
-    for (const Wedge wedge : fans.of(vertex)) {
+    for (const Wedge wedge : fans.of(vertex)) {  // NOLINT(readability-use-anyofallof): device code
       if (wedge.next == partner || wedge.last == partner) continue;
       const Vec3 before = direction_of(area_vector(positions, {vertex, wedge.next, wedge.last}));
       const Vec3 after = direction_of(cross(positions[wedge.next] - target, positions[wedge.last] - target));

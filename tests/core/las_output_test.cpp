@@ -53,7 +53,7 @@ class LasOutputTest : public QObject {
   }
 
   void copc_has_every_point_once_and_each_within_its_node() {
-    Scratch scratch;
+    const Scratch scratch;
     Notes notes;
     const cloud::PointCloud points = numbered_ball(300'000);
     cloud::CloudWriter(scratch.path("a.COPC.laz")).write(points, Progress(), notes);

@@ -1,9 +1,9 @@
 #include <cmath>
 #include <numbers>
-#include <random>
 
 #include "core/cloud/faces.hpp"
 #include "tests/core/helpers.hpp"
+#include "tests/support/clouds.hpp"
 
 namespace urchin::test {
 
@@ -64,15 +64,14 @@ class MeshesTest : public QObject {
   }
 
   void the_triangles_of_a_concave_face_all_face_its_way() {
-    std::mt19937 random(1);
+    Random random(1);
     for (std::size_t corners = 4; corners < 40; ++corners) {
       std::vector<Vec3> star;
       cloud::FaceList faces;
       for (std::uint32_t corner = 0; corner < corners; ++corner) {
         const float angle =
             2 * std::numbers::pi_v<float> * static_cast<float>(corner) / static_cast<float>(corners);
-        star.push_back(Vec3{std::cos(angle), std::sin(angle), 0} *
-                       std::uniform_real_distribution(0.1F, 1.0F)(random));
+        star.push_back(Vec3{std::cos(angle), std::sin(angle), 0} * (0.1F + 0.9F * random.uniform()));
         faces.add_corner(corner);
       }
       faces.end_face();

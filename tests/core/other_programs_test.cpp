@@ -97,7 +97,7 @@ class OtherProgramsTest : public QObject {
                                         {"a.obj", "v 1 2 3\nv "},
                                         {"a.off", "OFF\n2 0 0\n1 2 3\n"},
                                         {"a.ply", ply + "1 2 3\n"}}) {
-        const auto points = parse(name, start + "4 5 " + word + '\n');
+        const auto points = parse(name, std::format("{}4 5 {}\n", start, word));
         QCOMPARE(points.size(), 2U);
         QCOMPARE(finite_bounds(points).count, 1U);
       }

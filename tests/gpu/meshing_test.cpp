@@ -191,6 +191,7 @@ class MeshingTest : public BackendSuite {
   void vertices_take_the_colours_of_their_points() {
     const SampledSurface ball = sphere(3000, zero, 1, 1);
     std::vector<std::uint32_t> colours;
+    colours.reserve(ball.positions.size());
     for (const Vec3 position : ball.positions) colours.push_back(position.x > 0 ? 0x0A14C8 : 0xFF0000);
     const HostMesh mesh = mesh_on(*open_chosen_device(), ball, {}, colours);
     for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
@@ -218,7 +219,7 @@ class MeshingTest : public BackendSuite {
     const auto cpu = gpu::open_device(BackendChoice::cpu);
     for (unsigned seed = 0; seed < 12; ++seed) {
       const mesh::MeshOptions options{
-          .trim = static_cast<mesh::Trim>(seed % 3), .trim_distance = 0.03F, .triangles = seed % 2 * 1500};
+          .trim = static_cast<mesh::Trim>(seed % 3), .trim_distance = 0.03F, .triangles = seed % 2 * 1500UL};
       const HostMesh mesh = mesh_of(jumble(seed), options);
       const Topology topology = topology_of(mesh);
       QVERIFY(topology.is_sound);

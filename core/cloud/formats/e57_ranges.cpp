@@ -36,9 +36,11 @@ void match_colours(std::span<E57Scan> scans, Notes& notes) {
   };
   if (all_are(1) || all_are(255) || all_are(65535)) return;
   for (E57Scan& scan : scans) {
+    if (!scan.colours) continue;
+    const double white = white_for(*scan.colours);
     for (Field& field : scan.fields) {
-      if (scan.colours && std::ranges::count(colour_names, field.name) > 0)
-        rescale(field, {0, white_for(*scan.colours)}, {0, 65535}, ScalarType::uint16);
+      if (std::ranges::count(colour_names, field.name) > 0)
+        rescale(field, {0, white}, {0, 65535}, ScalarType::uint16);
     }
   }
   notes.emplace_back("By each scan's limits, the colours are scaled to run to 65535.");
@@ -55,9 +57,9 @@ void match_intensities(std::span<E57Scan> scans, Notes& notes) {
   }
   if (!differ || !widest) return;
   for (E57Scan& scan : scans) {
+    const ValueRange own = scan.intensities.value_or(*widest);
     const auto field = std::ranges::find(scan.fields, "intensity", &Field::name);
-    if (field != scan.fields.end() && scan.intensities && scan.intensities != widest)
-      rescale(*field, *scan.intensities, *widest, ScalarType::float64);
+    if (field != scan.fields.end() && own != *widest) rescale(*field, own, *widest, ScalarType::float64);
   }
   notes.push_back(std::format(
       "The scans have different limits for intensity, so all are scaled to run from {:g} to {:g}.",

@@ -144,7 +144,7 @@ int format_for(const Table& points) {
 std::optional<double> no_data_for(const Field& field, const std::vector<LasExtra>& sources) {
   const auto source = std::ranges::find(sources, field.name, &LasExtra::name);
   if (source == sources.end() || !source->no_data || !is_real(field.type)) return std::nullopt;
-  const double marker = *source->no_data * source->scale + source->offset;
+  const double marker = source->no_data.value_or(0) * source->scale + source->offset;
   return holds_for_all(field, [marker](double value) { return value != marker; }) ? std::optional(marker)
                                                                                   : std::nullopt;
 }

@@ -66,11 +66,11 @@ class LasWriter {
           copc_octree_of(cloud, plan_.rows,
                          std::max({std::abs(scale[0]), std::abs(scale[1]), std::abs(scale[2])}), progress);
       for (const CopcOctree::Node& node : octree_.nodes)
-        chunks_.push_back(std::span(octree_.rows).subspan(node.first, node.count));
+        chunks_.emplace_back(std::span(octree_.rows).subspan(node.first, node.count));
       return;
     }
     for (std::size_t first = 0; first < plan_.rows.size(); first += las_chunk_points)
-      chunks_.push_back(
+      chunks_.emplace_back(
           std::span(plan_.rows).subspan(first, std::min(las_chunk_points, plan_.rows.size() - first)));
   }
 
