@@ -4,6 +4,7 @@ add_executable(urchin-cli
   cli/convert_command.cpp
   cli/devices_command.cpp
   cli/graph_outputs.cpp
+  cli/group_step.cpp
   cli/hash_command.cpp
   cli/info_command.cpp
   cli/job_report.cpp

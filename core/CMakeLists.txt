@@ -73,6 +73,7 @@ add_library(urchin_core
   cloud/coordinate_system.cpp
   cloud/faces.cpp
   cloud/graph_writer.cpp
+  cloud/merging.cpp
   cloud/portable.cpp
   cloud/read_options.cpp
   cloud/reading.cpp
@@ -130,6 +131,7 @@ add_library(urchin_core
   project/json_text.cpp
   project/manifest_reader.cpp
   project/manifest_writer.cpp
+  project/positions.cpp
   project/project.cpp
   project/project_file.cpp
   project/recovery_folder.cpp

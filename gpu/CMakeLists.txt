@@ -4,6 +4,10 @@ add_library(urchin_kernels
   device.cpp
   runtime/cpu_device.cpp
   runtime/device_choice.cpp
+  align/alignment.cpp
+  align/pair.cpp
+  align/pose.cpp
+  align/refinement.cpp
   cloud/choices.cpp
   cloud/draft.cpp
   cloud/drawing.cpp
@@ -100,6 +104,17 @@ urchin_portable_sources(urchin_kernels meshing
   mesh/fitting.cpp
   mesh/trimming.cpp
   mesh/simplification.cpp)
+urchin_portable_sources(urchin_kernels surveying
+  PORTABLE
+  clean/thinning.cpp
+  clean/outliers.cpp
+  align/levels.cpp
+  align/descriptors.cpp
+  align/consensus.cpp
+  align/comparison.cpp
+  measure/surface_distance.cpp
+  measure/change.cpp
+  measure/roughness.cpp)
 urchin_portable_sources(urchin_kernels hashing
   PORTABLE
   cloud/shapes/similarity.cpp
@@ -151,13 +166,18 @@ add_library(urchin_gpu
   print/scorer.cpp
   project/command_text.cpp
   project/display.cpp
+  project/distance_fields.cpp
   project/mesh_item.cpp
   project/normals_fields.cpp
   project/operation.cpp
+  project/option_values.cpp
   project/perform.cpp
   project/recipe_reader.cpp
   project/recipe_runner.cpp
-  project/recipe_writer.cpp)
+  project/recipe_writer.cpp
+  project/relief_fields.cpp
+  project/scan_frame.cpp
+  project/work.cpp)
 add_subdirectory(operations)
 add_library(urchin::gpu ALIAS urchin_gpu)
 target_link_libraries(urchin_gpu PUBLIC urchin_kernels urchin::core "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json>" PRIVATE TBB::tbb)

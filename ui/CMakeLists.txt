@@ -40,6 +40,7 @@ add_library(urchin_ui STATIC
   cloud/document/reviewer.cpp
   cloud/document/selector.cpp
   cloud/document/shape_finder.cpp
+  cloud/document/trial.cpp
   cloud/files/column_chooser.cpp
   cloud/files/project_keeper.cpp
   cloud/files/project_opener.cpp
@@ -48,6 +49,7 @@ add_library(urchin_ui STATIC
   cloud/files/vtp_writer.cpp
   cloud/forms/operation_dialog.cpp
   cloud/forms/option_form.cpp
+  cloud/forms/preview_dialog.cpp
   cloud/panels/cloud_list.cpp
   cloud/panels/display_panel.cpp
   cloud/panels/distance_panel.cpp
@@ -59,12 +61,14 @@ add_library(urchin_ui STATIC
   cloud/panels/region_table.cpp
   cloud/panels/side_question.cpp
   cloud/panels/similar_panel.cpp
+  cloud/view/box_handles.cpp
   cloud/view/cloud_scene.cpp
   cloud/view/cloud_view.cpp
   cloud/view/colour_map.cpp
   cloud/view/detail.cpp
   cloud/view/mesh_layer.cpp
   cloud/view/painted_layer.cpp
+  cloud/view/pair_picker.cpp
   cloud/view/sample_picture.cpp
   cloud/view/splat_layer.cpp
   hash/balance_chart.cpp

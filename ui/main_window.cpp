@@ -12,7 +12,6 @@
 #include <QVBoxLayout>
 #include <algorithm>
 
-#include "core/io/extension.hpp"
 #include "gpu/device.hpp"
 #include "ui/parameter_form.hpp"
 #include "ui/recent_files.hpp"
@@ -207,9 +206,8 @@ void MainWindow::show_path() {
 }
 
 Workspace& MainWindow::workspace_for(const std::filesystem::path& path) const {
-  const QString extension = to_qt(extension_of(path));
-  const auto claimant = std::ranges::find_if(
-      workspaces_, [&](const Workspace* workspace) { return workspace->extensions().contains(extension); });
+  const auto claimant =
+      std::ranges::find_if(workspaces_, [&](const Workspace* workspace) { return workspace->claims(path); });
   return *(claimant == workspaces_.end() ? workspaces_.at(0) : *claimant);
 }
 

@@ -4,6 +4,7 @@
 #include <QTimer>
 #include <QToolBar>
 
+#include "core/io/extension.hpp"
 #include "ui/png_writer.hpp"
 #include "ui/theme.hpp"
 #include "ui/widgets.hpp"
@@ -118,6 +119,10 @@ void Workspace::list_panels(const QList<QDockWidget*>& docks, const QToolBar& ba
   menu.addAction(bar.toggleViewAction());
   menu.addSeparator();
   menu.addAction(tr("&Reset the Layout"), this, [this, first = saveState()] { restoreState(first); });
+}
+
+bool Workspace::claims(const std::filesystem::path& path) const {
+  return extensions().contains(to_qt(extension_of(path)));
 }
 
 }  // namespace urchin::ui

@@ -50,6 +50,8 @@ class Workspace : public QMainWindow {
   [[nodiscard]] virtual QString subject() const = 0;
   /// With the dot, in lower case.
   [[nodiscard]] virtual QStringList extensions() const = 0;
+  /// Whether the file is for this workspace. By default its extension tells.
+  [[nodiscard]] virtual bool claims(const std::filesystem::path& path) const;
   [[nodiscard]] virtual std::vector<SampleCard> samples() = 0;
 
   /// What is on show stays until the new file has loaded.

@@ -48,9 +48,7 @@ void run_into_folder(const Batch& batch, const std::function<Summary(const Task&
   const Placement& placement = batch.placement;
   if (placement.backend == BackendChoice::cuda || !placement.devices.empty())
     static_cast<void>(gpu::Crew(placement));
-  std::error_code failure;
-  std::filesystem::create_directories(batch.folder, failure);
-  if (failure) throw FileError(batch.folder, "cannot be made a folder: " + failure.message());
+  make_folder(batch.folder);
 
   project::Json summaries = project::Json::array();
   std::map<std::string, std::string> written;
@@ -84,6 +82,12 @@ void run_into_folder(const Batch& batch, const std::function<Summary(const Task&
 
 }  // namespace
 
+void make_folder(const std::string& folder) {
+  std::error_code failure;
+  std::filesystem::create_directories(folder, failure);
+  if (failure) throw FileError(folder, "cannot be made a folder: " + failure.message());
+}
+
 void add_destination_options(CLI::App& command, Batch& batch) {
   CLI::Option* const output = add_output_option(command, batch.output);
   command.add_option("--out-dir", batch.folder, "A folder for one output for each input, named after it")
@@ -92,8 +96,8 @@ void add_destination_options(CLI::App& command, Batch& batch) {
   add_format_option(command, batch.writing.format, "The format of the files in DIR, or of standard output");
 }
 
-void add_reading_and_writing_options(CLI::App& command, Batch& batch, bool uses_device) {
-  if (uses_device) add_placement_options(command, batch.placement);
+void add_reading_and_writing_options(CLI::App& command, Batch& batch) {
+  add_placement_options(command, batch.placement);
   add_item_option(command, batch.item);
   add_reading_options(command, batch.reading);
   add_writing_options(command, batch.writing);

@@ -25,10 +25,13 @@ struct Batch {
   bool json = false;
 };
 
+/// Unless it is there.
+void make_folder(const std::string& folder);
+
 /// Adds `--output`, `--out-dir` and `--format`.
 void add_destination_options(CLI::App& command, Batch& batch);
 /// Adds the options for the rest but its inputs.
-void add_reading_and_writing_options(CLI::App& command, Batch& batch, bool uses_device);
+void add_reading_and_writing_options(CLI::App& command, Batch& batch);
 
 /// The work for one output.
 struct Task {

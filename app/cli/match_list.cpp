@@ -2,12 +2,14 @@
 
 #include "app/cli/crewed_job.hpp"
 #include "app/cli/summary.hpp"
+#include "core/cloud/faces.hpp"
 #include "core/io/extension.hpp"
 #include "core/io/standard_stream.hpp"
 #include "core/project/distances.hpp"
 #include "core/project/export.hpp"
 #include "core/project/project_file.hpp"
 #include "gpu/nearest/nearest.hpp"
+#include "gpu/project/option_values.hpp"
 
 namespace urchin::cli {
 namespace {
@@ -33,9 +35,16 @@ nearest::Options nearest_options_of(const project::Call& call) {
   return options;
 }
 
+std::optional<double> tolerance_of(const project::Call& call) {
+  const auto given = std::ranges::find(call.arguments, "tolerance", &project::Argument::name);
+  return given == call.arguments.end() ? std::nullopt
+                                       : std::optional(project::parse_length_or_zero(given->text));
+}
+
 }  // namespace
 
 bool lists_matches(const OperationRequest& request) {
+  if (std::ranges::count(request.arguments, project::Argument{"to", "surface"}) > 0) return false;
   return is_standard_stream(request.output) ? request.writing.format == "csv"
                                             : extension_of(request.output) == ".csv";
 }
@@ -60,6 +69,7 @@ Summary list_matches(const OperationRequest& request, const project::Call& call)
     if (!reference.cloud || !query.cloud) return;
     if (std::string note = project::note_on_coordinate_systems(*reference.cloud, *query.cloud); !note.empty())
       notes.push_back(std::move(note));
+    if (corners_of(*reference.cloud) != nullptr) notes.emplace_back(project::note_on_corners);
     bring_to_common_units(*reference.cloud, *query.cloud, notes);
     reference = nearest::set_of(*reference.cloud);
     query = nearest::set_of(*query.cloud);
@@ -70,7 +80,8 @@ Summary list_matches(const OperationRequest& request, const project::Call& call)
       reference.size(), query.size(), query.dimensions(), matches.options, matches.parts, false, {}};
   progress.stage("write", [&] {
     found.statistics = nearest::statistics_of(
-        query.size(), [&](std::size_t row) { return matches.distances[row * matches.k()]; });
+        query.size(), [&](std::size_t row) { return matches.distances[row * matches.k()]; },
+        tolerance_of(call));
     write_matches(file, matches, progress);
     commit_together({&file}, progress);
   });

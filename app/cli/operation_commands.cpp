@@ -5,6 +5,7 @@
 #include "app/cli/cloud_options.hpp"
 #include "app/cli/crewed_job.hpp"
 #include "app/cli/graph_outputs.hpp"
+#include "app/cli/group_step.hpp"
 #include "app/cli/match_list.hpp"
 #include "app/cli/options.hpp"
 #include "app/cli/project_io.hpp"
@@ -110,11 +111,13 @@ void run_operation(const OperationRequest& request, const project::Declaration& 
     call = project::call_of(declaration.name, request.arguments);
     validate_graphs(request, call);
   });
-  if (!request.output.empty() && request.inputs.size() > 1)
+  if (!declaration.takes_several && !request.output.empty() && request.inputs.size() > 1)
     throw CLI::ValidationError("--output", "takes one input; use --out-dir for several");
   Progress progress;
   call.operation->prepare(progress);
-  if (declaration.name == "nearest" && lists_matches(request)) {
+  if (declaration.takes_several) {
+    take_group_step(request, call);
+  } else if (declaration.name == "nearest" && lists_matches(request)) {
     list_matches(request, call).print(request.json);
   } else {
     run_batch(request, [&](const Task& task) { return take_step(request, call, task); });
@@ -128,6 +131,11 @@ void add_operation_option(CLI::App& command, const project::Option& option,
     option.take(text);
     arguments.push_back({std::string(option.name), std::string(text)});
   };
+  if (option.is_switch) {
+    command.add_flag_callback(
+        "--" + std::string(option.name), [take] { take("yes"); }, std::string(option.help));
+    return;
+  }
   CLI::Option* const added =
       add_parsed_option(command, "--" + std::string(option.name),
                         option.parameter ? option.parameter->spelling() : std::string(option.form),
@@ -140,9 +148,14 @@ void add_operation_option(CLI::App& command, const project::Option& option,
 void add_operation_command(CLI::App& program, const project::Declaration& declaration) {
   const auto request = std::make_shared<OperationRequest>();
   CLI::App& command = *program.add_subcommand(std::string(declaration.name), std::string(declaration.help));
+  const auto role = [&declaration](std::size_t index) {
+    std::string name(declaration.roles.at(index));
+    for (char& letter : name) letter = std::toupper(letter, std::locale::classic());
+    return name;
+  };
   if (declaration.takes_reference)
-    command.add_option("REFERENCE", request->reference, input_help())->required()->type_name("");
-  command.add_option(declaration.takes_reference ? "QUERY" : "IN", request->inputs, input_help())
+    command.add_option(role(0), request->reference, input_help())->required()->type_name("");
+  command.add_option(declaration.takes_reference ? role(1) : "IN", request->inputs, input_help())
       ->required()
       ->type_name("");
   add_destination_options(command, *request);
@@ -156,7 +169,7 @@ void add_operation_command(CLI::App& program, const project::Declaration& declar
   for (const project::Option& option : unset->options())
     add_operation_option(command, option, unset, request->arguments);
   if (declaration.name == "normals") add_graph_options(command, *request);
-  add_reading_and_writing_options(command, *request, declaration.uses_device);
+  add_reading_and_writing_options(command, *request);
   if (declaration.takes_reference) {
     command.add_option("--reference-item", request->reference_item, "As --item, for the reference")
         ->type_name("NAME");

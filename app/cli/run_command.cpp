@@ -1,3 +1,4 @@
+#include <ranges>
 #include <set>
 
 #include <CLI/CLI.hpp>
@@ -26,15 +27,19 @@ project::ItemId subject_of(const RecipeRequest& request, const project::Recipe& 
   });
   // Where that would leave several clouds for a file of one, `choose` refuses now and not after the work.
   const bool must_choose =
-      !request.item.empty() || (is_for_all && !writes_project && project.items.size() > 1);
+      !request.item.empty() || (is_for_all && !recipe.any(&project::Declaration::takes_several) &&
+                                !writes_project && project.items.size() > 1);
   return must_choose ? project.choose(request.item).id : project::no_item;
 }
 
-/// For a file of one cloud: what the last step made, if that is its result; else the subject, or else the
-/// only cloud that the steps worked on.
+/// For a file of one cloud: the last result that a step has made, if later ones worked on nothing else; else
+/// the subject, or else the only cloud that the steps worked on.
 const project::Item& result_of(const project::Project& project, project::ItemId subject, Steps steps) {
-  if (!steps.empty() && project::declaration_of(steps.back()->operation).adds_result)
-    return *project.find(steps.back()->added);
+  for (const auto& step : std::views::reverse(steps)) {
+    const bool is_result = project::declaration_of(step->operation).adds_result &&
+                           (step == steps.back() || step->added == steps.back()->item);
+    if (is_result && project.find(step->added)) return *project.find(step->added);
+  }
   if (const auto chosen = project.find(subject)) return *chosen;
   std::set<const project::Item*> worked_on;
   for (const auto& step : steps) worked_on.insert(project.find(step->item).get());
@@ -113,7 +118,7 @@ void add_run_command(CLI::App& program) {
       ->required()
       ->type_name("");
   add_destination_options(command, *request);
-  add_reading_and_writing_options(command, *request, true);
+  add_reading_and_writing_options(command, *request);
   command.callback([request] {
     const project::Recipe recipe = project::read_recipe(request->recipe);
     Progress progress;

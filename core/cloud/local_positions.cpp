@@ -109,6 +109,12 @@ LocalPositions positions_in(const PointCloud& cloud, const LocalFrame& frame, co
 
 }  // namespace
 
+LocalFrame frame_for(const PointCloud& cloud) {
+  LocalFrame frame{.stretch = stretch_of(cloud)};
+  choose_frame(measurable(cloud, frame.stretch).coordinates(), cloud.size(), frame);
+  return frame;
+}
+
 LocalPositions localise(const PointCloud& cloud, const Progress& progress) {
   LocalFrame frame{.stretch = stretch_of(cloud)};
   const PointCloud stretched = measurable(cloud, frame.stretch);

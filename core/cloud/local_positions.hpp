@@ -40,6 +40,9 @@ struct LocalPositions : LocalFrame {
   Box bulk;
 };
 
+/// The frame that `localise` chooses.
+[[nodiscard]] LocalFrame frame_for(const PointCloud& cloud);
+
 [[nodiscard]] LocalPositions localise(const PointCloud& cloud, const Progress& progress);
 /// In the frame of another cloud.
 [[nodiscard]] LocalPositions localise(const PointCloud& cloud, const LocalFrame& frame,

@@ -78,15 +78,19 @@ std::vector<Field> distance_fields(const Matches& matches, const cloud::PointClo
   return fields;
 }
 
-Statistics statistics_of(std::size_t count, const std::function<double(std::size_t)>& distance) {
+Statistics statistics_of(std::size_t count, const std::function<double(std::size_t)>& distance,
+                         std::optional<double> tolerance) {
   // Long doubles hold the square of any double.
   long double sum = 0;
   long double sizes = 0;
   long double squares = 0;
-  Statistics found;
+  Statistics found{.tolerance = tolerance};
   for (std::size_t index = 0; index < count; ++index) {
     const double value = distance(index);
     if (std::isnan(value)) continue;
+    found.lowest = found.count == 0 ? value : std::min(found.lowest, value);
+    found.highest = found.count == 0 ? value : std::max(found.highest, value);
+    found.within_tolerance += std::abs(value) <= tolerance.value_or(-1) ? 1U : 0U;
     ++found.count;
     sum += value;
     sizes += std::abs(value);
@@ -97,6 +101,7 @@ Statistics statistics_of(std::size_t count, const std::function<double(std::size
   found.mean = static_cast<double>(sizes / terms);
   found.rms = static_cast<double>(std::sqrt(squares / terms));
   found.signed_mean = static_cast<double>(sum / terms);
+  found.deviation = static_cast<double>(std::sqrt(std::max((squares - sum * sum / terms) / terms, 0.0L)));
   return found;
 }
 

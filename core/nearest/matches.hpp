@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -47,10 +48,20 @@ struct Statistics {
   double rms = 0;
   double maximum = 0;
   double signed_mean = 0;
+  double deviation = 0;  ///< About the signed mean.
+  double lowest = 0;     ///< These two keep their signs.
+  double highest = 0;
+  std::optional<double> tolerance{};
+  std::size_t within_tolerance = 0;
+
+  [[nodiscard]] double share_within() const {
+    return count == 0 ? 0 : static_cast<double>(within_tolerance) / static_cast<double>(count);
+  }
 };
 
 /// Passes over NaN.
-[[nodiscard]] Statistics statistics_of(std::size_t count, const std::function<double(std::size_t)>& distance);
+[[nodiscard]] Statistics statistics_of(std::size_t count, const std::function<double(std::size_t)>& distance,
+                                       std::optional<double> tolerance = {});
 
 /// Writes a CSV file of `query,rank,index,distance`, and leaves it to be committed.
 void write_matches(OutputFile& file, const Matches& matches, const Progress& progress);

@@ -8,6 +8,13 @@
 
 namespace urchin::project {
 
+/// How the name of the field starts that says where a change is significant.
+inline constexpr std::string_view significant_name = "significant";
+
+inline constexpr std::string_view note_on_corners =
+    "The reference has faces, but these distances are to its corners alone; --to surface measures to the "
+    "faces.";
+
 /// The summary of a search for nearest points.
 struct NearestReport {
   std::size_t reference_points;
@@ -20,10 +27,18 @@ struct NearestReport {
 
   [[nodiscard]] Json summary() const;
   [[nodiscard]] std::vector<Finding> findings() const;
+  /// Those of the findings that are statistics.
+  [[nodiscard]] std::vector<Finding> figures() const;
 };
+
+/// "99.73%".
+[[nodiscard]] std::string share_within_text(const nearest::Statistics& statistics);
 
 /// The field of an item's nearest distances. Throws if it has not been compared.
 [[nodiscard]] const Field& distances_of(const Item& item);
+
+/// The field that says where they are significant; null unless a change was measured.
+[[nodiscard]] const Field* significance_of(const Item& item);
 
 /// Of the points that are not deleted.
 [[nodiscard]] nearest::Statistics distance_statistics(const Item& item);

@@ -53,6 +53,11 @@ void History::move_to(std::size_t place) {
   place_ = place;
 }
 
+void History::forget_last() {
+  move_to(place_ - 1);
+  versions_.resize(place_ + 1);
+}
+
 std::size_t History::stored_bytes() const {
   ByteCounter counter;
   counter.new_bytes_in(current());

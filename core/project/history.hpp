@@ -24,6 +24,8 @@ class History {
   /// Takes the place of all that has been undone.
   void push(Project next);
   void move_to(std::size_t place);
+  /// Goes back by one version, which cannot then be redone.
+  void forget_last();
 
   /// The bytes of the columns that other versions hold and the current one does not.
   [[nodiscard]] std::size_t stored_bytes() const;

@@ -88,6 +88,14 @@ Item item_of(const cloud::Sample& sample) {
   return item;
 }
 
+Item item_made_of(const Item& parent, cloud::PointCloud cloud, std::string name) {
+  // Its parent's folder is where an export starts.
+  Item item =
+      item_of(std::move(cloud), {parent.source.is_sample ? "" : parent.source.path.parent_path() / ""});
+  item.name = std::move(name);
+  return item;
+}
+
 std::filesystem::path suggested_path(const Item& item) {
   if (item.source.is_sample) return item.source.path;
   std::string name = item.name;

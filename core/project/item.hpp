@@ -50,13 +50,14 @@ struct NormalsRecord {
   std::vector<Column> answers{};
 };
 
-/// What the `nearest` operation found besides the distances.
+/// What `nearest` or `change` found besides the distances.
 struct DistancesRecord {
   std::size_t step = 0;
   ItemId reference = no_item;  ///< `no_item` if that was a file outside the project.
   std::string reference_name{};
   std::filesystem::path reference_file{};  ///< Of one outside the project.
   bool is_signed = false;
+  std::optional<double> tolerance{};
   Transform transform{};                ///< The item's, at that time.
   std::vector<std::string> fields{};    ///< The names of the distance fields, nearest first.
   std::optional<Column> nearest_row{};  ///< uint32: the reference's row, or `nearest::no_match`.
@@ -107,6 +108,9 @@ struct Item {
 [[nodiscard]] Item item_of(cloud::PointCloud cloud, Source source);
 
 [[nodiscard]] Item item_of(const cloud::Sample& sample);
+
+/// One that a step has made of `parent`, and of others maybe. It is called `name`, and has no file.
+[[nodiscard]] Item item_made_of(const Item& parent, cloud::PointCloud cloud, std::string name);
 
 /// Beside its source and named after it, without an extension.
 [[nodiscard]] std::filesystem::path suggested_path(const Item& item);

@@ -228,6 +228,9 @@ class ManifestReader {
                            .reference_name = bytes_of_json(json.at("reference_name")),
                            .reference_file = bytes_of_json(json.at("reference_file")),
                            .is_signed = json.at("signed"),
+                           .tolerance = json.value("tolerance", Json()).is_null()
+                                            ? std::nullopt
+                                            : std::optional<double>(json["tolerance"]),
                            .transform = transform_at(json, "transform"),
                            .fields = texts_at(json, "fields"),
                            .nearest_row = column_at(json, "nearest_row", item.rows(), ScalarType::uint32)};
@@ -286,10 +289,14 @@ class ManifestReader {
   }
 
   Step read_step(const Json& json) {
+    std::vector<ItemId> others;
+    for (const Json& id : json.value("others", Json::array()))
+      others.push_back(id_at({{"others", id}}, "others"));
     return {.operation = json.at("operation"),
             .title = bytes_of_json(json.at("title")),
             .item = id_at(json, "item"),
             .item_name = bytes_of_json(json.at("item_name")),
+            .others = std::move(others),
             .reference = id_at(json, "reference"),
             .added = id_at(json, "added"),
             .file = bytes_of_json(json.at("file")),

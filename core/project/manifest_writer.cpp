@@ -135,6 +135,7 @@ class ManifestWriter {
             {"reference_name", json_of_bytes(record.reference_name)},
             {"reference_file", json_of_bytes(record.reference_file.string())},
             {"signed", record.is_signed},
+            {"tolerance", record.tolerance ? Json(*record.tolerance) : Json()},
             {"transform", record.transform.matrix},
             {"fields", json_of_texts(record.fields)},
             {"nearest_row", json_of(record.nearest_row)}};
@@ -189,6 +190,7 @@ class ManifestWriter {
             {"title", json_of_bytes(step.title)},
             {"item", step.item},
             {"item_name", json_of_bytes(step.item_name)},
+            {"others", step.others},
             {"reference", step.reference},
             {"added", step.added},
             {"file", json_of_bytes(step.file.string())},

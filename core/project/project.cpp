@@ -81,6 +81,7 @@ Notes Project::merge(const Project& other) {
   for (const auto& theirs : other.steps) {
     auto step = std::make_shared<Step>(*theirs);
     for (ItemId* const id : {&step->item, &step->reference, &step->added}) *id = renumbered(*id);
+    for (ItemId& id : step->others) id = renumbered(id);
     const std::string name = step->operation == opening ? unused_name(step->item_name) : step->item_name;
     if (name != step->item_name) step->title = "Open " + (step->item_name = name);
     const auto opened = step->operation == opening ? other.find(theirs->item) : nullptr;

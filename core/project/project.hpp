@@ -38,7 +38,8 @@ struct Step {
   std::string operation{};
   std::string title{};  ///< "Flip 1,204 points".
   ItemId item = no_item;
-  std::string item_name{};  ///< At that time.
+  std::string item_name{};       ///< At that time.
+  std::vector<ItemId> others{};  ///< Taken together with the item.
   ItemId reference = no_item;
   ItemId added = no_item;  ///< The item that it made, if any.
   /// For `opening`, what was opened; else the reference, if that was a file outside the project.

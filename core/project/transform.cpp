@@ -90,6 +90,17 @@ bool Transform::is_invertible() const {
          std::isnormal(determinant_of(*this));
 }
 
+Transform Transform::inverse() const {
+  const Axes rows = rows_of(*this);
+  Transform undone;
+  for (std::size_t column = 0; column < 3; ++column) {
+    const Position cofactors = cross_of(rows[(column + 1) % 3], rows[(column + 2) % 3]);
+    for (std::size_t row = 0; row < 3; ++row)
+      undone.matrix[4 * row + column] = cofactors[row] / determinant_of(*this);
+  }
+  return undone * shift_by({-matrix[3], -matrix[7], -matrix[11]});
+}
+
 Position Transform::of(const Position& position) const {
   const Axes rows = rows_of(*this);
   return {dot_of(rows[0], position) + matrix[3], dot_of(rows[1], position) + matrix[7],

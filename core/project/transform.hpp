@@ -15,6 +15,7 @@ struct Transform {
   [[nodiscard]] bool is_identity() const { return *this == Transform(); }
   /// Whether it is finite, and flattens nothing.
   [[nodiscard]] bool is_invertible() const;
+  [[nodiscard]] Transform inverse() const;
   [[nodiscard]] Position of(const Position& position) const;
   [[nodiscard]] Position of_direction(const Position& direction) const;
   /// As its surface turns. It keeps its length and its side.

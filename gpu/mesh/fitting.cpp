@@ -2,18 +2,11 @@
 
 #include <numbers>
 
-#include "gpu/cloud/search/traversal.hpp"
+#include "gpu/cloud/search/queries.hpp"
 #include "gpu/mesh/portable.hpp"
 
 namespace urchin::mesh {
 namespace {
-
-constexpr float squared_distance_to(const Box& box, Vec3 point) {
-  const Vec3 outside{std::max({box.low.x - point.x, point.x - box.high.x, 0.0F}),
-                     std::max({box.low.y - point.y, point.y - box.high.y, 0.0F}),
-                     std::max({box.low.z - point.z, point.z - box.high.z, 0.0F})};
-  return dot(outside, outside);
-}
 
 /// Weighted sums over the points around a vertex.
 struct NearbySums {
@@ -43,14 +36,8 @@ struct FitVertex {
   /// `squared_radius` may shrink meanwhile. Outliers are passed over.
   template <class Take>
   URCHIN_PORTABLE void visit_within(Vec3 centre, const float& squared_radius, const Take& take) const {
-    const auto judge = [&](uint32_t node) {
-      return squared_distance_to(tree.nodes[node].box, centre) < squared_radius ? cloud::Visit::open
-                                                                                : cloud::Visit::skip;
-    };
-    cloud::walk_depth_first(tree, judge, [&](uint32_t entry) {
-      const uint32_t slot = tree.point_of(entry);
-      const float square = squared_distance(tree.points[slot].position, centre);
-      if (square < squared_radius && samples[slot].area > 0) take(slot, square);
+    cloud::visit_within(tree, centre, squared_radius, [&](uint32_t slot, float square) {
+      if (samples[slot].area > 0) take(slot, square);
     });
   }
 

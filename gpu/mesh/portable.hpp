@@ -8,11 +8,13 @@
 #include "gpu/mesh/stages.hpp"
 #include "gpu/mesh/thresholds.hpp"
 #include "gpu/runtime/portable.hpp"
+#include "gpu/runtime/scrambled.hpp"
 
 // What the portable stages of meshing share.
 
 namespace urchin::mesh {
 
+using gpu::scrambled;
 using std::uint32_t;
 using std::uint64_t;
 
@@ -32,13 +34,6 @@ URCHIN_PORTABLE inline Vec3 direction_of(Vec3 vector) {
 /// Twice the triangle's area, along its normal.
 constexpr Vec3 area_vector(const Vec3* positions, Triangle triangle) {
   return cross(positions[triangle.b] - positions[triangle.a], positions[triangle.c] - positions[triangle.a]);
-}
-
-/// Numbers that lie close give bits that do not, and no two give the same.
-constexpr uint32_t scrambled(uint32_t number) {
-  number = (number ^ number >> 16U) * 0x45D9F3BU;
-  number = (number ^ number >> 16U) * 0x45D9F3BU;
-  return number ^ number >> 16U;
 }
 
 /// A real number as a whole one, so that it adds up alike in any order. Negative ones wrap around.

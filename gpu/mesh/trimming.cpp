@@ -2,30 +2,10 @@
 // small gap, or a hole in a solid object.
 
 #include "gpu/mesh/portable.hpp"
+#include "gpu/runtime/disjoint_sets.hpp"
 
 namespace urchin::mesh {
 namespace {
-
-/// Disjoint sets of vertices, each named by its lowest, which many threads may join at once.
-struct VertexSets {
-  uint32_t* parents;
-
-  [[nodiscard]] URCHIN_PORTABLE uint32_t find(uint32_t vertex) const {
-    for (uint32_t parent = gpu::load_shared(parents[vertex]); parent != vertex;
-         parent = gpu::load_shared(parents[vertex])) {
-      const uint32_t above = gpu::load_shared(parents[parent]);
-      if (above != parent) gpu::store_shared(parents[vertex], above);
-      vertex = above;
-    }
-    return vertex;
-  }
-
-  URCHIN_PORTABLE void join(uint32_t a, uint32_t b) const {
-    for (a = find(a), b = find(b); a != b; a = find(a), b = find(b)) {
-      if (gpu::replace_if(parents[std::max(a, b)], std::max(a, b), std::min(a, b))) return;
-    }
-  }
-};
 
 constexpr bool is_made_up(const Support& support, float cell) {
   return support.gap > std::max(support_in_spacings * support.spacing, cell);
@@ -34,9 +14,8 @@ constexpr bool is_made_up(const Support& support, float cell) {
 /// By vertex, the lowest that is connected to it; with `only_made_up`, through such vertices alone.
 Buffer<uint32_t> label_sets(const Mesh& mesh, float cell, bool only_made_up) {
   Device& device = *mesh.positions.device();
-  Buffer<uint32_t> parents = gpu::tabulate<uint32_t>(device, mesh.positions.size(),
-                                                     [] URCHIN_PORTABLE(uint32_t vertex) { return vertex; });
-  const VertexSets sets{parents.data()};
+  Buffer<uint32_t> parents = gpu::numbered(device, mesh.positions.size());
+  const gpu::DisjointSets sets{parents.data()};
   const Triangle* triangles = mesh.triangles.data();
   const Support* support = mesh.support.data();
   gpu::for_each_index(device, mesh.triangles.size(), [=] URCHIN_PORTABLE(uint32_t index) {
@@ -47,8 +26,7 @@ Buffer<uint32_t> label_sets(const Mesh& mesh, float cell, bool only_made_up) {
     join(triangles[index].b, triangles[index].c);
     join(triangles[index].c, triangles[index].a);
   });
-  return gpu::tabulate<uint32_t>(device, parents.size(),
-                                 [=] URCHIN_PORTABLE(uint32_t vertex) { return sets.find(vertex); });
+  return gpu::names_of_sets(std::move(parents));
 }
 
 /// Whole numbers, so that they add up alike in any order.

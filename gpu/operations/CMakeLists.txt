@@ -2,8 +2,15 @@
 set(operations
   normals
   mesh
-  nearest
+  clean
+  thin
+  crop
   transform
+  align
+  merge
+  nearest
+  change
+  relief
   flip
   face
   delete

@@ -2,20 +2,13 @@
 #include <cmath>
 #include <format>
 
-#include "core/io/numbers.hpp"
 #include "gpu/project/display.hpp"
 #include "gpu/project/mesh_item.hpp"
+#include "gpu/project/option_values.hpp"
 #include "gpu/project/work.hpp"
 
 namespace urchin::project {
 namespace {
-
-double parse_length(std::string_view text, const std::string& others) {
-  const std::optional<double> length = parse_number(trimmed(text));
-  if (!length || !std::isfinite(*length) || *length <= 0)
-    throw Error(excerpt(text) + " is not " + others + " or a length above zero, as in 0.02");
-  return *length;
-}
 
 /// A length in the cloud's units, as a positive float in those of its local positions.
 float local_length(double length, const cloud::LocalFrame& frame) {
@@ -67,11 +60,7 @@ class Meshing : public Operation {
          .label = "Triangles",
          .help = "Simplify to no more than so many, keeping edges and borders",
          .form = "N",
-         .take = [this](std::string_view text) {
-           triangles_ = parse_count(trimmed(text)).value_or(0);
-           if (triangles_ < 4)
-             throw Error(excerpt(text) + " is not a whole number of 4 or more, as in 100000");
-         }}};
+         .take = [this](std::string_view text) { triangles_ = parse_whole(text, 4, "100000"); }}};
   }
 
   void take_trim(std::string_view text) {
@@ -98,14 +87,7 @@ class Meshing : public Operation {
     Context& context = work.context;
     Progress& progress = context.progress;
     mesh::require_enough_points(work.item.kept_rows());
-    if (!work.item.has_normals()) {
-      call_of("normals").operation->apply(work);
-      if (!fields_named(work.item, cloud::normal_names, progress).has_normals())
-        throw Error("the points coincide or lie on a line, so they make no surface");
-      work.summary = {{"normals", std::exchange(work.summary, {})}};
-    } else if (work.item.normals && !work.item.normals->oriented) {
-      throw Error("the normals have no sides; compute them with an orientation other than none");
-    }
+    require_oriented_normals(work);
     const Item& item = work.item;
     const auto local = progress.stage(
         "prepare", [&] { return local_positions_of(item, context.geometry, item.deleted, progress); });

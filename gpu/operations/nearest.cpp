@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "core/cloud/faces.hpp"
 #include "core/project/distances.hpp"
-#include "gpu/project/work.hpp"
+#include "core/project/positions.hpp"
+#include "gpu/measure/surface_distance.hpp"
+#include "gpu/project/distance_fields.hpp"
 
 namespace urchin::project {
 namespace {
@@ -21,72 +24,116 @@ Column nearest_rows_of(const nearest::Matches& matches, const Item& reference) {
   return Column(std::move(field));
 }
 
-/// Measuring against the same cloud again replaces the distances; those to another cloud stay.
-void make_way_for(const DistancesRecord& next, Item& item) {
-  if (const auto last = std::exchange(item.distances, nullptr))
-    item.earlier_distances.emplace_back(*last).nearest_row.reset();
-  for (const DistancesRecord& earlier : std::vector(item.earlier_distances)) {
-    const bool is_same = earlier.reference == next.reference &&
-                         earlier.reference_file == next.reference_file &&
-                         (next.reference != no_item || earlier.reference_name == next.reference_name);
-    for (const std::string& name : is_same ? earlier.fields : std::vector<std::string>()) item.drop(name);
-  }
-}
+enum class Target : std::uint8_t { points, surface };
 
 class Nearest : public Operation {
   std::vector<Option> options() override {
-    std::vector<Option> all;
-    for (const Parameter& parameter : parameters_of(options_)) all.push_back(option_of(parameter));
+    std::vector all{
+        option_of(bind_parameter(target_, "to", "To",
+                                 "Measure to the reference's points, or exactly to the triangles of a mesh",
+                                 Choices{{"points", "Its points"}, {"surface", "Its surface"}})),
+        tolerance_option(tolerance_)};
+    for (const Parameter& parameter : parameters_of(options_))
+      all.push_back(option_of(parameter, target_ == Target::points ? Relevance::shown : Relevance::hidden));
     return all;
   }
 
-  void apply(Work& work) const override {
-    Item& item = work.item;
+  void validate() const override {
+    if (target_ == Target::surface && options_.k > 1)
+      throw Error("a point has only one distance to a surface, so k must be 1");
+  }
+
+  /// Returns the number of parts that the reference was searched in.
+  std::size_t measure_to_points(Work& work) const {
     const Item& reference = *work.reference;
     Progress& progress = work.context.progress;
     if (reference.kept_rows() == 0) throw Error("every point of the reference has been deleted");
-    if (const std::string note = note_on_coordinate_systems(reference.header, item.header); !note.empty())
+    if (const std::string note = note_on_coordinate_systems(reference.header, work.item.header);
+        !note.empty())
       work.notes.push_back(note);
+    if (corners_of(reference.header) != nullptr) work.notes.emplace_back(note_on_corners);
 
     Notes on_faces;  // which are of no use here
     cloud::PointCloud surface = without_deleted(placed_surface(reference, progress), reference, on_faces);
-    cloud::PointCloud query = placed_points(item);
+    cloud::PointCloud query = placed_points(work.item);
     bring_to_common_units(surface, query, work.notes);
     const nearest::Matches matches =
         nearest::find_nearest(work.context.crew(), nearest::set_of(surface), nearest::set_of(query), options_,
                               progress, work.notes);
-    DistancesRecord record{.step = work.step(),
-                           .reference = reference.id,
-                           .reference_name = reference.name,
-                           .reference_file = reference.id == no_item ? reference.source.path : "",
-                           .is_signed = surface.has_normals(),
-                           .transform = item.transform};
     progress.stage("distances", [&] {
-      make_way_for(record, item);
-      for (Field& field : distance_fields(matches, surface, query, work.notes))
-        record.fields.push_back(item.add(Column(std::move(field)), work.notes));
+      DistancesRecord record{.is_signed = surface.has_normals(), .tolerance = tolerance_};
       if (work.context.keeps_records) record.nearest_row = nearest_rows_of(matches, reference);
-      item.distances = std::make_shared<const DistancesRecord>(record);
-      const NearestReport report{surface.size(),   item.kept_rows(),         3, options_, matches.parts,
-                                 record.is_signed, distance_statistics(item)};
-      work.summary = report.summary();
-      work.findings = report.findings();
+      store_distances(distance_fields(matches, surface, query, work.notes), std::move(record), work);
+      if (const std::string note = note_on_extents(surface, query); !note.empty()) work.notes.push_back(note);
     });
-    work.title = "Compare " + item.name + " with " + reference.name;
+    return matches.parts;
+  }
+
+  void measure_to_surface(Work& work) const {
+    Progress& progress = work.context.progress;
+    if (corners_of(work.reference->header) == nullptr)
+      throw Error("the reference has no faces, and so no surface; mesh it first, or measure to its points");
+    std::vector<cloud::Triangle> triangles;
+    const CommonPositions both = progress.stage("prepare", [&] {
+      triangles = triangles_of(placed_points(*work.reference));
+      return common_positions(*work.reference, work.item, work.notes);
+    });
+    if (std::ranges::none_of(triangles, [&corners = both.reference](const cloud::Triangle& own) {
+          return is_finite(corners[own[0]] + corners[own[1]] + corners[own[2]]);
+        }))
+      throw Error("no triangle of the reference is whole");
+    gpu::Device& device = work.context.crew().device(0);
+    device.require_memory(measure::surface_memory(triangles.size(), both.query.size()));
+    const RawVector<double> distances = progress.stage("search", [&] {
+      return URCHIN_DISPATCH(device, measure::distances_to_surface,
+                             gpu::Buffer<Vec3d>::to_read(device, both.reference, progress),
+                             gpu::Buffer<cloud::Triangle>::to_read(device, triangles, progress),
+                             gpu::Buffer<Vec3d>::to_read(device, both.query, progress), progress)
+          .download();
+    });
+    progress.stage("distances", [&] {
+      const bool is_single = options_.precision == nearest::Precision::single;
+      std::vector<Field> fields;
+      Field& field = fields.emplace_back(Field::unwritten(
+          "distance", is_single ? ScalarType::float32 : ScalarType::float64, distances.size()));
+      for (std::size_t row = 0; row < distances.size(); ++row)
+        field.set(row, distances[row] * both.frame.unit);
+      store_distances(std::move(fields), {.is_signed = true, .tolerance = tolerance_}, work);
+    });
+    work.summary["triangles"] = triangles.size();
+  }
+
+  void apply(Work& work) const override {
+    std::size_t parts = 1;
+    if (target_ == Target::surface) {
+      measure_to_surface(work);
+    } else {
+      parts = measure_to_points(work);
+    }
+    const Item& item = work.item;
+    const NearestReport report{work.reference->kept_rows(), item.kept_rows(),         3, options_, parts,
+                               item.distances->is_signed,   distance_statistics(item)};
+    work.summary.update(report.summary());
+    work.summary["to"] = target_ == Target::surface ? "surface" : "points";
+    work.findings = report.findings();
+    work.title = "Compare " + item.name + " with " + work.reference->name;
   }
 
   nearest::Options options_;
+  Target target_ = Target::points;
+  std::optional<double> tolerance_;
 };
 
 }  // namespace
 
 Declaration declare_nearest() {
-  return {.name = "nearest",
-          .title = "Compare",
-          .help = "Find each point's nearest in another cloud or table, and the distances",
-          .make = make<Nearest>,
-          .takes_reference = true,
-          .uses_device = true};
+  return {
+      .name = "nearest",
+      .title = "Compare",
+      .help = "Find each point's nearest in another cloud, a table or a mesh's surface, and the distances",
+      .make = make<Nearest>,
+      .takes_reference = true,
+      .uses_device = true};
 }
 
 }  // namespace urchin::project

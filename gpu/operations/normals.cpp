@@ -3,6 +3,8 @@
 #include "gpu/project/command_text.hpp"
 #include "gpu/project/display.hpp"
 #include "gpu/project/normals_fields.hpp"
+#include "gpu/project/option_values.hpp"
+#include "gpu/project/relief_fields.hpp"
 
 namespace urchin::project {
 namespace {
@@ -94,11 +96,12 @@ class Normals : public Operation {
          .relevance = shown_if(mode != none)},
         {.name = "extra",
          .label = "Extra fields",
-         .help = "More fields to write: any of component,confidence,curvature",
+         .help =
+             "More fields to write: any of component,confidence,curvature,slope,dip,dip_direction,roughness",
          .form = "LIST",
          .take =
              [this](std::string_view text) {
-               std::ranges::copy(cloud::parse_extras(text), std::back_inserter(extras_));
+               for (const std::string_view name : list_in(text)) take_extra(name);
              },
          .repeats = true,
          .relevance = Relevance::hidden},
@@ -106,6 +109,17 @@ class Normals : public Operation {
                                  "What becomes of a project's sides that were chosen by hand",
                                  Choices{{"keep", "Keep"}, {"forget", "Forget"}}),
                   Relevance::hidden)};
+  }
+
+  void take_extra(std::string_view name) {
+    if (std::ranges::count(relief_names, name) > 0) {
+      relief_.emplace_back(name);
+    } else if (std::ranges::count(cloud::extra_names, name) > 0) {
+      extras_.push_back(cloud::parse_extras(name).front());
+    } else {
+      throw Error(excerpt(name) +
+                  " is not one of component, confidence, curvature, slope, dip, dip_direction and roughness");
+    }
   }
 
   void validate() const override { cloud::validate(options_, extras_); }
@@ -150,6 +164,7 @@ class Normals : public Operation {
       store_normals(result, extras_, work);
       if (sides_ == HandSides::keep) keep_chosen_sides(before, options.pins, work.item, progress);
     });
+    add_relief_fields(relief_, options.up ? unit_vector(*options.up) : Vec3{0, 0, 1}, work);
     report_normals(result, *local, work);
     work.title = new_pins(before, options.pins).empty() ? "Compute normals" : "Pin and propagate";
     if (context.keeps_job) context.last_job = {work.item.normals, std::move(result)};
@@ -157,6 +172,7 @@ class Normals : public Operation {
 
   cloud::NormalsOptions options_;
   std::vector<cloud::Extra> extras_;
+  std::vector<std::string> relief_;
   HandSides sides_ = HandSides::keep;
   Notes notes_;  ///< On the file of viewpoints.
 };

@@ -1,31 +1,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/io/numbers.hpp"
+#include "gpu/project/option_values.hpp"
 #include "gpu/project/work.hpp"
 
 namespace urchin::project {
 namespace {
-
-/// Finite numbers, parted by commas or blanks. Empty if there is anything else.
-std::vector<double> finite_numbers_in(std::string_view text) {
-  std::string spaced(text);
-  std::ranges::replace_if(
-      spaced, [](char letter) { return letter == ',' || letter == '\n' || letter == '\r'; }, ' ');
-  std::vector<double> numbers;
-  for (const std::string_view word : words(spaced)) {
-    const auto number = parse_number(word);
-    if (!number || !std::isfinite(*number)) return {};
-    numbers.push_back(*number);
-  }
-  return numbers;
-}
-
-Position parse_triple(std::string_view text, const std::string& example) {
-  const std::vector<double> numbers = finite_numbers_in(text);
-  if (numbers.size() != 3) throw Error(excerpt(text) + " is not three finite numbers, as in " + example);
-  return {numbers[0], numbers[1], numbers[2]};
-}
 
 double parse_scale(std::string_view text) {
   const std::vector<double> numbers = finite_numbers_in(text);

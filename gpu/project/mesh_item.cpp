@@ -98,10 +98,7 @@ Item item_of_mesh(const mesh::MeshResult& result, const cloud::LocalFrame& frame
   RawVector<cloud::Triangle> triangles(result.mesh.triangles.size());
   result.mesh.triangles.download_to(triangles.data(), progress);
   made.attachments.push_back(cloud::face_table_of(triangles));
-  // It has no file, and its cloud's folder is where an export starts.
-  Item item = item_of(std::move(made), {cloud.source.is_sample ? "" : cloud.source.path.parent_path() / ""});
-  item.name = suggested_path(cloud).filename().string() + " mesh";
-  return item;
+  return item_made_of(cloud, std::move(made), suggested_path(cloud).filename().string() + " mesh");
 }
 
 }  // namespace urchin::project

@@ -19,6 +19,17 @@ namespace urchin::project {
 /// Whether a form shows an option, given the choices made in it so far.
 enum class Relevance : std::uint8_t { shown, folded, hidden };
 
+/// The values that a form's slider offers, on a logarithmic scale.
+struct Slider {
+  double least;
+  double usual;
+  double most;
+};
+
+// The forms of the values that the window lets the user draw in the view.
+inline constexpr std::string_view box_form = "X0,Y0,Z0,X1,Y1,Z1";
+inline constexpr std::string_view pair_form = "X,Y,Z:X,Y,Z";
+
 /// An option of an operation. Every front end hands it over as text.
 struct Option {
   std::string_view name;  ///< Its flag without the dashes, and its key in a recipe.
@@ -31,6 +42,8 @@ struct Option {
   /// said.
   std::string (*moved)(std::string_view, const Transform&) = nullptr;
   std::optional<Parameter> parameter{};  ///< For a number in a range, or a choice of words.
+  std::optional<Slider> slider{};
+  bool is_switch = false;  ///< Its choices are no and yes, and its flag takes no value.
   bool repeats = false;
   bool required = false;
   bool is_file = false;
@@ -65,13 +78,17 @@ struct Declaration {
   std::string_view help;
   std::unique_ptr<Operation> (*make)();
   bool takes_reference = false;  ///< A second cloud, which it only reads.
-  bool takes_rows = false;       ///< A selection.
+  std::array<std::string_view, 2> roles{"Reference",
+                                        "Query"};  ///< What that and the cloud itself are called.
+  bool takes_several = false;                      ///< Any number of other clouds, together with the first.
+  bool takes_rows = false;                         ///< A selection.
   bool uses_device = false;
   bool instant = false;  ///< Quick enough for the window to take without a job.
   /// It reads what an earlier step records only on demand; see `Context::keeps_records`.
   bool needs_records = false;
   /// Its result is the item that it adds: that is what a command writes, and what the window shows alone.
   bool adds_result = false;
+  bool previews = false;  ///< The window shows its result before the user accepts it.
 };
 
 template <class Kind>

@@ -27,11 +27,24 @@ void require_operands(const Declaration& declaration, const Item* item, const Op
   }
 }
 
+std::vector<Item> copies_of_others(const Project& project, const Operands& operands) {
+  std::vector<Item> copies;
+  for (const ItemId id : operands.others) {
+    const auto other = project.find(id);
+    if (!other) throw Error("one of the clouds is no longer in the project");
+    if (std::ranges::count(operands.items(), id) > 1 || other == operands.reference)
+      throw Error(printable(other->name) + " is named twice");
+    copies.push_back(*other);
+  }
+  return copies;
+}
+
 /// All of the step that is known before it is taken.
 Step step_for(const Call& call, const Item& item, const Operands& operands) {
   Step step{.operation = std::string(call.declaration->name),
             .item = item.id,
             .item_name = item.name,
+            .others = operands.others,
             .arguments = call.arguments,
             .rows = operands.rows};
   if (operands.reference) step.reference = operands.reference->id;
@@ -53,6 +66,12 @@ Step step_for(const Call& call, const Item& item, const Operands& operands) {
 
 }  // namespace
 
+std::vector<ItemId> Operands::items() const {
+  std::vector all{item};
+  all.insert(all.end(), others.begin(), others.end());
+  return all;
+}
+
 Outcome perform(const Project& project, const Call& call, const Operands& operands, Context& context) {
   const std::shared_ptr<const Item> before = project.find(operands.item);
   require_operands(*call.declaration, before.get(), operands);
@@ -61,7 +80,7 @@ Outcome perform(const Project& project, const Call& call, const Operands& operan
 
   const RowSet rows =
       operands.rows.is_all() ? before->deleted.complement(before->rows()) : operands.rows - before->deleted;
-  Work work{context, project, operands.reference.get(), rows, *before};
+  Work work{context, project, operands.reference.get(), rows, *before, copies_of_others(project, operands)};
   work.title = call.declaration->title;
   for (const Argument& argument : call.arguments)
     work.title += (&argument == call.arguments.data() ? ": " : "; ") + argument.name + ' ' + argument.text;
@@ -72,15 +91,16 @@ Outcome perform(const Project& project, const Call& call, const Operands& operan
   step.notes = std::move(work.notes);
   step.times.assign(context.progress.times().begin() + earlier_stages, context.progress.times().end());
 
-  const bool item_changed = !same_item(*before, work.item);
-  Outcome outcome{project, std::move(work.summary), item_changed || work.added || work.removes_item};
+  Outcome outcome{project, std::move(work.summary), work.added || work.removes_item};
   auto& items = outcome.project.items;
-  if (work.removes_item) {
-    std::erase(items, before);
-  } else if (item_changed) {
-    if (!same_surface(*before, work.item)) work.item.revision = work.step() + 1;
-    *std::ranges::find(items, before) = std::make_shared<const Item>(std::move(work.item));
+  for (Item* const item : work.items()) {
+    auto& place = *std::ranges::find(items, project.find(item->id));
+    if (same_item(*place, *item)) continue;
+    if (!same_surface(*place, *item)) item->revision = work.step() + 1;
+    place = std::make_shared<const Item>(std::move(*item));
+    outcome.changed = true;
   }
+  if (work.removes_item) std::erase(items, outcome.project.find(operands.item));
   if (work.added) step.added = outcome.project.add(std::move(*work.added));
   outcome.project.steps.push_back(std::make_shared<const Step>(std::move(step)));
   return outcome;

@@ -11,6 +11,10 @@ struct Operands {
   /// One of the project's items, or one with no id that was read from a file.
   std::shared_ptr<const Item> reference{};
   RowSet rows{};
+  std::vector<ItemId> others{};
+
+  /// The item, and then the others.
+  [[nodiscard]] std::vector<ItemId> items() const;
 };
 
 struct Outcome {

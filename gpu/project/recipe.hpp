@@ -17,7 +17,8 @@ using CloudName = std::variant<std::monostate, std::size_t, std::string>;
 struct RecipeStep {
   Call call;
   CloudName item{};
-  CloudName reference{};  ///< A name that no cloud has is that of a file.
+  std::optional<std::vector<CloudName>> others{};  ///< For an operation that takes several.
+  CloudName reference{};                           ///< A name that no cloud has is that of a file.
   cloud::ReadOptions reference_reading{};
   std::string reference_item{};  ///< If that file is a project.
   RowSet rows{};
@@ -46,6 +47,7 @@ struct FollowedRecipe {
 };
 
 /// A step that names no cloud is taken on `subject`; or, if that is `no_item`, on each but its reference.
+/// A result, such as a mesh, then takes the place of the clouds that it was made of.
 [[nodiscard]] FollowedRecipe follow(const Recipe& recipe, Project project, ItemId subject, Context& context);
 
 enum class HandEdits : std::uint8_t { include, leave_out };

@@ -21,6 +21,7 @@ std::string text_of_value(const Json& value) {  // NOLINT(misc-no-recursion): `p
   if (value.is_number_float() && std::abs(value.get<double>()) < 1e9 && value == value.get<int>())
     return std::to_string(value.get<int>());
   if (value.is_number()) return value.dump();
+  if (value.is_boolean()) return value.get<bool>() ? "yes" : "no";
   if (!value.is_array() || value.empty())
     throw Error(excerpt(value.dump()) + " is not a number, a text or a list of them");
   std::string text;
@@ -50,6 +51,9 @@ bool take_operand(const std::string& key, const Json& value, const Declaration& 
   }
   if (key == "item") {
     step.item = cloud_name_of(value);
+  } else if (key == "with" && declaration.takes_several) {
+    std::ranges::transform(value.is_array() ? value : Json::array({value}),
+                           std::back_inserter(step.others.emplace()), cloud_name_of);
   } else if (key == "reference" && declaration.takes_reference) {
     step.reference = cloud_name_of(value);
   } else if (key == "reference-item" && declaration.takes_reference) {

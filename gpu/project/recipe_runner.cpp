@@ -13,6 +13,7 @@ class RecipeRunner {
   RecipeRunner(const Recipe& recipe, Project project, ItemId subject, Context& context)
       : recipe_(recipe), followed_{std::move(project), {}}, subject_(subject), context_(context) {
     for (const auto& item : followed_.project.items) numbered_.push_back(item->id);
+    subjects_ = subject == no_item ? numbered_ : std::vector{subject};
   }
 
   FollowedRecipe run() && {
@@ -65,35 +66,65 @@ class RecipeRunner {
     });
   }
 
+  [[nodiscard]] ItemId id_of(const CloudName& name) const {
+    const auto* const number = std::get_if<std::size_t>(&name);
+    return number != nullptr ? numbered(*number)->id
+                             : followed_.project.choose(std::get<std::string>(name)).id;
+  }
+
   [[nodiscard]] std::vector<ItemId> items_of(const RecipeStep& step, const Item* reference) const {
-    if (const auto* const number = std::get_if<std::size_t>(&step.item)) return {numbered(*number)->id};
-    if (const auto* const name = std::get_if<std::string>(&step.item))
-      return {followed_.project.choose(*name).id};
-    if (subject_ != no_item) return {subject_};
+    if (step.item != CloudName()) return {id_of(step.item)};
     std::vector<ItemId> ids;
-    for (const auto& item : followed_.project.items) {
-      if (item.get() != reference) ids.push_back(item->id);
-    }
+    std::ranges::copy_if(subjects_, std::back_inserter(ids), [&](ItemId id) {
+      return subject_ != no_item ||
+             (followed_.project.find(id) && followed_.project.find(id).get() != reference);
+    });
     if (ids.empty()) throw Error("there is no cloud to take it on");
     return ids;
   }
 
-  void take(const RecipeStep& step) {
+  /// One for each time that the step is to be taken.
+  [[nodiscard]] std::vector<Operands> operands_of(const RecipeStep& step) {
     const std::shared_ptr<const Item> reference = reference_of(step);
+    std::vector<Operands> all;
     for (const ItemId id : items_of(step, reference.get())) {
-      const auto item = followed_.project.find(id);
+      if (all.empty() || !step.call.declaration->takes_several) {
+        all.push_back({id, reference, step.rows});
+      } else if (!step.others) {
+        all.front().others.push_back(id);
+      }
+    }
+    for (const CloudName& name : step.others.value_or(std::vector<CloudName>()))
+      all.front().others.push_back(id_of(name));
+    return all;
+  }
+
+  void follow_result(const Declaration& declaration, const Operands& operands, ItemId added) {
+    numbered_.push_back(added);
+    const auto replaced =
+        declaration.adds_result
+            ? std::erase_if(subjects_,
+                            [&](ItemId id) { return std::ranges::count(operands.items(), id) > 0; })
+            : 0;
+    if (replaced > 0 || subject_ == no_item) subjects_.push_back(added);
+  }
+
+  void take(const RecipeStep& step) {
+    for (const Operands& operands : operands_of(step)) {
+      const auto item = followed_.project.find(operands.item);
       if (item && !step.fingerprint.empty() && step.fingerprint != fingerprint_of(*item)) {
         throw Error("it names rows of another cloud than " + printable(item->name) +
                     "; save the recipe without hand edits to use it on other clouds");
       }
-      Outcome outcome = perform(followed_.project, step.call, {id, reference, step.rows}, context_);
+      Outcome outcome = perform(followed_.project, step.call, operands, context_);
       if (!notes_.empty()) {
         auto noted = std::make_shared<Step>(outcome.step());
         noted->notes.insert(noted->notes.begin(), notes_.begin(), notes_.end());
         outcome.project.steps.back() = std::move(noted);
         notes_.clear();
       }
-      if (outcome.step().added != no_item) numbered_.push_back(outcome.step().added);
+      if (outcome.step().added != no_item)
+        follow_result(*step.call.declaration, operands, outcome.step().added);
       followed_.summaries.push_back(std::move(outcome.summary));
       followed_.project = std::move(outcome.project);
     }
@@ -104,6 +135,7 @@ class RecipeRunner {
   ItemId subject_;
   Context& context_;
   std::vector<ItemId> numbered_;  ///< The inputs, and then what steps have added.
+  std::vector<ItemId> subjects_;  ///< For the steps that name none.
   Notes notes_;                   ///< On a reference that has just been read.
 };
 

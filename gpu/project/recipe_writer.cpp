@@ -18,6 +18,7 @@ class CloudNames {
     std::set<ItemId> subjects;
     for (const Step* const step : taken) {
       subjects.insert(step->item);
+      subjects.insert(step->others.begin(), step->others.end());
       if (step->added != no_item) numbered_.push_back(step);
     }
     has_one_subject_ =
@@ -63,6 +64,7 @@ void add_parameters(const Step& step, HandEdits edits, Json& json) {
 Json json_of_step(const Step& step, const CloudNames& names, HandEdits edits) {
   Json json{{"operation", step.operation}};
   if (!names.has_one_subject()) json["item"] = names.number_of(step.item);
+  for (const ItemId other : step.others) json["with"].push_back(names.number_of(other));
   if (step.reference != no_item && !names.has_one_subject()) {
     json["reference"] = names.number_of(step.reference);
   } else if (const Step& reader = step.reference != no_item ? names.origin_of(step.reference) : step;
@@ -82,6 +84,8 @@ std::string recipe_text(const Project& project, HandEdits edits) {
   // A cloud that was removed, and that nothing else came of, might as well never have been there.
   const auto mattered = [&project](ItemId id) {
     return project.find(id) || std::ranges::any_of(project.steps, [id](const auto& step) {
+             if (std::ranges::count(step->others, id) > 0 || (step->item == id && !step->others.empty()))
+               return true;
              return step->reference == id || step->added == id ? step->operation != opening
                                                                : step->item == id && step->added != no_item;
            });

@@ -15,7 +15,8 @@ struct Work {
   const Item* reference;   ///< Null unless the operation takes one.
   const RowSet& rows;      ///< The selection, without deleted rows.
 
-  Item item;  ///< A copy, to change.
+  Item item;                   ///< A copy, to change.
+  std::vector<Item> others{};  ///< Likewise, for an operation that takes several.
   std::optional<Item> added{};
   bool removes_item = false;
 
@@ -26,6 +27,13 @@ struct Work {
 
   /// The place that this step will have among the project's.
   [[nodiscard]] std::size_t step() const { return project.steps.size(); }
+  /// The item, and then the others.
+  [[nodiscard]] std::vector<Item*> items();
 };
+
+/// Gives an item that has no normals the default ones, and puts their summary under `normals`.
+void compute_missing_normals(Work& work);
+/// The same, and throws if the normals have no sides.
+void require_oriented_normals(Work& work);
 
 }  // namespace urchin::project

@@ -65,5 +65,11 @@ URCHIN_PORTABLE void walk_outward(const Node* nodes, std::uint32_t first_leaf, s
   walk_on(nodes, first_leaf, WalkPlace::at_home(first_leaf, home), searcher, [] { return false; });
 }
 
+/// The same for a query that has no leaf of its own.
+template <class Node, class Searcher>
+URCHIN_PORTABLE void walk_from_root(const Node* nodes, std::uint32_t first_leaf, Searcher& searcher) {
+  walk_on(nodes, first_leaf, {1, 0}, searcher, [] { return false; });
+}
+
 }  // namespace URCHIN_BACKEND_NAMESPACE
 }  // namespace urchin::gpu

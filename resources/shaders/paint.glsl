@@ -3,6 +3,8 @@
 uniform int paint;  // as PaintedLayer's Paint
 uniform vec3 ramp[6];
 uniform vec2 range;  // of the value, or of the height
+uniform float calm_size;  // negative for none
+uniform vec3 calm_colour;
 uniform vec3 front_colour;
 uniform vec3 back_colour;
 uniform vec3 no_value_colour;
@@ -23,6 +25,7 @@ vec3 base_colour(vec3 position, vec3 normal, float value, float front) {
   if (paint != by_height && (isnan(value) || isinf(value))) return no_value_colour;
   if (paint == by_number) return number_colour(value) * mix(0.55, 1.0, front);
   if (paint == by_colour) return vec3((ivec3(int(value)) >> ivec3(16, 8, 0)) & 255) / 255.0;
+  if (paint == by_value && abs(value) <= calm_size) return calm_colour;
   return colour_on(ramp, ((paint == by_height ? position.z : value) - range.x) / max(range.y - range.x, 1e-30));
 }
 

@@ -7,6 +7,9 @@ target_link_libraries(urchin-bench-nearest PRIVATE urchin::gpu nlohmann_json::nl
 add_executable(urchin-bench-meshing EXCLUDE_FROM_ALL meshing.cpp)
 target_link_libraries(urchin-bench-meshing PRIVATE urchin::gpu nlohmann_json::nlohmann_json)
 
+add_executable(urchin-bench-surveying EXCLUDE_FROM_ALL surveying.cpp)
+target_link_libraries(urchin-bench-surveying PRIVATE urchin_test_data urchin::gpu nlohmann_json::nlohmann_json)
+
 add_executable(urchin-bench-emission EXCLUDE_FROM_ALL emission.cpp)
 target_link_libraries(urchin-bench-emission PRIVATE urchin::gpu nlohmann_json::nlohmann_json)
 
@@ -29,4 +32,4 @@ target_compile_definitions(urchin-bench-cgal PRIVATE CGAL_EIGEN3_ENABLED CGAL_LI
 target_link_libraries(urchin-bench-cgal PRIVATE urchin::core Eigen3::Eigen TBB::tbb TBB::tbbmalloc)
 
 add_custom_target(benchmarks DEPENDS urchin-bench urchin-bench-cgal urchin-bench-emission urchin-bench-hashing urchin-bench-nearest
-  urchin-bench-meshing urchin-bench-project urchin-bench-reduction urchin-bench-window urchin-cli)
+  urchin-bench-meshing urchin-bench-project urchin-bench-reduction urchin-bench-surveying urchin-bench-window urchin-cli)

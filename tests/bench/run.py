@@ -21,6 +21,7 @@ from projects import projects
 from reading import reading
 from reduction import reduction
 from scenes import scenes
+from surveying import alignment, surveying
 from window import window
 
 K = 16
@@ -198,6 +199,8 @@ SECTIONS = {
         parts,
         agreement,
         meshing,
+        surveying,
+        alignment,
         nearest,
         emission,
         reading,

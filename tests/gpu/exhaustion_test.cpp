@@ -10,6 +10,8 @@
 #include "gpu/nearest/nearest.hpp"
 #include "gpu/print/bank.hpp"
 #include "tests/gpu/drafts.hpp"
+#include "tests/support/projects.hpp"
+#include "tests/support/surveys.hpp"
 #include "tests/support/templates.hpp"
 
 namespace urchin::test {
@@ -79,6 +81,28 @@ class ExhaustionTest : public BackendSuite {
     exhaust(crew, [&](Progress& progress) {
       return compute_mesh(points, {.triangles = 400}, progress).mesh.triangles.download();
     });
+  }
+
+  void surveying() {
+    const gpu::Crew crew({chosen_backend()});
+    project::Project all = project_of(lump_scan(60, 1));
+    all.merge(project_of(lump_scan(50, 2), "b.ply"));
+    all.merge(project_of(round_mesh(4, on_lump), "c.ply"));
+    all = after(all, "normals", {{"orient", "mst"}});
+    all.items[0]->bring_to_host(Progress());
+    for (const auto& [name, arguments, reference] :
+         std::vector<std::tuple<const char*, project::Arguments, project::ItemId>>{
+             {"thin", {{"points", "20"}}, 0},
+             {"clean", {{"cluster", "5"}}, 0},
+             {"relief", {}, 0},
+             {"align", {}, 2},
+             {"change", {}, 2},
+             {"nearest", {{"to", "surface"}}, 3}}) {
+      exhaust(crew, [&](Progress& progress) {
+        project::Context context{progress, [&crew]() -> const gpu::Crew& { return crew; }};
+        return perform(all, project::call_of(name, arguments), {1, all.find(reference)}, context).summary;
+      });
+    }
   }
 
   void normals_in_parts() {

@@ -4,6 +4,9 @@
 #include <QTimer>
 #include <QVBoxLayout>
 
+#include "core/io/extension.hpp"
+#include "core/io/input_file.hpp"
+#include "core/io/npy.hpp"
 #include "core/project/project_file.hpp"
 #include "ui/cloud/panels/cloud_list.hpp"
 #include "ui/cloud/panels/distance_panel.hpp"
@@ -159,6 +162,20 @@ QStringList CloudWorkspace::extensions() const {
   return all;
 }
 
+/// An array is a cloud if it has three columns, or the user has named them; else it holds descriptors.
+bool CloudWorkspace::claims(const std::filesystem::path& path) const {
+  if (extension_of(path) != ".npy" || !settings().columns.empty()) return Workspace::claims(path);
+  try {
+    const InputFile file(path);
+    std::string head(std::min<std::size_t>(file.size(), 1U << 16U), '\0');
+    file.read(0, head);
+    Notes unused;
+    return npy_layout(head, file.size(), most_fields, unused).columns == 3;
+  } catch (const Error&) {
+    return false;  // opening it will give the cause
+  }
+}
+
 std::vector<SampleCard> CloudWorkspace::samples() {
   std::vector<SampleCard> cards;
   for (const cloud::Sample& sample : cloud::samples()) {
@@ -226,7 +243,7 @@ MouseHelp CloudWorkspace::mouse_help() const {
 }
 
 bool CloudWorkspace::drawn() const {
-  return view_->complete() && !document_.catching_up() && !finder_.busy();
+  return view_->complete() && !document_.catching_up() && !finder_.busy() && !operations_.is_previewing();
 }
 
 }  // namespace urchin::ui

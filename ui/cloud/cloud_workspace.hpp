@@ -22,6 +22,7 @@ class CloudWorkspace : public Workspace {
 
   [[nodiscard]] QString subject() const override { return tr("Point clouds and projects"); }
   [[nodiscard]] QStringList extensions() const override;
+  [[nodiscard]] bool claims(const std::filesystem::path& path) const override;
   [[nodiscard]] std::vector<SampleCard> samples() override;
   void open(const std::filesystem::path& path) override { open_all({path}); }
   void open_all(const std::vector<std::filesystem::path>& paths) override;

@@ -7,7 +7,7 @@
 #include "core/text.hpp"
 #include "gpu/project/command_text.hpp"
 #include "gpu/project/recipe.hpp"
-#include "ui/cloud/forms/operation_dialog.hpp"
+#include "ui/cloud/forms/preview_dialog.hpp"
 #include "ui/cloud/panels/normals_panel.hpp"
 #include "ui/cloud/view/cloud_view.hpp"
 #include "ui/dialogs.hpp"
@@ -94,7 +94,8 @@ void OperationCommands::list_operations() {
   QAction* const first_fixed = actions_.operations_menu->actions().front();
   for (const project::Declaration& declaration : project::catalogue()) {
     if (std::ranges::count(own_commands, declaration.name) > 0) continue;
-    const bool asks = declaration.takes_reference || !declaration.make()->options().empty();
+    const bool asks =
+        declaration.takes_reference || declaration.takes_several || !declaration.make()->options().empty();
     auto* action = new QAction(to_qt(declaration.title) + (asks ? "…" : ""), actions_.operations_menu);
     action->setObjectName(to_qt(declaration.name) + "Operation");
     action->setToolTip(plain_tooltip(to_qt(declaration.help)));
@@ -106,18 +107,28 @@ void OperationCommands::list_operations() {
 }
 
 void OperationCommands::ask_for(const project::Declaration& declaration) {
-  const auto take_call = [this](const project::Call& call, project::ItemId reference) {
-    take(call.declaration->name, call.arguments, reference);
-  };
-  (new OperationDialog(view_.window(), declaration, session_, take_call))->open();
+  if (preview_) preview_->reject();
+  if (!declaration.previews) {
+    (new OperationDialog(view_.window(), declaration, session_,
+                         declaration.takes_rows ? document_.selector.rows() : project::RowSet()))
+        ->open();
+    return;
+  }
+  preview_ = new PreviewDialog(view_, declaration, session_);
+  preview_->show();
 }
 
-void OperationCommands::take(std::string_view operation, const project::Arguments& arguments,
-                             project::ItemId reference) {
+bool OperationCommands::is_previewing() const {
+  return preview_ && preview_->isVisible() && preview_->is_pending();
+}
+
+OperationCommands::~OperationCommands() { delete preview_; }
+
+void OperationCommands::take(std::string_view operation, const project::Arguments& arguments) {
   session_.attempt([&] {
     if (session_.busy()) throw Error("another job is under way");
     const project::Call call = project::call_of(operation, arguments);
-    session_.perform(call, {session_.item().id, session_.project().find(reference),
+    session_.perform(call, {session_.item().id, nullptr,
                             call.declaration->takes_rows ? document_.selector.rows() : project::RowSet()});
   });
 }
@@ -170,7 +181,8 @@ void OperationCommands::pin(bool facing_camera) {
 }
 
 void OperationCommands::compare(project::ItemId item, project::ItemId reference) {
-  session_.perform(project::call_of("nearest"), {item, session_.project().find(reference)});
+  const auto other = session_.project().find(reference);
+  if (other) session_.perform(project::call_of("nearest", {target_in(*other)}), {item, other});
 }
 
 void OperationCommands::follow_recipe(const std::filesystem::path& path) {
@@ -226,7 +238,8 @@ void OperationCommands::offer() const {
   enable(idle && session_.item().distances, {all.stop_comparing});
   enable(idle && document_.gauge.reference(), {all.swap_clouds});
   for (const auto& [action, declaration] : listed_) {
-    action->setEnabled(idle && (!declaration->takes_reference || has_several) &&
+    action->setEnabled(idle &&
+                       (has_several || (!declaration->takes_reference && !declaration->takes_several)) &&
                        (!declaration->takes_rows || tally.selected > 0));
   }
 }

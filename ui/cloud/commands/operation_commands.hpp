@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QPointer>
+
 #include "ui/cloud/commands/cloud_actions.hpp"
 #include "ui/cloud/document/cloud_document.hpp"
 
@@ -7,6 +9,7 @@ namespace urchin::ui {
 
 class CloudView;
 class NormalsPanel;
+class PreviewDialog;
 
 /// The commands that take a step, or take one back.
 class OperationCommands : public QObject {
@@ -15,6 +18,7 @@ class OperationCommands : public QObject {
  public:
   OperationCommands(CloudDocument& document, const CloudActions& actions, CloudView& view,
                     NormalsPanel& panel);
+  ~OperationCommands() override;
 
   /// With the form's options, and `more`. A pin among those takes the place of any on its row.
   void compute(const project::Arguments& more = {}, const ProjectSession::Done& done = {});
@@ -24,6 +28,8 @@ class OperationCommands : public QObject {
 
   /// Enables those that apply now.
   void offer() const;
+  /// Whether a dialog is about to show its result.
+  [[nodiscard]] bool is_previewing() const;
 
  private:
   void connect_history();
@@ -32,8 +38,7 @@ class OperationCommands : public QObject {
   void list_operations();
   void ask_for(const project::Declaration& declaration);
   /// On the current cloud, and on the selection if the operation takes one.
-  void take(std::string_view operation, const project::Arguments& arguments = {},
-            project::ItemId reference = project::no_item);
+  void take(std::string_view operation, const project::Arguments& arguments = {});
   void face_camera();
   void pin(bool facing_camera);
   void report_normals();
@@ -45,6 +50,7 @@ class OperationCommands : public QObject {
   CloudView& view_;
   NormalsPanel& panel_;
   std::vector<std::pair<QAction*, const project::Declaration*>> listed_;
+  QPointer<PreviewDialog> preview_;
 };
 
 }  // namespace urchin::ui

@@ -3,6 +3,7 @@
 #include <QThreadPool>
 #include <algorithm>
 
+#include "core/cloud/faces.hpp"
 #include "core/text.hpp"
 #include "ui/widgets.hpp"
 
@@ -69,10 +70,21 @@ bool hides_its_item(const project::Step& step) {
   });
 }
 
+void hide_sources(const project::Step& step, Visibility& visibility) {
+  if (!hides_its_item(step)) return;
+  visibility.hidden.insert(step.item);
+  visibility.hidden.insert(step.others.begin(), step.others.end());
+}
+
+}  // namespace
+
 Target target_after(project::Outcome outcome, Visibility visibility) {
   const project::Step& step = outcome.step();
-  if (step.reference != step.item) visibility.hidden.insert(step.reference);  // it would cover the result
-  if (hides_its_item(step)) visibility.hidden.insert(step.item);
+  const auto item = outcome.project.find(step.item);
+  visibility.hidden.erase(step.reference);
+  if (item && item->distances && item->distances->step + 1 == outcome.project.steps.size())
+    visibility.hidden.insert(step.reference);
+  hide_sources(step, visibility);
   if (step.added != project::no_item || step.reference != project::no_item) {
     visibility.current = step.added != project::no_item ? step.added : step.item;
     visibility.hidden.erase(visibility.current);
@@ -80,7 +92,9 @@ Target target_after(project::Outcome outcome, Visibility visibility) {
   return {std::move(outcome.project), std::move(visibility)};
 }
 
-}  // namespace
+project::Argument target_in(const project::Item& reference) {
+  return {"to", corners_of(reference.header) != nullptr ? "surface" : "points"};
+}
 
 bool ProjectSession::attempt(const std::function<void()>& work) {
   try {
@@ -102,6 +116,12 @@ std::vector<Display> ProjectSession::known_displays() const {
 
 ProjectSession::Record ProjectSession::recording(Entry entry) {
   if (entry == Entry::next_version) return [this](const project::Project& next) { history_.push(next); };
+  if (entry == Entry::instead_of_last) {
+    return [this](const project::Project& next) {
+      history_.forget_last();
+      history_.push(next);
+    };
+  }
   return [this](const project::Project& first) {
     spare_.reset();
     auto old = std::make_shared<project::History>(std::exchange(history_, project::History(first)));
@@ -216,12 +236,22 @@ void ProjectSession::go_to(std::size_t place) {
     target.visibility.current = subject;
     target.visibility.hidden.erase(subject);
   }
-  if (undoes) target.visibility.hidden.erase(step.reference);
-  if (!undoes && hides_its_item(step)) target.visibility.hidden.insert(step.item);
+  if (undoes) {
+    target.visibility.hidden.erase(step.reference);
+    for (const project::ItemId other : step.others) target.visibility.hidden.erase(other);
+  } else {
+    hide_sources(step, target.visibility);
+  }
   const QString report = (undoes ? tr("Undone: %1") : tr("Done again: %1")).arg(to_qt(printable(step.title)));
   move_to(
       target, [this, place](const project::Project& /*same*/) { history_.move_to(place); },
       [this, report] { Q_EMIT said(report); });
+}
+
+void ProjectSession::forget_last() {
+  move_to(
+      {history_.versions().at(history_.place() - 1), visibility_},
+      [this](const project::Project& /*same*/) { history_.forget_last(); }, [this] { Q_EMIT said({}); });
 }
 
 void ProjectSession::show(Visibility visibility, Done done) {

@@ -25,6 +25,12 @@ struct Target {
   Visibility visibility;
 };
 
+/// With the step's result on show, and without what would cover it.
+[[nodiscard]] Target target_after(project::Outcome outcome, Visibility visibility);
+
+/// For `nearest`: the window measures to a mesh's surface, and not to its corners.
+[[nodiscard]] project::Argument target_in(const project::Item& reference);
+
 /// The open project: its history, and a display of each cloud on show. Once open, it has at least one cloud.
 /// A change takes effect whole or not at all, and a failure is reported through `failed` or the runner.
 class ProjectSession : public QObject {
@@ -34,7 +40,7 @@ class ProjectSession : public QObject {
   using Done = std::function<void()>;
   /// Runs on the worker. If it returns nothing, nothing changes.
   using Plan = std::function<std::optional<Target>(project::Context&)>;
-  enum class Entry : std::uint8_t { next_version, new_project };
+  enum class Entry : std::uint8_t { next_version, instead_of_last, new_project };
 
   explicit ProjectSession(JobRunner& jobs) : jobs_(jobs) {}
 
@@ -44,6 +50,7 @@ class ProjectSession : public QObject {
   [[nodiscard]] bool is_open() const { return !displays_.empty(); }
   /// A job works from the version that it started with, so nothing may change that meanwhile.
   [[nodiscard]] bool busy() const { return jobs_.busy(); }
+  [[nodiscard]] JobRunner& jobs() const { return jobs_; }
   [[nodiscard]] const project::History& history() const { return history_; }
   [[nodiscard]] const project::Project& project() const { return history_.current(); }
   [[nodiscard]] const Visibility& visibility() const { return visibility_; }
@@ -64,10 +71,12 @@ class ProjectSession : public QObject {
   void run(const QString& title, Plan plan, Entry entry, Done done = {});
   /// Opens a project at once, on this thread.
   void start_with(const Target& target);
-  /// Takes one step: at once if the operation is instant, and else as a job. A reference is then hidden.
+  /// Takes one step: at once if the operation is instant, and else as a job.
   void perform(const project::Call& call, const project::Operands& operands, const Done& done = {});
   /// Undoes or redoes as far as that version.
   void go_to(std::size_t place);
+  /// Undoes the last step for good.
+  void forget_last();
   void show(Visibility visibility, Done done = {});
   /// Finds the current cloud's neighbours, forest and patches, unless it has them.
   void analyse(Done done = {});

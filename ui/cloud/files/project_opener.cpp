@@ -36,7 +36,9 @@ Target with_cloud(Target target, const project::Project& file, Role role, projec
     all = perform(all, project::call_of("rename", {{"name", name}}), {added}, context).project;
   }
   if (role == Role::reference) {
-    all = perform(all, project::call_of("nearest"), {current, all.find(added)}, context).project;
+    all = perform(all, project::call_of("nearest", {target_in(*all.find(added))}), {current, all.find(added)},
+                  context)
+              .project;
     target.visibility.hidden.insert(added);
   } else {
     target.visibility.current = added;

@@ -11,25 +11,26 @@
 namespace urchin::ui {
 
 OperationDialog::OperationDialog(QWidget* parent, const project::Declaration& declaration,
-                                 const ProjectSession& session, Take take)
-    : QDialog(parent), declaration_(declaration), take_(std::move(take)), fault_(paragraph({}, "notes")) {
+                                 ProjectSession& session, project::RowSet rows)
+    : QDialog(parent),
+      declaration_(declaration),
+      session_(session),
+      item_(session.item().id),
+      rows_(std::move(rows)),
+      fault_(paragraph({}, "notes")) {
   setAttribute(Qt::WA_DeleteOnClose);
   setWindowTitle(to_qt(declaration.title));
   setMinimumWidth(420);
   const project::Item& item = session.item();
-  form_ = new OptionForm(declaration, tr("More"), [&](QFormLayout& rows) {
-    if (!declaration.takes_reference) return;
-    references_ = new QComboBox;
-    for (const auto& other : session.project().items) {
-      if (other->id != item.id) references_->addItem(to_qt(printable(other->name)), other->id);
-    }
-    add_form_row(rows, "referenceItem", tr("Reference"), tr("The second cloud, which stays as it is"),
-                 references_);
-  });
+  form_ = new OptionForm(declaration, tr("More"), [this](QFormLayout& form) { add_cloud_rows(form); });
   form_->set_folder(item.source.path.parent_path());
+  follow_reference();
+  connect(form_, &OptionForm::changed, this, &OperationDialog::changed);
 
   auto* buttons = new QDialogButtonBox;
-  buttons->addButton(tr("Cancel"), QDialogButtonBox::RejectRole)->setAutoDefault(false);
+  QPushButton* const cancel = buttons->addButton(tr("Cancel"), QDialogButtonBox::RejectRole);
+  cancel->setObjectName("discard");
+  cancel->setAutoDefault(false);
   QPushButton* const apply = buttons->addButton(tr("Apply"), QDialogButtonBox::AcceptRole);
   apply->setObjectName("apply");
   apply->setDefault(true);
@@ -46,16 +47,83 @@ OperationDialog::OperationDialog(QWidget* parent, const project::Declaration& de
   fault_->hide();
 }
 
-void OperationDialog::submit() {
-  try {
-    const project::Call call = project::call_of(declaration_.name, form_->arguments());
-    accept();
-    take_(call, references_ != nullptr ? references_->currentData().toUInt() : project::no_item);
-  } catch (const Error& error) {
-    fault_->setText(to_qt(error.what()));
-    fault_->show();
-    adjustSize();
+void OperationDialog::add_cloud_rows(QFormLayout& rows) {
+  auto others = session_.project().items;
+  std::erase(others, session_.project().find(item_));
+  if (declaration_.takes_reference) {
+    references_ = new QComboBox;
+    references_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    for (const auto& other : others) references_->addItem(to_qt(printable(other->name)), other->id);
+    add_form_row(rows, "referenceItem", to_qt(declaration_.roles[0]),
+                 tr("The second cloud, which stays as it is"), references_);
+    connect(references_, &QComboBox::currentIndexChanged, this, [this] {
+      follow_reference();
+      Q_EMIT changed();
+    });
   }
+  if (!declaration_.takes_several || others.size() <= (declaration_.takes_reference ? 1 : 0)) return;
+  auto* list = new QWidget;
+  auto* column = new QVBoxLayout(list);
+  column->setContentsMargins(0, 4, 0, 0);
+  for (const auto& other : others) {
+    auto* box = new QCheckBox(
+        fontMetrics().elidedText(to_qt(printable(other->name)), Qt::ElideMiddle, 240).replace('&', "&&"));
+    box->setChecked(session_.is_shown(other->id));
+    connect(box, &QCheckBox::toggled, this, &OperationDialog::changed);
+    column->addWidget(box);
+    others_.emplace_back(other->id, box);
+  }
+  add_form_row(rows, "otherItems", tr("Together with"), tr("More clouds, which take part as this one does"),
+               list);
+}
+
+void OperationDialog::follow_reference() {
+  const auto reference = operands().reference;
+  if (!reference) return;
+  for (const auto& [id, box] : others_) box->setVisible(id != reference->id);
+  if (declaration_.name == "nearest") form_->show_argument(target_in(*reference));
+}
+
+void OperationDialog::add_part(QWidget* part) {
+  auto* const column = qobject_cast<QVBoxLayout*>(layout());
+  column->insertWidget(column->indexOf(fault_), part);
+}
+
+project::Operands OperationDialog::operands() const {
+  const project::ItemId reference =
+      references_ != nullptr ? references_->currentData().toUInt() : project::no_item;
+  project::Operands all{item_, session_.project().find(reference), rows_};
+  for (const auto& [id, box] : others_) {
+    if (box->isChecked() && id != reference) all.others.push_back(id);
+  }
+  return all;
+}
+
+void OperationDialog::show_fault(const QString& text) {
+  fault_->setText(text);
+  fault_->setVisible(!text.isEmpty());
+  layout()->activate();
+  resize(width(), heightForWidth(width()));
+}
+
+std::optional<project::Call> OperationDialog::checked_call() {
+  try {
+    return project::call_of(declaration_.name, form_->arguments());
+  } catch (const Error& error) {
+    show_fault(to_qt(error.what()));
+  }
+  return std::nullopt;
+}
+
+void OperationDialog::submit() {
+  const std::optional<project::Call> call = checked_call();
+  if (!call) return;
+  if (session_.busy()) {
+    show_fault(tr("Another job is under way."));
+    return;
+  }
+  accept();
+  session_.perform(*call, operands());
 }
 
 }  // namespace urchin::ui

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDialog>
 #include <QLabel>
@@ -9,23 +10,43 @@
 
 namespace urchin::ui {
 
-/// Asks for the reference and the options of any operation on the current cloud. It stays open while they are
-/// wrong, and deletes itself when it closes.
+/// Asks for the other clouds and the options of any operation on the current cloud. It stays open while they
+/// are wrong, and deletes itself when it closes.
 class OperationDialog : public QDialog {
   Q_OBJECT
 
  public:
-  using Take = std::function<void(const project::Call&, project::ItemId reference)>;
+  /// `rows` are the selection, for an operation that takes one.
+  OperationDialog(QWidget* parent, const project::Declaration& declaration, ProjectSession& session,
+                  project::RowSet rows = {});
 
-  OperationDialog(QWidget* parent, const project::Declaration& declaration, const ProjectSession& session,
-                  Take take);
+ Q_SIGNALS:
+  /// An option, or the choice of clouds.
+  void changed();
+
+ protected:
+  /// Absent if the options are wrong, which the dialog then says.
+  [[nodiscard]] std::optional<project::Call> checked_call();
+  [[nodiscard]] project::Operands operands() const;
+  /// Empty for none.
+  void show_fault(const QString& text);
+  /// Between the form and the buttons.
+  void add_part(QWidget* part);
+  virtual void submit();
+
+  [[nodiscard]] ProjectSession& session() const { return session_; }
+  [[nodiscard]] OptionForm& form() const { return *form_; }
 
  private:
-  void submit();
+  void add_cloud_rows(QFormLayout& rows);
+  void follow_reference();
 
   const project::Declaration& declaration_;
-  Take take_;
+  ProjectSession& session_;
+  project::ItemId item_;
+  project::RowSet rows_;
   QComboBox* references_ = nullptr;
+  std::vector<std::pair<project::ItemId, QCheckBox*>> others_;
   OptionForm* form_ = nullptr;
   QLabel* fault_;
 };

@@ -2,7 +2,9 @@
 
 #include <QComboBox>
 #include <QLineEdit>
+#include <QSlider>
 #include <algorithm>
+#include <cmath>
 
 #include "ui/dialogs.hpp"
 #include "ui/parameter_form.hpp"
@@ -48,6 +50,7 @@ void OptionForm::add_row(const Option& option) {
             fold_->setChecked(true);
         }
         show_relevant_rows();
+        Q_EMIT changed();
       });
     }
     return;
@@ -58,6 +61,8 @@ void OptionForm::add_row(const Option& option) {
                            (option.repeats ? "; …" : ""));
   add_form_row(*form_, to_qt(option.name), to_qt(option.label), to_qt(option.help), line);
   connect(line, &QLineEdit::returnPressed, this, &OptionForm::submitted);
+  connect(line, &QLineEdit::textChanged, this, &OptionForm::changed);
+  if (option.slider) add_slider(*option.slider, *line);
   if (!option.is_file) return;
   QAction* const browse = line->addAction(line_icon("open"), QLineEdit::TrailingPosition);
   browse->setToolTip(tr("Choose the file"));
@@ -65,6 +70,24 @@ void OptionForm::add_row(const Option& option) {
     ask_which_to_open(*this, title, folder_, {},
                       [line](const std::filesystem::path& path) { line->setText(from_path(path)); });
   });
+}
+
+void OptionForm::add_slider(const project::Slider& range, QLineEdit& line) {
+  constexpr int steps = 100;
+  const double step = std::log(range.most / range.least) / steps;
+  auto* slider = new QSlider(Qt::Horizontal);
+  slider->setObjectName(line.objectName() + "Slider");
+  slider->setRange(0, steps);
+  form_->addRow(new QWidget, slider);
+  connect(slider, &QSlider::valueChanged, &line, [&line, range, step](int place) {
+    line.setText(QString::number(range.least * std::exp(place * step), 'g', 3));
+  });
+  connect(&line, &QLineEdit::textChanged, slider, [slider, range, step](const QString& text) {
+    const QSignalBlocker quiet(slider);
+    slider->setValue(static_cast<int>(
+        std::lround(std::log(std::clamp(text.toDouble(), range.least, range.most) / range.least) / step)));
+  });
+  line.setText(QString::number(range.usual));
 }
 
 QWidget* OptionForm::editor_of(const Option& option) const { return findChild<QWidget*>(to_qt(option.name)); }

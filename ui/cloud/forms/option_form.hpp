@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QFormLayout>
+#include <QLineEdit>
 #include <QToolButton>
 #include <QWidget>
 #include <filesystem>
@@ -31,9 +32,11 @@ class OptionForm : public QWidget {
 
  Q_SIGNALS:
   void submitted();
+  void changed();
 
  private:
   void add_row(const project::Option& option);
+  void add_slider(const project::Slider& range, QLineEdit& line);
   void show_relevant_rows();
   [[nodiscard]] QWidget* editor_of(const project::Option& option) const;
   [[nodiscard]] project::Arguments arguments_of(const project::Option& option) const;

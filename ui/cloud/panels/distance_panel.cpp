@@ -3,6 +3,8 @@
 #include <QHBoxLayout>
 #include <format>
 
+#include "core/io/numbers.hpp"
+#include "core/project/distances.hpp"
 #include "core/text.hpp"
 #include "ui/widgets.hpp"
 
@@ -19,7 +21,7 @@ QPushButton* chooser(QMenu& menu, const QString& text, const char* name) {
 
 }  // namespace
 
-DistancePanel::DistancePanel(const CloudDocument& document, const CloudActions& actions)
+DistancePanel::DistancePanel(CloudDocument& document, const CloudActions& actions)
     : document_(document),
       invitation_(new QWidget),
       findings_(new QWidget),
@@ -41,12 +43,24 @@ DistancePanel::DistancePanel(const CloudDocument& document, const CloudActions& 
   page = column_in(findings_, 3);
   page->addWidget(subject_);
   page->addSpacing(3);
-  mean_ = add_figure(*page, tr("Mean"), "meanDistance");
+  signed_mean_ = add_figure(*page, tr("Signed mean"), "signedMean");
+  mean_ = add_figure(*page, tr("Mean size"), "meanDistance");
   rms_ = add_figure(*page, tr("RMS"), "rmsDistance");
   maximum_ = add_figure(*page, tr("Maximum"), "maximumDistance");
-  signed_mean_ = add_figure(*page, tr("Signed mean"), "signedMean");
-  page->addSpacing(5);
+  significant_ = add_figure(*page, tr("Significant"), "significantPoints");
+  tolerance_->setObjectName("distanceTolerance");
+  tolerance_->setPlaceholderText(tr("None"));
+  tolerance_->setFixedWidth(70);
+  connect(tolerance_, &QLineEdit::returnPressed, this, &DistancePanel::apply_tolerance);
+  within_ = plain_label({}, "withinTolerance");
   auto* row = new QHBoxLayout;
+  row->setSpacing(8);
+  row->addWidget(plain_label(tr("Tolerance"), "muted"));
+  row->addWidget(tolerance_);
+  row->addWidget(within_, 1, Qt::AlignRight);
+  page->addLayout(row);
+  page->addSpacing(5);
+  row = new QHBoxLayout;
   row->setSpacing(18);
   row->addWidget(switch_for(*actions.nearest_links, tr("Links"),
                             QColor(0x97A1B2) /* they are white or dark, by the theme */));
@@ -68,6 +82,20 @@ DistancePanel::DistancePanel(const CloudDocument& document, const CloudActions& 
   connect(&document.gauge, &DistanceGauge::changed, this, &DistancePanel::describe);
 }
 
+void DistancePanel::apply_tolerance() {
+  ProjectSession& session = document_.session;
+  if (session.busy() || !session.item().distances) return;
+  const project::Step& step = *session.project().steps.at(session.item().distances->step);
+  project::Arguments arguments = step.arguments;
+  std::erase_if(arguments, [](const project::Argument& argument) { return argument.name == "tolerance"; });
+  const std::string typed = tolerance_->text().trimmed().toStdString();
+  if (!typed.empty()) arguments.push_back({"tolerance", typed});
+  tolerance_->setModified(false);
+  session.attempt([&] {
+    session.perform(project::call_of(step.operation, arguments), {step.item, document_.gauge.reference()});
+  });
+}
+
 void DistancePanel::describe() {
   const project::Project& project = document_.session.project();
   const project::DistancesRecord* const record = document_.session.item().distances.get();
@@ -85,8 +113,16 @@ void DistancePanel::describe() {
   mean_->setText(figure(found.mean));
   rms_->setText(figure(found.rms));
   maximum_->setText(figure(found.maximum));
-  signed_mean_->setText(record->is_signed ? figure(found.signed_mean) : tr("no reference normals"));
+  signed_mean_->setText(record->is_signed ? (found.signed_mean > 0 ? "+" : "") + figure(found.signed_mean)
+                                          : tr("no reference normals"));
   signed_mean_->setToolTip(tr("A distance has a sign if the reference has normals: negative behind them"));
+  const std::vector<project::Finding>& findings = project.steps.at(record->step)->findings;
+  const auto significant = std::ranges::find(findings, project::significant_name, &project::Finding::name);
+  significant_->setText(significant == findings.end() ? "–" : to_qt(printable(significant->text)));
+  if (!tolerance_->isModified())
+    tolerance_->setText(record->tolerance ? to_qt(number_text(*record->tolerance)) : "");
+  tolerance_->setEnabled(reference != nullptr);
+  within_->setText(found.tolerance ? tr("%1 within").arg(to_qt(project::share_within_text(found))) : "");
   QStringList notes;
   for (const std::string& note : notes_on_stale_distances(project, document_.session.item()))
     notes << to_qt(note);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QLabel>
+#include <QLineEdit>
 #include <QScrollArea>
 
 #include "ui/cloud/commands/cloud_actions.hpp"
@@ -13,12 +14,14 @@ class DistancePanel : public QScrollArea {
   Q_OBJECT
 
  public:
-  DistancePanel(const CloudDocument& document, const CloudActions& actions);
+  DistancePanel(CloudDocument& document, const CloudActions& actions);
 
  private:
   void describe();
+  /// Measures again, with the tolerance that has been typed.
+  void apply_tolerance();
 
-  const CloudDocument& document_;
+  CloudDocument& document_;
   QWidget* invitation_;
   QWidget* findings_;
   QLabel* subject_;
@@ -27,6 +30,9 @@ class DistancePanel : public QScrollArea {
   QLabel* rms_ = nullptr;
   QLabel* maximum_ = nullptr;
   QLabel* signed_mean_ = nullptr;
+  QLabel* significant_ = nullptr;
+  QLabel* within_ = nullptr;
+  QLineEdit* tolerance_ = new QLineEdit;
 };
 
 }  // namespace urchin::ui

@@ -73,6 +73,7 @@ Splats CloudScene::own_splats() const {
           .ramp = ramp_for(kind),
           .values = document_.looks.colour_map().values,
           .range = document_.looks.range(),
+          .calm = document_.looks.colour_map().calm,
           .point_scale = style.point_scale,
           .backdrop = (style.links && model.analysed()) || (style.tree && model.has_regions()),
           .only_selected = document_.previewer.preview() != nullptr};

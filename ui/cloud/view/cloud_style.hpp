@@ -38,6 +38,12 @@ struct ValueRange {
   float high = 1;
 };
 
+/// Distances up to this size take one colour, so that the rest stand out.
+struct Calm {
+  float size = -1;
+  QColor colour{};
+};
+
 /// What the user has chosen to see. It outlasts the cloud that it was chosen for.
 struct CloudStyle {
   bool points = true;
@@ -63,6 +69,8 @@ inline constexpr QColor link(0x6F, 0xDC, 0xB4);
 inline constexpr QColor tree(0xFF, 0xD8, 0x5E);
 inline constexpr QColor nearest_link(0xF4, 0xF7, 0xFB);
 inline constexpr QColor reference(0xC9, 0xA2, 0xFF);
+inline constexpr QColor within_tolerance(0x86, 0xC7, 0x9A);
+inline constexpr QColor unchanged(0x6E, 0x76, 0x84);
 inline constexpr QColor similar(0xFF, 0xE9, 0x8A);
 inline constexpr QColor sure(0x62, 0x80, 0xA6);
 inline constexpr QColor unsure(0xF2, 0xDC, 0x8C);

@@ -3,6 +3,7 @@
 #include <QPainter>
 #include <algorithm>
 
+#include "core/vec3d.hpp"
 #include "ui/cloud/view/cloud_scene.hpp"
 #include "ui/cloud/view/frame_change.hpp"
 #include "ui/view/axes.hpp"
@@ -259,7 +260,31 @@ std::optional<std::uint32_t> CloudView::slot_at(QPointF place) {
   return slot;
 }
 
+std::optional<QPointF> CloudView::spot_of(const project::Position& position) const {
+  const auto [x, y, z] = frame_.offset_of(position);
+  const Spot spot = camera().sight().spot_of((Vec3d{x, y, z} * (1 / frame_.unit)).rounded());
+  return spot.scale > 0 ? std::optional(QPointF(spot.x, spot.y)) : std::nullopt;
+}
+
+std::optional<project::Position> CloudView::position_at(QPointF place, project::ItemId item) {
+  std::optional<project::Position> position;
+  if (!document_.session.is_shown(item)) return position;
+  const project::Display& display = document_.session.displays().at(item);
+  const cloud::LocalFrame& own = display.geometry->local;
+  document_.session.attempt([&] {
+    const auto slot = cloud::pick(display.draft, FrameChange(frame_, own).of(camera().sight()),
+                                  static_cast<float>(place.x()), static_cast<float>(place.y()),
+                                  document_.looks.style().point_scale);
+    if (slot) position = own.to_world(cloud::probe(display.draft, *slot).point.position);
+  });
+  return position;
+}
+
 void CloudView::click(QPointF place, Qt::KeyboardModifiers keys) {
+  if (take_click_) {
+    take_click_(place);
+    return;
+  }
   const std::optional<std::uint32_t> slot = slot_at(place);
   // The point is inspected together with its answer, or a frame would be spent on the old heatmap first.
   if (tool_ == Tool::similar) {

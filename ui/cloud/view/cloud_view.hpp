@@ -47,6 +47,12 @@ class CloudView : public SceneView {
   /// In the project's coordinates.
   [[nodiscard]] CameraPose world_pose() const;
   void set_world_pose(CameraPose pose);
+  /// Absent for a place behind the camera.
+  [[nodiscard]] std::optional<QPointF> spot_of(const project::Position& position) const;
+  /// Of that cloud's point under the pointer, whatever other clouds are before it.
+  [[nodiscard]] std::optional<project::Position> position_at(QPointF place, project::ItemId item);
+  /// Clicks go there and select nothing, until it is given an empty function.
+  void divert_clicks(std::function<void(QPointF)> take) { take_click_ = std::move(take); }
 
  Q_SIGNALS:
   void shape_picked(std::uint32_t slot);
@@ -68,6 +74,7 @@ class CloudView : public SceneView {
   std::optional<Clip> clip_;
   /// The marks before and after the last click, which may prove to be half of a double-click.
   std::array<std::shared_ptr<const cloud::Marks>, 2> around_click_;
+  std::function<void(QPointF)> take_click_;
   Tool tool_ = Tool::point;
   bool through_ = false;
   bool has_axes_ = false;

@@ -103,7 +103,14 @@ gpu::Buffer<float> values_for(const ColourSource& source, ColourMap& colour_map)
   const cloud::Draft& draft = source.display.draft;
   const cloud::Model& model = *draft.model;
   if (is_distance(colour_map.colouring.kind)) {
-    const Field distances = project::distances_of(item).converted(ScalarType::float32);
+    Field distances = project::distances_of(item).converted(ScalarType::float32);
+    if (const auto tolerance = item.distances->tolerance) {
+      colour_map.calm = {static_cast<float>(*tolerance), cloud_colours::within_tolerance};
+    } else if (const Field* const significant = project::significance_of(item)) {
+      colour_map.calm = {0, cloud_colours::unchanged};
+      for (std::size_t row = 0; row < item.rows(); ++row)
+        distances.set(row, distances.at(row) * significant->at(row));
+    }
     return cloud::values_by_slot(
         model, {reinterpret_cast<const float*>(distances.bytes.data()), distances.value_count()});
   }
@@ -138,10 +145,30 @@ ValueRange usual_range(const ColourMap& colour_map) {
     return middle.low < middle.high ? middle
                                     : ValueRange{colour_map.sample.front(), colour_map.sample.back()};
   // Zero keeps its colour: at the low end, or in the middle.
-  float extent = std::max(-middle.low, middle.high);
+  float extent = std::max({-middle.low, middle.high, 2 * colour_map.calm.size});
   if (extent == 0)
     extent = colour_map.distances.maximum > 0 ? static_cast<float>(colour_map.distances.maximum) : 1;
   return {colour_map.colouring.kind == Kind::signed_distance ? -extent : 0, extent};
+}
+
+void describe_distances(const ColourMap& colour_map, Legend& legend) {
+  const nearest::Statistics& found = colour_map.distances;
+  const bool is_signed = colour_map.colouring.kind == Kind::signed_distance;
+  legend.remark = is_signed ? QObject::tr("Mean %1 · σ %2 · %3 to %4")
+                                  .arg(signed_text(found.signed_mean, 3), distance_text(found.deviation, 3),
+                                       signed_text(found.lowest, 3), signed_text(found.highest, 3))
+                            : QObject::tr("Mean %1 · RMS %2 · max %3")
+                                  .arg(distance_text(found.mean, 3), distance_text(found.rms, 3),
+                                       distance_text(found.maximum, 3));
+  if (found.tolerance) {
+    legend.swatches = {
+        {colour_map.calm.colour, QObject::tr("%1 within %2%3")
+                                     .arg(to_qt(project::share_within_text(found)), is_signed ? "±" : "",
+                                          distance_text(*found.tolerance))}};
+  } else if (colour_map.calm.size == 0) {
+    legend.swatches = {{colour_map.calm.colour, QObject::tr("Not significant")},
+                       {cloud_colours::no_normal, QObject::tr("No value")}};
+  }
 }
 
 }  // namespace
@@ -272,6 +299,10 @@ QString distance_text(double distance, int digits) {
   return is_tiny ? QString::number(distance, 'f', digits + 4) : QString::number(distance, 'g', digits);
 }
 
+QString signed_text(double distance, int digits) {
+  return (distance > 0 ? "+" : "") + distance_text(distance, digits);
+}
+
 Legend legend_for(const ColourMap& colour_map, ValueRange range) {
   const Kind kind = colour_map.colouring.kind;
   Legend content{name_of(colour_map.colouring)};
@@ -296,10 +327,7 @@ Legend legend_for(const ColourMap& colour_map, ValueRange range) {
   if (colour_map.sample.empty()) {
     content.remark = QObject::tr("No point has a value");
   } else if (is_distance(kind)) {
-    content.remark =
-        QObject::tr("Mean %1 · RMS %2 · max %3")
-            .arg(distance_text(colour_map.distances.mean, 3), distance_text(colour_map.distances.rms, 3),
-                 distance_text(colour_map.distances.maximum, 3));
+    describe_distances(colour_map, content);
   } else if (is_change(kind)) {
     content.remark = QObject::tr("%1 flipped; median %2°")
                          .arg(to_qt(grouped(colour_map.flipped)))

@@ -22,6 +22,7 @@ struct ColourMap {
   ValueRange range{};           ///< Without the offset.
   std::size_t flipped = 0;      ///< For a change of normals.
   nearest::Statistics distances{};
+  Calm calm{};
 
   [[nodiscard]] bool has_scale() const;
 };
@@ -51,6 +52,7 @@ struct ColourSource {
 /// A value of the colour map, with its offset, to the digits that matter within `range`.
 [[nodiscard]] QString value_text(const ColourMap& colour_map, float value, ValueRange range);
 [[nodiscard]] QString distance_text(double distance, int digits = 5);
+[[nodiscard]] QString signed_text(double distance, int digits = 5);
 [[nodiscard]] Legend legend_for(const ColourMap& colour_map, ValueRange range);
 
 }  // namespace urchin::ui

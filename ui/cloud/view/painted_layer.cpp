@@ -30,6 +30,8 @@ void PaintedLayer::set_paint(vtkShaderProgram& program, const Splats& splats) {
   program.SetUniformi("paint", static_cast<int>(paint_for(splats.colouring)));
   set_ramp(program, splats.ramp);
   set_pair(program, "range", splats.range.low, splats.range.high);
+  program.SetUniformf("calm_size", splats.calm.size);
+  set_colour(program, "calm_colour", splats.calm.colour);
   set_colour(program, "front_colour", cloud_colours::front);
   set_colour(program, "back_colour", cloud_colours::back);
   set_colour(program, "no_value_colour", cloud_colours::no_normal);

@@ -12,6 +12,7 @@ struct Splats {
   Ramp ramp{};
   std::shared_ptr<const gpu::Buffer<float>> values{};
   ValueRange range{};
+  Calm calm{};
   float point_scale = 1;
   bool is_current = true;      ///< Other clouds show neither their sides nor their selections.
   bool backdrop = false;       ///< Under a graph, the surface only hides the far side.

@@ -1,0 +1,25 @@
+#include "gpu/project/work.hpp"
+
+namespace urchin::project {
+
+std::vector<Item*> Work::items() {
+  std::vector all{&item};
+  for (Item& other : others) all.push_back(&other);
+  return all;
+}
+
+void compute_missing_normals(Work& work) {
+  if (work.item.has_normals()) return;
+  call_of("normals").operation->apply(work);
+  if (!fields_named(work.item, cloud::normal_names, work.context.progress).has_normals())
+    throw Error("the points coincide or lie on a line, so they make no surface");
+  work.summary = {{"normals", std::exchange(work.summary, {})}};
+}
+
+void require_oriented_normals(Work& work) {
+  compute_missing_normals(work);
+  if (work.item.normals && !work.item.normals->oriented)
+    throw Error("the normals have no sides; compute them with an orientation other than none");
+}
+
+}  // namespace urchin::project
