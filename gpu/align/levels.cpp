@@ -10,14 +10,6 @@ namespace {
 
 using std::uint32_t;
 
-/// One row from each of `most_scan_points` runs, at random so that no pattern of scanning shows.
-constexpr uint32_t sampled_row(uint32_t index, std::size_t rows) {
-  if (rows <= most_scan_points) return index;
-  const std::size_t first = index * rows / most_scan_points;
-  return static_cast<uint32_t>(first +
-                               gpu::scrambled(index) % ((index + 1) * rows / most_scan_points - first));
-}
-
 struct FitSite {
   cloud::Neighbourhoods around;
   const Vec3* exact_normals;  ///< By the points' rows; may be null.
@@ -72,44 +64,64 @@ void weigh_by_rarity(Buffer<Site>& buffer) {
   });
 }
 
-Buffer<Vec3> gather_sampled(const Buffer<Vec3>& by_row, const Buffer<uint32_t>& chosen, float factor) {
+Buffer<Vec3> gathered(const Buffer<Vec3>& by_row, const Buffer<uint32_t>& chosen) {
   const Vec3* vectors = by_row.data();
-  const uint32_t* indices = chosen.data();
-  const std::size_t rows = by_row.size();
-  return gpu::tabulate<Vec3>(
-      *chosen.device(), rows == 0 ? 0 : chosen.size(),
-      [=] URCHIN_PORTABLE(uint32_t index) { return vectors[sampled_row(indices[index], rows)] * factor; });
+  const uint32_t* rows = chosen.data();
+  return gpu::tabulate<Vec3>(*chosen.device(), by_row.empty() ? 0 : chosen.size(),
+                             [=] URCHIN_PORTABLE(uint32_t index) { return vectors[rows[index]]; });
 }
 
-Buffer<Vec3d> sample_in_doubles(const Buffer<Vec3>& by_row) {
+Scan rows_of_scan(const Scan& scan, const Buffer<uint32_t>& chosen) {
+  return {gathered(scan.positions, chosen), gathered(scan.normals, chosen)};
+}
+
+Buffer<uint32_t> sampled_rows(gpu::Device& device, std::size_t rows, std::size_t count) {
+  return gpu::tabulate<uint32_t>(device, count, [=] URCHIN_PORTABLE(uint32_t index) {
+    const std::size_t first = index * rows / count;
+    return static_cast<uint32_t>(first + gpu::scrambled(index) % ((index + 1) * rows / count - first));
+  });
+}
+
+template <class Vector>
+Buffer<Vector> scaled(const Buffer<Vec3>& by_row, float factor) {
   const Vec3* positions = by_row.data();
-  const std::size_t rows = by_row.size();
-  return gpu::tabulate<Vec3d>(
-      *by_row.device(), std::min(rows, most_scan_points),
-      [=] URCHIN_PORTABLE(uint32_t index) { return Vec3d::of(positions[sampled_row(index, rows)]); });
+  return gpu::tabulate<Vector>(*by_row.device(), by_row.size(), [=] URCHIN_PORTABLE(uint32_t row) {
+    const Vec3 position = positions[row] * factor;
+    return Vector{position.x, position.y, position.z};
+  });
 }
 
 }  // namespace
 
 template <>
-Buffer<Vec3d> sample_scan<gpu::this_backend>(const Scan& scan) {
-  return sample_in_doubles(scan.positions);
+Scan sample_scan<gpu::this_backend>(const Scan& scan, std::size_t most) {
+  const std::size_t rows = scan.positions.size();
+  return rows_of_scan(scan, sampled_rows(*scan.positions.device(), rows, std::min(rows, most)));
 }
 
 template <>
-Level make_level<gpu::this_backend>(const Scan& scan, const Buffer<uint32_t>& rows, float scale,
-                                    const Progress& progress) {
-  gpu::Device& device = *rows.device();
-  Level level{
-      cloud::tree_over(gather_sampled(scan.positions, rows, scale), progress), {}, !scan.normals.empty()};
+Scan thin_scan<gpu::this_backend>(const Scan& scan, double spacing, const Progress& progress) {
+  return rows_of_scan(
+      scan,
+      clean::thin_to_spacing<gpu::this_backend>(scaled<Vec3d>(scan.positions, 1), spacing, progress).rows);
+}
+
+template <>
+clean::Thinned spacing_for<gpu::this_backend>(const Scan& scan, std::size_t count, const Progress& progress) {
+  return clean::thin_to_count<gpu::this_backend>(scaled<Vec3d>(scan.positions, 1), count, 0.2, progress);
+}
+
+template <>
+Level make_level<gpu::this_backend>(const Scan& scan, float scale, const Progress& progress) {
+  gpu::Device& device = *scan.positions.device();
+  Level level{cloud::tree_over(scaled<Vec3>(scan.positions, scale), progress), {}, !scan.normals.empty()};
   if (level.tree.points.size() < 3) return level;
-  const Buffer<Vec3> normals = gather_sampled(scan.normals, rows, 1);
   const cloud::Neighbours neighbours = cloud::find_neighbours<gpu::this_backend>(
       device, level.tree, static_cast<uint32_t>(plane_neighbours), cloud::Search::tuned, progress);
   level.sites =
       gpu::tabulate<Site>(device, level.tree.points.size(),
                           FitSite{{level.tree.points.data(), neighbours.table.data(), neighbours.layout},
-                                  normals.empty() ? nullptr : normals.data()});
+                                  scan.normals.empty() ? nullptr : scan.normals.data()});
   weigh_by_rarity(level.sites);
   return level;
 }

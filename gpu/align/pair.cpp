@@ -8,18 +8,20 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "gpu/align/thresholds.hpp"
-#include "gpu/clean/thinning.hpp"
 
 namespace urchin::align {
 namespace {
 
 /// The `spacing` is that after scaling.
-Level level_of(const PreparedScan& prepared, double spacing, double scale, const Progress& progress) {
-  gpu::Device& device = *prepared.sample.device();
-  const clean::Thinned thinned =
-      URCHIN_DISPATCH(device, clean::thin_to_spacing, prepared.sample, spacing / scale, progress);
-  return URCHIN_DISPATCH(device, make_level, *prepared.scan, thinned.rows, static_cast<float>(scale),
-                         progress);
+Level level_of(const Scan& scan, double spacing, double scale, const Progress& progress) {
+  gpu::Device& device = *scan.positions.device();
+  const Scan thinned = URCHIN_DISPATCH(device, thin_scan, scan, spacing / scale, progress);
+  return URCHIN_DISPATCH(device, make_level, thinned, static_cast<float>(scale), progress);
+}
+
+Level fine_level_of(const PreparedScan& prepared, double step, const Progress& progress) {
+  if (step < 0.7 * prepared.step) return level_of(prepared.sample, fine_spacing * step, 1, progress);
+  return URCHIN_DISPATCH(*prepared.fine.positions.device(), make_level, prepared.fine, 1, progress);
 }
 
 struct Round {
@@ -160,8 +162,8 @@ struct Findings {
 Findings search_at(const PreparedScan& fixed, const PreparedScan& moving, double scale, const Pose& given,
                    const Options& options, const Progress& progress) {
   const double step = common_step(fixed.step, moving.step * scale);
-  const Level fixed_level = level_of(fixed, step, 1, progress);
-  Level moving_level = level_of(moving, step, scale, progress);
+  const Level fixed_level = level_of(fixed.fine, step, 1, progress);
+  Level moving_level = level_of(moving.fine, step, scale, progress);
   if (std::min(fixed_level.sites.size(), moving_level.sites.size()) < least_points) return {};
   const CoarseSearch search(fixed_level, std::move(moving_level), step, options.scales, progress);
   const Pose start = given * Eigen::Scaling(1 / scale);
@@ -169,7 +171,7 @@ Findings search_at(const PreparedScan& fixed, const PreparedScan& moving, double
   std::vector<Candidate> candidates = search.from_given(start);
   const Candidate nearest = candidates.front();
   if (!is_given || nearest.conflict > sure_conflicts * nearest.fit || nearest.fit < sure_fit) {
-    const auto descriptors = URCHIN_DISPATCH(*fixed.sample.device(), describe_sites, fixed_level,
+    const auto descriptors = URCHIN_DISPATCH(*fixed_level.sites.device(), describe_sites, fixed_level,
                                              static_cast<float>(descriptor_radius * step), progress);
     std::ranges::move(
         search.from_matches(descriptors, start, is_given ? given_reach * search.extent().radius() : infinity),
@@ -189,10 +191,14 @@ Findings search_scales(const PreparedScan& fixed, const PreparedScan& moving, co
                        const Options& options, const Progress& progress) {
   if (!options.scales || options.start == Start::given)
     return search_at(fixed, moving, options.scales ? scale_of(given) : 1, given, options, progress);
+  const auto radius_of = [&progress](const PreparedScan& own) {
+    return extent_of(level_of(own.fine, 0.7 * own.step, 1, progress).sites.download()).radius();
+  };
+  const double likeliest = radius_of(fixed) / radius_of(moving);
   Findings best;
   std::vector<Candidate> all;
   for (int trial = -scale_trials; trial <= scale_trials; ++trial) {
-    const double scale = fixed.radius / moving.radius * std::pow(scale_ratio, trial);
+    const double scale = likeliest * std::pow(scale_ratio, trial);
     Findings own =
         search_at(fixed, moving, scale, given * Eigen::Scaling(scale / scale_of(given)), options, progress);
     std::ranges::copy(own.candidates, std::back_inserter(all));
@@ -222,8 +228,8 @@ Doubt doubt_of(const Findings& findings) {
 Candidate polished(const PreparedScan& fixed, const PreparedScan& moving, Candidate candidate, double step,
                    bool scales, const Progress& progress) {
   constexpr int most_iterations = 16;
-  const Level fixed_level = level_of(fixed, fine_spacing * step, 1, progress);
-  const Level moving_level = level_of(moving, fine_spacing * step / scale_of(candidate.pose), 1, progress);
+  const Level fixed_level = fine_level_of(fixed, step, progress);
+  const Level moving_level = fine_level_of(moving, step / scale_of(candidate.pose), progress);
   const LevelPair levels{fixed_level, moving_level, scales, progress};
   const Candidate coarse = candidate;
   double height = step;
@@ -243,20 +249,17 @@ Candidate polished(const PreparedScan& fixed, const PreparedScan& moving, Candid
 
 PreparedScan prepare_scan(const Scan& scan, const Progress& progress) {
   gpu::Device& device = *scan.positions.device();
-  PreparedScan prepared{&scan, URCHIN_DISPATCH(device, sample_scan, scan), 0, 0};
-  const std::size_t wanted =
-      std::min(static_cast<std::size_t>(coarse_points), prepared.sample.size() * 3 / 4);
+  const Scan few = URCHIN_DISPATCH(device, sample_scan, scan, step_sample);
   const auto thin = [&](std::size_t count) {
-    return URCHIN_DISPATCH(device, clean::thin_to_count, prepared.sample, count, 0.2, progress);
+    return URCHIN_DISPATCH(device, spacing_for, few, std::max(count, least_points), progress);
   };
-  clean::Thinned thinned = thin(std::max(wanted, least_points));
+  const std::size_t wanted = std::min(static_cast<std::size_t>(coarse_points), few.positions.size() * 3 / 4);
+  clean::Thinned thinned = thin(wanted);
   if (thinned.rows.size() < least_points)
     throw Error("aligning needs at least " + counted(least_points, "distinct point") + " in each cloud");
-  if (thinned.rows.size() < wanted) thinned = thin(std::max(thinned.rows.size() * 3 / 4, least_points));
-  prepared.step = thinned.spacing;
-  prepared.radius =
-      extent_of(URCHIN_DISPATCH(device, make_level, scan, thinned.rows, 1, progress).sites.download())
-          .radius();
+  if (thinned.rows.size() < wanted) thinned = thin(thinned.rows.size() * 3 / 4);
+  PreparedScan prepared{URCHIN_DISPATCH(device, sample_scan, scan, most_scan_points), {}, thinned.spacing};
+  prepared.fine = URCHIN_DISPATCH(device, thin_scan, prepared.sample, fine_spacing * prepared.step, progress);
   return prepared;
 }
 

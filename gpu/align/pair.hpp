@@ -6,10 +6,9 @@ namespace urchin::align {
 
 /// What is found once for a scan, whichever it is paired with.
 struct PreparedScan {
-  const Scan* scan;
-  Buffer<Vec3d> sample;
-  double step;    ///< The spacing that leaves it its coarse points.
-  double radius;  ///< The root mean square of their distances from their mean.
+  Scan sample;
+  Scan fine;    ///< Thinned to the fine spacing of its own step.
+  double step;  ///< The spacing that leaves it its coarse points.
 };
 
 /// Throws an Error if the scan has too few distinct points.

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "gpu/align/alignment.hpp"
+#include "gpu/clean/thinning.hpp"
 #include "gpu/cloud/stages/stages.hpp"
 
 // The stages of alignment that run on a device. Each is defined for both back ends by one portable source.
@@ -27,13 +28,21 @@ struct Level {
   bool has_exact_normals = false;
 };
 
-/// Without the points beyond `most_scan_points`, and in doubles for thinning.
+/// So many points, or all if it has fewer: one from each run of rows, at random so that no pattern of
+/// scanning shows.
 template <Backend B>
-Buffer<Vec3d> sample_scan(const Scan& scan);
+Scan sample_scan(const Scan& scan, std::size_t most);
 
-/// Of those `rows` of the sample, with their positions multiplied by `scale`.
 template <Backend B>
-Level make_level(const Scan& scan, const Buffer<std::uint32_t>& rows, float scale, const Progress& progress);
+Scan thin_scan(const Scan& scan, double spacing, const Progress& progress);
+
+/// One that leaves a little more than `count` points, if it has so many.
+template <Backend B>
+clean::Thinned spacing_for(const Scan& scan, std::size_t count, const Progress& progress);
+
+/// With the positions multiplied by `scale`.
+template <Backend B>
+Level make_level(const Scan& scan, float scale, const Progress& progress);
 
 /// Histograms of the surface around a point, which no motion changes.
 struct alignas(16) Descriptor {

@@ -10,10 +10,13 @@ namespace urchin::align {
 
 /// A larger scan is sampled at random first.
 inline constexpr std::size_t most_scan_points = 2'000'000;
+/// The step is found from a sample of this size.
+inline constexpr std::size_t step_sample = 50'000;
 /// The step leaves about so many points of the smaller scan (scored),
 inline constexpr float coarse_points = 3000;
 /// unless it would have to be so many times shorter than the larger scan's own.
 inline constexpr float most_step_ratio = 3;
+/// Of the fine levels, on which the best pose is polished.
 inline constexpr float fine_spacing = 0.2F;
 inline constexpr int plane_neighbours = 12;
 /// A point is on a border if its neighbours' mean is off to a side by this share of their reach (scored).

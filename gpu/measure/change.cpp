@@ -138,7 +138,9 @@ double depth_for(cloud::BoxArrays before, const cloud::SpatialTree& after, const
   };
   RawVector<float> heights = gpu::tabulate<float>(*after.points.device(), count, height_of).download();
   std::ranges::sort(heights);
-  return std::max(4 * radius, 1.5 * heights[count - 1 - count / 1000] + radius);
+  const double radii = std::max(4.0, 1.5 * heights[count - 1 - count / 1000] / radius + 1);
+  // py4dgeo cuts a cylinder into so many pieces, rounded up, and miscounts the middle point if that is even.
+  return radius > 0 ? radius * (2 * std::ceil(radii / 2) + 0.5) : 0;
 }
 
 }  // namespace

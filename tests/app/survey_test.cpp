@@ -45,7 +45,7 @@ class SurveyCommandTest : public BackendSuite {
     QCOMPARE(summary["reliable"], true);
     QCOMPARE(summary["transform"][3], (QJsonArray{0, 0, 0, 1}));
     QCOMPARE_LT(std::abs(summary["transform"][0][3].toDouble() + 5), 0.005);
-    QCOMPARE_LT(std::abs(summary["overlap"].toDouble() - 0.58), 0.05);
+    QCOMPARE_LT(std::abs(summary["overlap"].toDouble() - 0.62), 0.04);
     QCOMPARE_LT(summary["rms"].toDouble(), 0.003);
     QCOMPARE(scratch.names().size(), 3);
     const QJsonObject in_feet =

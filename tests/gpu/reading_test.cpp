@@ -67,7 +67,7 @@ class ReadingTest : public BackendSuite {
     QVERIFY_THROWS_EXCEPTION(Cancelled, static_cast<void>(scorer.best_of_runs(strip, stop)));
     QVERIFY_THROWS_EXCEPTION(Cancelled, print::Emissions(scorer.runs(), keys, strip, stop));
     QVERIFY_THROWS_EXCEPTION(Cancelled, static_cast<void>(decode(emissions, font, ngram, stop)));
-    QVERIFY_THROWS_EXCEPTION(Cancelled, static_cast<void>(align(emissions, font, text, stop)));
+    QVERIFY_THROWS_EXCEPTION(Cancelled, static_cast<void>(print::align(emissions, font, text, stop)));
   }
 
   void a_line_of_capitals_is_read_at_its_true_size() {
