@@ -63,10 +63,10 @@ struct PairProbe {
                     0};
     if (agrees && (is_over || squared_aside < trial.height * trial.height))
       pairing.weight = closeness * closeness;
+    pairing.overlapping = closeness > 0 && squared_aside < 0.3F * squared_reach ? 1 : 0;
     if (!is_over) return pairing;
     pairing.fit = agrees ? closeness * own.weight : 0;
     pairing.conflict = (!agrees || closeness == 0) && other.reach > 0 && own.reach > 0 ? own.weight : 0;
-    pairing.overlapping = closeness > 0 ? 1 : 0;
     return pairing;
   }
 };

@@ -240,7 +240,10 @@ Candidate polished(const PreparedScan& fixed, const PreparedScan& moving, Candid
     if (height < 1.2 * lowest && moved < std::max(candidate.noise / 50, step * 1e-5)) break;
     height = std::max(height / 2, lowest);
   }
-  levels.compare({&candidate, 1}, {12'000, 2 * step, step});
+  Candidate close = candidate;
+  levels.compare({&close, 1}, {12'000, 3 * step, height});
+  levels.compare({&candidate, 1}, {12'000, 3 * step, step});
+  candidate.rms = close.rms;
   candidate.score = coarse.score;
   return candidate;
 }
@@ -253,11 +256,11 @@ PreparedScan prepare_scan(const Scan& scan, const Progress& progress) {
   const auto thin = [&](std::size_t count) {
     return URCHIN_DISPATCH(device, spacing_for, few, std::max(count, least_points), progress);
   };
-  const std::size_t wanted = std::min(static_cast<std::size_t>(coarse_points), few.positions.size() * 3 / 4);
+  const std::size_t wanted = std::min(static_cast<std::size_t>(coarse_points), few.positions.size() / 3);
   clean::Thinned thinned = thin(wanted);
   if (thinned.rows.size() < least_points)
     throw Error("aligning needs at least " + counted(least_points, "distinct point") + " in each cloud");
-  if (thinned.rows.size() < wanted) thinned = thin(thinned.rows.size() * 3 / 4);
+  if (thinned.rows.size() < wanted) thinned = thin(thinned.rows.size() / 3);
   PreparedScan prepared{URCHIN_DISPATCH(device, sample_scan, scan, most_scan_points), {}, thinned.spacing};
   prepared.fine = URCHIN_DISPATCH(device, thin_scan, prepared.sample, fine_spacing * prepared.step, progress);
   return prepared;

@@ -11,6 +11,7 @@ using std::uint32_t;
 
 /// An automatic cylinder holds about so many points of the sparser cloud.
 constexpr uint32_t points_in_cylinder = 24;
+constexpr std::size_t sample_size = 20'000;
 
 struct Cylinder {
   Vec3d centre;
@@ -114,19 +115,32 @@ Buffer<Vec3d> by_slot(const cloud::SpatialTree& tree, const Buffer<Vec3d>& by_ro
                               [=] URCHIN_PORTABLE(uint32_t slot) { return positions[points[slot].row]; });
 }
 
-double typical_reach(const cloud::SpatialTree& tree, const Progress& progress) {
-  constexpr gpu::Backend backend = gpu::this_backend;
-  gpu::Device& device = *tree.points.device();
-  const cloud::Neighbours neighbours =
-      cloud::find_neighbours<backend>(device, tree, points_in_cylinder, cloud::Search::tuned, progress);
-  return std::sqrt(cloud::geometric_mean<backend>(device, neighbours.squared_reach));
+/// Within which a typical point has `points_in_cylinder` others. It goes by a sample.
+double typical_reach(const cloud::SpatialTree& whole) {
+  const cloud::BoxArrays tree = whole.arrays();
+  const std::size_t count = std::min<std::size_t>(tree.count, sample_size);
+  const uint32_t wanted = std::min(points_in_cylinder, tree.count - 1);
+  const auto reach_of = [=] URCHIN_PORTABLE(uint32_t index) {
+    const auto slot = static_cast<uint32_t>(std::size_t{index} * tree.count / count);
+    float radius = tree.nodes[tree.first_leaf + slot / cloud::leaf_size].box.longest_side() / 8;
+    for (; radius > 0 && radius < 0x1p60F; radius *= 1.5F) {
+      uint32_t within = 0;
+      cloud::visit_within(tree, tree.points[slot].position, radius * radius,
+                          [&](uint32_t /*slot*/, float /*square*/) { ++within; });
+      if (within > wanted)
+        return radius * std::sqrt(static_cast<float>(wanted + 1) / static_cast<float>(within));
+    }
+    return 0.0F;
+  };
+  gpu::Device& device = *whole.points.device();
+  return cloud::geometric_mean<gpu::this_backend>(device, gpu::tabulate<float>(device, count, reach_of));
 }
 
 /// Enough for nearly all the points whose nearest earlier one lies along their normal, and not off to a side.
 double depth_for(cloud::BoxArrays before, const cloud::SpatialTree& after, const Vec3* normals,
                  double radius) {
   const std::size_t size = after.points.size();
-  const std::size_t count = std::min<std::size_t>(size, 20'000);
+  const std::size_t count = std::min<std::size_t>(size, sample_size);
   const cloud::Point* points = after.points.data();
   const auto height_of = [=] URCHIN_PORTABLE(uint32_t index) {
     const cloud::Point point = points[index * size / count];
@@ -154,8 +168,7 @@ Changes measure_change<gpu::this_backend>(const Buffer<Vec3d>& before, const Buf
   const cloud::SpatialTree later = cloud::tree_over(rounded(after), progress);
   ChangeOptions chosen = options;
   if (!earlier.points.empty() && !later.points.empty()) {
-    if (chosen.radius == 0)
-      chosen.radius = std::max(typical_reach(earlier, progress), typical_reach(later, progress));
+    if (chosen.radius == 0) chosen.radius = std::max(typical_reach(earlier), typical_reach(later));
     if (chosen.depth == 0) chosen.depth = depth_for(earlier.arrays(), later, normals.data(), chosen.radius);
   }
   Changes changes{gpu::filled(device, after.size(), Change{no_value, no_value}), chosen.radius, chosen.depth};

@@ -19,34 +19,27 @@ constexpr double far_away = std::numeric_limits<double>::infinity();
 using Facet = std::array<Vec3d, 3>;
 using FacetTree = cloud::ImplicitTree<2>;
 
-struct alignas(16) Bounds {
-  Vec3d low{far_away, far_away, far_away};
-  Vec3d high{-far_away, -far_away, -far_away};
+using cloud::Node;
 
-  constexpr Bounds operator+(const Bounds& other) const {
-    return {{std::min(low.x, other.low.x), std::min(low.y, other.low.y), std::min(low.z, other.low.z)},
-            {std::max(high.x, other.high.x), std::max(high.y, other.high.y), std::max(high.z, other.high.z)}};
-  }
-  [[nodiscard]] constexpr double squared_distance_to(Vec3d point) const {
-    const auto outside = [](double below, double above) {
-      const double gap = below > above ? below : above;
-      return gap > 0 ? gap : 0;
-    };
-    const Vec3d gap{outside(low.x - point.x, point.x - high.x), outside(low.y - point.y, point.y - high.y),
-                    outside(low.z - point.z, point.z - high.z)};
-    return dot(gap, gap);
-  }
-};
+/// More than rounding to floats can move a position.
+URCHIN_PORTABLE float rounding_of(Vec3 position) {
+  return 0x1p-22F * (std::abs(position.x) + std::abs(position.y) + std::abs(position.z));
+}
 
+/// Boxes are in floats, which is faster, and are widened to hold the doubles.
 struct BoundFacets {
   FacetTree tree;
   const Facet* facets;
-  const Bounds* bounds;
+  const Node* nodes;
 
-  constexpr Bounds operator()(uint32_t node, uint32_t child) const {
-    if (!tree.is_leaf(node)) return bounds[child];
-    const auto [a, b, c] = facets[tree.point_of(child)];
-    return Bounds{a, a} + Bounds{b, b} + Bounds{c, c};
+  URCHIN_PORTABLE Node operator()(uint32_t node, uint32_t child) const {
+    if (!tree.is_leaf(node)) return nodes[child];
+    Box box;
+    for (const Vec3d corner : facets[tree.point_of(child)]) {
+      const Vec3 margin = Vec3{1, 1, 1} * rounding_of(corner.rounded());
+      box = box | Box{corner.rounded() - margin, corner.rounded() + margin};
+    }
+    return {box};
   }
 };
 
@@ -83,15 +76,15 @@ struct BorderPlace {
 class FacetSearcher {
  public:
   constexpr FacetSearcher(FacetTree tree, const Facet* facets, Vec3d query)
-      : tree_(tree), facets_(facets), query_(query) {}
+      : tree_(tree), facets_(facets), query_(query), rough_query_(query.rounded()) {}
 
-  [[nodiscard]] constexpr bool wants(const Bounds& bounds) const {
-    return bounds.squared_distance_to(query_) < limit_;
+  [[nodiscard]] constexpr bool wants(const Node& node) const {
+    return cloud::squared_distance_to(node.box, rough_query_) < rough_limit_;
   }
-  [[nodiscard]] constexpr gpu::Descent choose(const Bounds& left, const Bounds& right) const {
-    const double to_left = left.squared_distance_to(query_);
-    const double to_right = right.squared_distance_to(query_);
-    return {to_left < limit_, to_right < limit_, to_right < to_left};
+  [[nodiscard]] constexpr gpu::Descent choose(const Node& left, const Node& right) const {
+    const float to_left = cloud::squared_distance_to(left.box, rough_query_);
+    const float to_right = cloud::squared_distance_to(right.box, rough_query_);
+    return {to_left < rough_limit_, to_right < rough_limit_, to_right < to_left};
   }
   URCHIN_PORTABLE void scan(uint32_t leaf) {
     const cloud::IndexRange own = tree_.points_in(leaf);
@@ -119,18 +112,20 @@ class FacetSearcher {
     if (has_area && height * height >= limit_ * size) return;
     BorderPlace place;
     double angle = std::numbers::pi;
-    if (has_area && dot(cross(a, b - a), normal) > 0 && dot(cross(b, c - b), normal) > 0 &&
-        dot(cross(c, a - c), normal) > 0) {
-      place.square = height * height / size;
-    } else {
-      place.try_side(a, b, c);
-      place.try_side(b, c, a);
-      place.try_side(c, a, b);
+    // The nearest place is on a side that the query is beyond, if there is one.
+    std::array corners{a, b, c};
+    for (int side = 0; side < 3; ++side) {
+      const auto [from, to, opposite] = corners;
+      if (!has_area || dot(cross(from, to - from), normal) <= 0) place.try_side(from, to, opposite);
+      corners = {to, opposite, from};
     }
+    if (place.square == far_away) place.square = height * height / size;
     if (place.square >= limit_) return;
     if (place.square * tie < least_) side_ = 0;
     least_ = std::min(least_, place.square);
     limit_ = least_ * tie;
+    const float reach = std::sqrt(static_cast<float>(limit_)) * 1.00001F + rounding_of(rough_query_);
+    rough_limit_ = reach * reach;
     if (!has_area) return;
     if (place.to_next != Vec3d{}) angle = angle_between(place.to_next, place.to_previous);
     side_ += angle * height / std::sqrt(size);
@@ -139,6 +134,8 @@ class FacetSearcher {
   FacetTree tree_;
   const Facet* facets_;
   Vec3d query_;
+  Vec3 rough_query_;
+  float rough_limit_ = infinity;
   double least_ = far_away;
   double limit_ = far_away;
   double side_ = 0;
@@ -146,7 +143,7 @@ class FacetSearcher {
 
 struct MeasureQuery {
   FacetTree tree;
-  const Bounds* bounds;
+  const Node* bounds;
   const Facet* facets;
   const cloud::Point* order;
   const Vec3d* queries;
@@ -191,7 +188,7 @@ Buffer<double> distances_to_surface<gpu::this_backend>(const Buffer<Vec3d>& vert
   Buffer<double> distances = gpu::filled(device, queries.size(), +no_value);
   if (facets.empty()) return distances;
   const FacetTree tree = FacetTree::over(facets.size());
-  Buffer<Bounds> bounds(device, tree.entry_of(0));
+  Buffer<Node> bounds(device, tree.entry_of(0));
   cloud::sum_upward(device, tree, bounds.data(), BoundFacets{tree, facets.data(), bounds.data()});
   gpu::for_each_in_batches(
       device, order.size(), 32, progress, gpu::Report::progress,

@@ -86,7 +86,7 @@ class Change : public Operation {
     Notes notes;
     const CommonPositions both = work.context.progress.stage(
         "prepare", [&] { return common_positions(*work.reference, work.item, notes); });
-    require_oriented_normals(work);
+    require_oriented_normals(work, {{"up", "0,0,1"}});
     std::ranges::copy(notes, std::back_inserter(work.notes));
     const measure::Changes changes = measure(both, work);
     const double radius = changes.radius * both.frame.unit;

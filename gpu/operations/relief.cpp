@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "gpu/project/command_text.hpp"
 #include "gpu/project/option_values.hpp"
 #include "gpu/project/relief_fields.hpp"
 
@@ -32,7 +33,8 @@ class Relief : public Operation {
   void apply(Work& work) const override {
     const std::vector<std::string> names =
         names_.empty() ? std::vector<std::string>(relief_names.begin(), relief_names.end()) : names_;
-    if (std::ranges::count(names, "roughness") < std::ssize(names)) compute_missing_normals(work);
+    if (std::ranges::count(names, "roughness") < std::ssize(names))
+      compute_missing_normals(work, {{"up", text_of(Position{up_.x, up_.y, up_.z})}});
     add_relief_fields(names, up_, work);
     work.title = "Measure the relief";
     work.summary["points"] = work.item.kept_rows();

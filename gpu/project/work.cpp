@@ -8,16 +8,16 @@ std::vector<Item*> Work::items() {
   return all;
 }
 
-void compute_missing_normals(Work& work) {
+void compute_missing_normals(Work& work, const Arguments& arguments) {
   if (work.item.has_normals()) return;
-  call_of("normals").operation->apply(work);
+  call_of("normals", arguments).operation->apply(work);
   if (!fields_named(work.item, cloud::normal_names, work.context.progress).has_normals())
     throw Error("the points coincide or lie on a line, so they make no surface");
   work.summary = {{"normals", std::exchange(work.summary, {})}};
 }
 
-void require_oriented_normals(Work& work) {
-  compute_missing_normals(work);
+void require_oriented_normals(Work& work, const Arguments& arguments) {
+  compute_missing_normals(work, arguments);
   if (work.item.normals && !work.item.normals->oriented)
     throw Error("the normals have no sides; compute them with an orientation other than none");
 }

@@ -31,9 +31,10 @@ struct Work {
   [[nodiscard]] std::vector<Item*> items();
 };
 
-/// Gives an item that has no normals the default ones, and puts their summary under `normals`.
-void compute_missing_normals(Work& work);
+/// Gives an item that has no normals those of `normals` with these arguments, and puts their summary under
+/// `normals`.
+void compute_missing_normals(Work& work, const Arguments& arguments);
 /// The same, and throws if the normals have no sides.
-void require_oriented_normals(Work& work);
+void require_oriented_normals(Work& work, const Arguments& arguments = {});
 
 }  // namespace urchin::project

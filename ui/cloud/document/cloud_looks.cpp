@@ -27,10 +27,11 @@ void CloudLooks::follow_project() {
   const project::Item& item = session_.item();
   const bool has_other_fields = before->columns != item.columns;
   if (item.distances && item.distances->step + 1 == session_.project().steps.size() &&
-      item.distances != before->distances) {
+      item.distances != shown_distances_) {
     style_.colouring = colouring_for(*item.distances);
     style_.range.reset();
   }
+  shown_distances_ = item.distances;
   list_colourings();
   if (has_other_fields) colour_map_ = colour_map_for(source_, colourings_for(source_).front());
   const bool is_edited = before.get() != &item && changes_with_edits(style_.colouring);

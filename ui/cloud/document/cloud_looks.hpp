@@ -50,6 +50,7 @@ class CloudLooks : public QObject {
 
   ProjectSession& session_;
   ColourSource source_;
+  std::shared_ptr<const project::DistancesRecord> shown_distances_;
   bool is_new_model_ = false;
   CloudStyle style_;
   std::vector<Colouring> offered_;

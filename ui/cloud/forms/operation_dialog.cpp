@@ -20,9 +20,18 @@ OperationDialog::OperationDialog(QWidget* parent, const project::Declaration& de
       fault_(paragraph({}, "notes")) {
   setAttribute(Qt::WA_DeleteOnClose);
   setWindowTitle(to_qt(declaration.title));
-  setMinimumWidth(420);
+  setMinimumWidth(declaration.previews ? 350 : 420);
   const project::Item& item = session.item();
-  form_ = new OptionForm(declaration, tr("More"), [this](QFormLayout& form) { add_cloud_rows(form); });
+  form_ = new OptionForm(declaration, tr("More"), [this](QFormLayout& form) {
+    const int options = form.rowCount();
+    add_cloud_rows(form);
+    for (int row = options; row < form.rowCount(); ++row) {  // the clouds come first
+      const auto [label, field] = form.takeRow(row);
+      form.insertRow(row - options, label->widget(), field->widget());
+      delete label;
+      delete field;
+    }
+  });
   form_->set_folder(item.source.path.parent_path());
   follow_reference();
   connect(form_, &OptionForm::changed, this, &OperationDialog::changed);
@@ -44,7 +53,7 @@ OperationDialog::OperationDialog(QWidget* parent, const project::Declaration& de
   column->addWidget(paragraph(to_qt(declaration.help) + '.', "muted"));
   for (QWidget* const widget : std::initializer_list<QWidget*>{form_, fault_, buttons})
     column->addWidget(widget);
-  fault_->hide();
+  show_fault({});
 }
 
 void OperationDialog::add_cloud_rows(QFormLayout& rows) {
@@ -103,7 +112,8 @@ void OperationDialog::show_fault(const QString& text) {
   fault_->setText(text);
   fault_->setVisible(!text.isEmpty());
   layout()->activate();
-  resize(width(), heightForWidth(width()));
+  const int own_width = isVisible() ? width() : minimumWidth();
+  resize(own_width, heightForWidth(own_width));
 }
 
 std::optional<project::Call> OperationDialog::checked_call() {

@@ -59,6 +59,7 @@ void OptionForm::add_row(const Option& option) {
   line->setMaxLength(1 << 24);
   line->setPlaceholderText(to_qt(option.form).toLower().replace(",", ", ").replace(":", ": ") +
                            (option.repeats ? "; …" : ""));
+  if (option.form.starts_with("auto|")) line->setPlaceholderText(tr("Automatic"));
   add_form_row(*form_, to_qt(option.name), to_qt(option.label), to_qt(option.help), line);
   connect(line, &QLineEdit::returnPressed, this, &OptionForm::submitted);
   connect(line, &QLineEdit::textChanged, this, &OptionForm::changed);

@@ -69,6 +69,7 @@ void PreviewDialog::offer_box(const std::string& option) {
   const cloud::FiniteBounds bounds = finite_bounds(
       measurable(without_deleted(project::placed_points(item), item, on_faces), cloud::no_stretch));
   Q_EMIT handles->dragged({bounds.low, bounds.high});
+  view_.frame_box(bounds.low, bounds.high);
 }
 
 void PreviewDialog::offer_pairs(const std::string& option) {
@@ -154,6 +155,7 @@ void PreviewDialog::report(const QString& failure) {
   }
   if (cloud.isEmpty() && !text.isEmpty()) text[0] = text[0].toUpper();
   outcome_->setText(text);
+  if (step != nullptr && step->reference != project::no_item) view_.fit();  // clouds have moved
   show_fault(failure.isEmpty() ? notes.join("\n\n") : failure);
 }
 

@@ -47,7 +47,11 @@ DistancePanel::DistancePanel(CloudDocument& document, const CloudActions& action
   mean_ = add_figure(*page, tr("Mean size"), "meanDistance");
   rms_ = add_figure(*page, tr("RMS"), "rmsDistance");
   maximum_ = add_figure(*page, tr("Maximum"), "maximumDistance");
-  significant_ = add_figure(*page, tr("Significant"), "significantPoints");
+  auto* of_change = new QWidget;
+  auto* within_it = new QVBoxLayout(of_change);
+  within_it->setContentsMargins(0, 0, 0, 0);
+  page->addWidget(of_change);
+  significant_ = add_figure(*within_it, tr("Significant"), "significantPoints");
   tolerance_->setObjectName("distanceTolerance");
   tolerance_->setPlaceholderText(tr("None"));
   tolerance_->setFixedWidth(70);
@@ -118,7 +122,8 @@ void DistancePanel::describe() {
   signed_mean_->setToolTip(tr("A distance has a sign if the reference has normals: negative behind them"));
   const std::vector<project::Finding>& findings = project.steps.at(record->step)->findings;
   const auto significant = std::ranges::find(findings, project::significant_name, &project::Finding::name);
-  significant_->setText(significant == findings.end() ? "–" : to_qt(printable(significant->text)));
+  significant_->parentWidget()->setVisible(significant != findings.end());
+  if (significant != findings.end()) significant_->setText(to_qt(printable(significant->text)));
   if (!tolerance_->isModified())
     tolerance_->setText(record->tolerance ? to_qt(number_text(*record->tolerance)) : "");
   tolerance_->setEnabled(reference != nullptr);

@@ -41,6 +41,11 @@ std::pair<float, float> span_along(std::span<const Vec3> points, Vec3 direction)
   return {along(first), along(last)};
 }
 
+Vec3 local_in(const cloud::LocalFrame& frame, const project::Position& position) {
+  const auto [x, y, z] = frame.offset_of(position);
+  return (Vec3d{x, y, z} * (1 / frame.unit)).rounded();
+}
+
 std::vector<Vec3> corners_of(const Box& box) {
   std::vector<Vec3> corners;
   for (const float x : {box.low.x, box.high.x}) {
@@ -149,6 +154,11 @@ std::vector<Vec3> CloudView::outline() const {
 
 void CloudView::fit_current() {
   move_camera([this](Camera& camera) { camera.fit(document_.session.display().geometry->outline, 0.86F); });
+}
+
+void CloudView::frame_box(const project::Position& low, const project::Position& high) {
+  const std::vector<Vec3> corners = corners_of({local_in(frame_, low), local_in(frame_, high)});
+  move_camera([&corners](Camera& camera) { camera.fit(corners, 0.86F); });
 }
 
 void CloudView::show_axes(bool shown) {
@@ -261,8 +271,7 @@ std::optional<std::uint32_t> CloudView::slot_at(QPointF place) {
 }
 
 std::optional<QPointF> CloudView::spot_of(const project::Position& position) const {
-  const auto [x, y, z] = frame_.offset_of(position);
-  const Spot spot = camera().sight().spot_of((Vec3d{x, y, z} * (1 / frame_.unit)).rounded());
+  const Spot spot = camera().sight().spot_of(local_in(frame_, position));
   return spot.scale > 0 ? std::optional(QPointF(spot.x, spot.y)) : std::nullopt;
 }
 

@@ -34,6 +34,8 @@ class CloudView : public SceneView {
   /// To all the clouds on show, or to the current one.
   void fit();
   void fit_current();
+  /// Between those corners, in the project's coordinates.
+  void frame_box(const project::Position& low, const project::Position& high);
   void show_from_best_corner();
   void look_from(Vec3 direction);
   /// Also turns, if the selection is hidden from this side.
