@@ -36,7 +36,7 @@ void report_mesh(const mesh::MeshResult& result, const cloud::LocalFrame& frame,
                         {"triangles", grouped(triangles)},
                         {"area", std::format("{:.6g}", area)},
                         {"volume", volume ? std::format("{:.6g}", enclosed) : "none, as it is open"}});
-  if (volume < 0)
+  if (volume.value_or(0) < 0)
     work.notes.emplace_back(
         "The mesh faces inward, as a room does; its volume is the space that it surrounds.");
 }

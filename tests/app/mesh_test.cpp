@@ -43,6 +43,17 @@ class MeshCommandTest : public BackendSuite {
     QCOMPARE_LT(std::abs(finite_bounds(mesh).high[1] - 5'400'000.5), 0.001);
   }
 
+  void an_open_mesh_has_no_volume_and_no_note_on_one() {
+    Scratch scratch;
+    std::string sheet;
+    for (int row = 0; row < 1600; ++row) sheet += std::format("{} {} 0 0 0 1\n", row % 40, row / 40);
+    scratch.write("sheet.csv", "x y z nx ny nz\n" + sheet);
+    const Finished meshed = run_mesh(scratch, "sheet.csv -o sheet.ply --json");
+    QCOMPARE(meshed.json()["closed"], false);
+    QVERIFY(meshed.json()["volume"].isNull());
+    QVERIFY(!meshed.out.contains("faces inward") && !meshed.err.contains("faces inward"));
+  }
+
   void a_recipe_and_a_project_give_the_commands_bytes() {
     Scratch scratch;
     write_far_ball(scratch);
