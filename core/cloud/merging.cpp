@@ -206,9 +206,10 @@ void join_faces(std::span<const NamedCloud> clouds, PointCloud& whole, Notes& no
   std::size_t first_row = 0;
   for (const NamedCloud& own : clouds) {
     const Field* const corners = checked_corners_of(own.cloud);
-    for (std::size_t face = 0; corners != nullptr && corners->list && face + 1 < corners->list->starts.size();
-         ++face) {
-      for (std::size_t index = corners->list->starts[face]; index < corners->list->starts[face + 1]; ++index)
+    std::span<const std::size_t> starts;
+    if (corners != nullptr && corners->list) starts = corners->list->starts;
+    for (std::size_t face = 0; face + 1 < starts.size(); ++face) {
+      for (std::size_t index = starts[face]; index < starts[face + 1]; ++index)
         faces.add_corner(
             static_cast<std::uint32_t>(first_row + static_cast<std::size_t>(corners->at(index))));
       faces.end_face();

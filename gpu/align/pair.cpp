@@ -14,7 +14,7 @@ namespace {
 
 /// The `spacing` is that after scaling.
 Level level_of(const Scan& scan, double spacing, double scale, const Progress& progress) {
-  gpu::Device& device = *scan.positions.device();
+  const gpu::Device& device = *scan.positions.device();
   const Scan thinned = URCHIN_DISPATCH(device, thin_scan, scan, spacing / scale, progress);
   return URCHIN_DISPATCH(device, make_level, thinned, static_cast<float>(scale), progress);
 }
@@ -54,7 +54,7 @@ class CoarseSearch {
   /// `reach` is how far from where it is `given` a point's partner is sought.
   [[nodiscard]] std::vector<Candidate> from_matches(const Buffer<Descriptor>& fixed_descriptors,
                                                     const Pose& given, double reach) const {
-    gpu::Device& device = *moving_.sites.device();
+    const gpu::Device& device = *moving_.sites.device();
     const Progress& progress = levels_.progress;
     const auto descriptors =
         URCHIN_DISPATCH(device, describe_sites, moving_, in_steps(descriptor_radius), progress);
@@ -174,7 +174,7 @@ Findings search_at(const PreparedScan& fixed, const PreparedScan& moving, double
     const auto descriptors = URCHIN_DISPATCH(*fixed_level.sites.device(), describe_sites, fixed_level,
                                              static_cast<float>(descriptor_radius * step), progress);
     std::ranges::move(
-        search.from_matches(descriptors, start, is_given ? given_reach * search.extent().radius() : infinity),
+        search.from_matches(descriptors, start, is_given ? given_reach * search.extent().radius() : HUGE_VAL),
         std::back_inserter(candidates));
     std::ranges::stable_sort(candidates, std::greater(), &Candidate::score);
     // Among poses that are as good as each other, the one where the scan already lies is the least surprise.

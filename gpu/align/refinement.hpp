@@ -39,6 +39,7 @@ struct LevelPair {
 
   void compare(std::span<Candidate> candidates, const Gaze& gaze, PairNormal normal = PairNormal::mean) const;
   /// Compares, and moves each to a better pose. Returns the furthest that an overlap has moved.
+  // NOLINTNEXTLINE(modernize-use-nodiscard): it is called for what it moves
   double improve(std::span<Candidate> candidates, const Gaze& gaze) const;
   /// How far the surfaces part for each unit of the motion that parts them least.
   [[nodiscard]] double stiffness(Candidate candidate, const Gaze& gaze) const;

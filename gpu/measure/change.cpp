@@ -123,12 +123,13 @@ double typical_reach(const cloud::SpatialTree& whole) {
   const auto reach_of = [=] URCHIN_PORTABLE(uint32_t index) {
     const auto slot = static_cast<uint32_t>(std::size_t{index} * tree.count / count);
     float radius = tree.nodes[tree.first_leaf + slot / cloud::leaf_size].box.longest_side() / 8;
-    for (; radius > 0 && radius < 0x1p60F; radius *= 1.5F) {
+    while (radius > 0 && radius < 0x1p60F) {
       uint32_t within = 0;
       cloud::visit_within(tree, tree.points[slot].position, radius * radius,
                           [&](uint32_t /*slot*/, float /*square*/) { ++within; });
       if (within > wanted)
         return radius * std::sqrt(static_cast<float>(wanted + 1) / static_cast<float>(within));
+      radius *= 1.5F;
     }
     return 0.0F;
   };

@@ -83,12 +83,13 @@ void measure_alignment(gpu::Device& device, std::size_t count, nlohmann::json& f
     const std::array scans{
         align::Scan{Buffer<Vec3>::upload(device, noisy(test::lump_scan(count, 1, {0, 0, 1}, 0), 0.001F))},
         align::Scan{Buffer<Vec3>::upload(device, test::moved(moving, away))}};
-    figures[name] = median_milliseconds(device, runs, [&] {
+    const std::string key = name;
+    const align::Options options{start};
+    figures[key] = median_milliseconds(device, runs, [&] {
       Progress progress;
-      const project::Transform found{align::align_scans(scans, {start}, progress).front().pose};
-      figures[name + std::string("_error")] =
-          length(test::moved({moving.front()}, found * away).front() - moving.front());
-      for (const StageTime& stage : progress.times()) figures[name + ('_' + stage.name)] = stage.milliseconds;
+      const project::Transform found{align::align_scans(scans, options, progress).front().pose};
+      figures[key + "_error"] = length(test::moved({moving.front()}, found * away).front() - moving.front());
+      for (const StageTime& stage : progress.times()) figures[key + '_' + stage.name] = stage.milliseconds;
       return found;
     });
   }

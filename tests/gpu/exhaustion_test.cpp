@@ -98,9 +98,11 @@ class ExhaustionTest : public BackendSuite {
              {"align", {}, 2},
              {"change", {}, 2},
              {"nearest", {{"to", "surface"}}, 3}}) {
+      const project::Call call = project::call_of(name, arguments);
+      const project::Operands operands{1, all.find(reference)};
       exhaust(crew, [&](Progress& progress) {
         project::Context context{progress, [&crew]() -> const gpu::Crew& { return crew; }};
-        return perform(all, project::call_of(name, arguments), {1, all.find(reference)}, context).summary;
+        return perform(all, call, operands, context).summary;
       });
     }
   }

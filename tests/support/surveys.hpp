@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <numbers>
 
 #include "core/cloud/faces.hpp"
 #include "core/project/transform.hpp"
@@ -55,7 +56,7 @@ cloud::PointCloud round_mesh(std::uint32_t rings, const Shape& place_of) {
   Positions vertices;
   std::vector<cloud::Triangle> triangles;
   const std::uint32_t around = 2 * rings;
-  const float step = 3.14159265F / static_cast<float>(rings);
+  const float step = std::numbers::pi_v<float> / static_cast<float>(rings);
   for (std::uint32_t ring = 0; ring <= rings; ++ring) {
     const float width = ring % rings == 0 ? 0 : std::sin(step * static_cast<float>(ring));
     for (std::uint32_t place = 0; place < around; ++place) {

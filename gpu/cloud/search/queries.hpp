@@ -10,9 +10,11 @@ namespace urchin::cloud {
 inline namespace URCHIN_BACKEND_NAMESPACE {
 
 constexpr float squared_distance_to(const Box& box, Vec3 point) {
+  // NOLINTBEGIN(modernize-min-max-use-initializer-list): a card would keep such a list in memory
   const Vec3 outside{std::max(std::max(box.low.x - point.x, point.x - box.high.x), 0.0F),
                      std::max(std::max(box.low.y - point.y, point.y - box.high.y), 0.0F),
                      std::max(std::max(box.low.z - point.z, point.z - box.high.z), 0.0F)};
+  // NOLINTEND(modernize-min-max-use-initializer-list)
   return dot(outside, outside);
 }
 

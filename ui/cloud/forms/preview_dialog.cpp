@@ -141,7 +141,8 @@ void PreviewDialog::report(const QString& failure) {
   QStringList lines;
   QStringList notes;
   if (step != nullptr) {
-    for (const auto& [name, text] : step->findings) lines << to_qt(printable(name + ' ' + text));
+    for (const auto& [name, text] : step->findings)
+      lines << to_qt(printable(name)) + ' ' + to_qt(printable(text));
     for (const std::string& note : step->notes) notes << to_qt(printable(note));
   }
   // One line for each cloud, where there are several.
