@@ -44,6 +44,7 @@ struct Sight {
   float width = 1;
   float height = 1;
   Slab slab{};
+  bool hides_backs = false;  ///< What faces away from the camera is not there.
 
   [[nodiscard]] constexpr Spot spot_of(Vec3 point) const {
     const Vec3 offset = point - eye;

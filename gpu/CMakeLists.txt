@@ -13,6 +13,7 @@ add_library(urchin_kernels
   cloud/drawing.cpp
   cloud/graphs.cpp
   cloud/inspection.cpp
+  cloud/raster.cpp
   cloud/shape_similarity.cpp
   cloud/model.cpp
   cloud/neighbourhood.cpp
@@ -88,6 +89,7 @@ urchin_portable_sources(urchin_kernels cloud_editing
   PORTABLE
   cloud/editing/marks.cpp
   cloud/editing/patches.cpp
+  cloud/editing/raster.cpp
   cloud/editing/rooted_forest.cpp
   cloud/editing/sighting.cpp
   cloud/editing/selection.cpp

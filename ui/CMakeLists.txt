@@ -28,12 +28,15 @@ add_library(urchin_ui STATIC
   view/scene_view.cpp
   view/overlays.cpp
   view/stroke_layer.cpp
+  view/scale_bar.cpp
   cloud/cloud_workspace.cpp
   cloud/commands/cloud_actions.cpp
   cloud/commands/cloud_exporter.cpp
   cloud/commands/operation_commands.cpp
+  cloud/commands/tool_commands.cpp
   cloud/commands/view_commands.cpp
   cloud/document/cloud_looks.cpp
+  cloud/document/concealer.cpp
   cloud/document/distance_gauge.cpp
   cloud/document/mesh_previewer.cpp
   cloud/document/project_session.cpp
@@ -50,6 +53,9 @@ add_library(urchin_ui STATIC
   cloud/forms/operation_dialog.cpp
   cloud/forms/option_form.cpp
   cloud/forms/preview_dialog.cpp
+  cloud/forms/report_dialog.cpp
+  cloud/forms/value_list.cpp
+  cloud/panels/class_switches.cpp
   cloud/panels/cloud_list.cpp
   cloud/panels/display_panel.cpp
   cloud/panels/distance_panel.cpp
@@ -61,14 +67,21 @@ add_library(urchin_ui STATIC
   cloud/panels/region_table.cpp
   cloud/panels/side_question.cpp
   cloud/panels/similar_panel.cpp
-  cloud/view/box_handles.cpp
+  cloud/tools/box_handles.cpp
+  cloud/tools/pair_picker.cpp
+  cloud/tools/ruler.cpp
+  cloud/tools/viewpoint_handles.cpp
+  cloud/tools/walker.cpp
   cloud/view/cloud_scene.cpp
   cloud/view/cloud_view.cpp
   cloud/view/colour_map.cpp
   cloud/view/detail.cpp
+  cloud/view/framing.cpp
   cloud/view/mesh_layer.cpp
   cloud/view/painted_layer.cpp
-  cloud/view/pair_picker.cpp
+  cloud/view/point_classes.cpp
+  cloud/view/raster_layer.cpp
+  cloud/view/report_picture.cpp
   cloud/view/sample_picture.cpp
   cloud/view/splat_layer.cpp
   hash/balance_chart.cpp

@@ -1,53 +1,60 @@
 #include "ui/job_status.hpp"
 
 #include <QHBoxLayout>
-#include <QProgressBar>
-#include <QPushButton>
 #include <QShortcut>
 
 #include "ui/widgets.hpp"
 
 namespace urchin::ui {
 
-JobStatus::JobStatus(JobRunner& jobs) : text_(plain_label({}, "jobText")) {
-  constexpr int bar_steps = 1000;
-  auto* bar = new QProgressBar;
-  bar->setRange(0, bar_steps);
-  bar->setTextVisible(false);
-  bar->setFixedSize(160, 6);
-  auto* cancel = new QPushButton(tr("Cancel"));
-  cancel->setObjectName("cancel");
-  new QShortcut(Qt::Key_Escape, cancel, &jobs, &JobRunner::cancel);
-  cancel->setToolTip(tr("Stop this job (Esc)"));
+JobStatus::JobStatus()
+    : text_(plain_label({}, "jobText")), bar_(new QProgressBar), cancel_(new QPushButton(tr("Cancel"))) {
+  bar_->setRange(0, 1000);
+  bar_->setTextVisible(false);
+  bar_->setFixedSize(160, 6);
+  cancel_->setObjectName("cancel");
+  cancel_->setToolTip(tr("Stop this job (Esc)"));
+  connect(cancel_, &QPushButton::clicked, this, [this] { followed_->cancel(); });
+  // The workspace on show may have a use for the key too, while another's job runs.
+  new QShortcut(Qt::Key_Escape, cancel_, cancel_, &QPushButton::click, cancel_, &QPushButton::click);
   text_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(12, 0, 0, 0);
   row->setSpacing(12);
-  row->addWidget(cancel);
-  row->addWidget(bar);
+  row->addWidget(cancel_);
+  row->addWidget(bar_);
   row->addWidget(text_, 1);
   setFixedHeight(30);
-
-  const auto show_controls = [bar, cancel](bool visible) {
-    bar->setVisible(visible);
-    cancel->setVisible(visible);
-  };
   show_controls(false);
-  connect(cancel, &QPushButton::clicked, &jobs, &JobRunner::cancel);
-  connect(&jobs, &JobRunner::started, this, [this, bar, show_controls](const QString& title) {
+}
+
+void JobStatus::show_controls(bool visible) {
+  bar_->setVisible(visible);
+  cancel_->setVisible(visible);
+}
+
+void JobStatus::follow(JobRunner& jobs) {
+  followed_ = &jobs;
+  say({});
+  bar_->setValue(0);
+  show_controls(jobs.busy());
+}
+
+void JobStatus::watch(JobRunner& jobs) {
+  connect(&jobs, &JobRunner::started, this, [this, &jobs](const QString& title) {
+    follow(jobs);
     say(title);
-    bar->setValue(0);
-    show_controls(true);
   });
   connect(&jobs, &JobRunner::progressed, this,
-          [this, bar](const QString& title, const QString& stage, double fraction) {
+          [this, &jobs](const QString& title, const QString& stage, double fraction) {
+            if (followed_ != &jobs) return;
             say(title + ": " + stage);
-            bar->setValue(static_cast<int>(fraction * bar_steps));
+            bar_->setValue(static_cast<int>(fraction * bar_->maximum()));
           });
   connect(&jobs, &JobRunner::cancelled, this, [this] { say(tr("Cancelled")); });
   connect(&jobs, &JobRunner::failed, this, [this] { say({}); });
-  connect(&jobs, &JobRunner::idle, this, [show_controls] { show_controls(false); });
+  connect(&jobs, &JobRunner::idle, this, [this] { show_controls(followed_->busy()); });
 }
 
 void JobStatus::say(const QString& message) { text_->setText(message); }

@@ -43,7 +43,7 @@ MainWindow::MainWindow()
       start_page_(new StartPage),
       banner_(new Banner),
       device_label_(plain_label({}, "device")),
-      job_status_(new JobStatus(jobs_)) {
+      job_status_(new JobStatus) {
   auto* centre = new QWidget;
   auto* column = new QVBoxLayout(centre);
   column->setContentsMargins(0, 0, 0, 0);
@@ -67,18 +67,27 @@ MainWindow::MainWindow()
   connect(start_page_, &StartPage::open_requested, this, &MainWindow::ask_to_open);
   connect(start_page_, &StartPage::file_chosen, this, &MainWindow::open);
   connect(this, &MainWindow::failed, banner_, &Banner::show_error);
-  connect(&jobs_, &JobRunner::failed, this, [this](const QString& message) {
+  add_runner();
+}
+
+JobRunner& MainWindow::add_runner() {
+  JobRunner& runner = runners_.emplace_back();
+  job_status_->watch(runner);
+  connect(&runner, &JobRunner::failed, this, [this](const QString& message) {
     close_when_idle_ = false;  // a failed export leaves the result here, to be saved elsewhere
     Q_EMIT failed(message);
   });
-  connect(&jobs_, &JobRunner::started, this, [this] {
+  connect(&runner, &JobRunner::started, this, [this] {
     close_when_idle_ = false;
     banner_->retire();
   });
-  connect(&jobs_, &JobRunner::idle, this, [this] {
+  connect(&runner, &JobRunner::idle, this, [this] {
     if (close_when_idle_) resume_closing();
   });
+  return runner;
 }
+
+bool MainWindow::busy() const { return std::ranges::any_of(runners_, &JobRunner::busy); }
 
 void MainWindow::add_menus() {
   file_menu_ = menuBar()->addMenu(tr("&File"));
@@ -126,7 +135,7 @@ void MainWindow::list_documents() {
     QAction* const action =
         documents_menu_->addAction(title_of(workspace).replace('&', "&&"), this, [this, workspace] {
           banner_->hide();  // what was said was about another document
-          if (!jobs_.busy()) job_status_->say({});
+          job_status_->follow(workspace->jobs());
           show_page(workspace, titles_[workspace]);
         });
     action->setCheckable(true);
@@ -224,7 +233,7 @@ void MainWindow::open_all(const std::vector<std::filesystem::path>& paths) {
 }
 
 bool MainWindow::settled() const {
-  return !jobs_.busy() && !device_label_->text().isEmpty() &&
+  return !busy() && !device_label_->text().isEmpty() &&
          (current() != nullptr ? current()->drawn() : start_page_->drawn());
 }
 
@@ -281,8 +290,8 @@ void MainWindow::resume_closing() {
 void MainWindow::closeEvent(QCloseEvent* event) {
   if (!std::exchange(resuming_, false)) may_close_.clear();
   event->ignore();
-  if (jobs_.has_job_that_must_finish()) {
-    jobs_.cancel_replaceable();
+  if (std::ranges::any_of(runners_, &JobRunner::has_job_that_must_finish)) {
+    std::ranges::for_each(runners_, &JobRunner::cancel_replaceable);
     close_when_idle_ = true;
     return;
   }
@@ -296,7 +305,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     });
     return;
   }
-  jobs_.cancel_replaceable();
+  std::ranges::for_each(runners_, &JobRunner::cancel_replaceable);
   QSettings settings;
   settings.setValue("geometry", saveGeometry());
   for (const Workspace* workspace : visited_)

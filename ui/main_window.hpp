@@ -3,6 +3,7 @@
 #include <QMainWindow>
 #include <QStackedWidget>
 #include <filesystem>
+#include <list>
 #include <map>
 #include <set>
 #include <vector>
@@ -22,7 +23,10 @@ class MainWindow : public QMainWindow {
  public:
   MainWindow();
 
-  [[nodiscard]] JobRunner& jobs() { return jobs_; }
+  /// The first workspace's.
+  [[nodiscard]] JobRunner& jobs() { return runners_.front(); }
+  /// For another workspace, so that no job of one waits for or cancels a job of the other.
+  JobRunner& add_runner();
 
   /// Takes ownership. The first workspace also gets the files whose extension none claims.
   void add_workspace(Workspace* workspace);
@@ -45,6 +49,7 @@ class MainWindow : public QMainWindow {
   void dropEvent(QDropEvent* event) override;
 
  private:
+  [[nodiscard]] bool busy() const;
   void add_menus();
   void name_device();
   void show_path();
@@ -77,7 +82,7 @@ class MainWindow : public QMainWindow {
   std::set<const Workspace*> may_close_;  ///< The user has settled what becomes of their unsaved work.
   // Members go before child widgets do, so no job outlives what its completion refers to.
   QThreadPool surveyor_;
-  JobRunner jobs_;
+  std::list<JobRunner> runners_;
   JobStatus* job_status_;
 };
 

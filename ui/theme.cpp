@@ -94,6 +94,12 @@ const Shades& shades() {
   return QApplication::palette().color(QPalette::Window).lightness() < 128 ? dark : light;
 }
 
+QPalette paper_palette() {
+  QPalette palette = palette_for(false);
+  palette.setColor(QPalette::Window, Qt::white);
+  return palette;
+}
+
 Theme chosen_theme() {
   const auto* const word = std::ranges::find(theme_words, QSettings().value("theme").toString());
   return word == theme_words.end() ? Theme::dark : static_cast<Theme>(word - theme_words.begin());

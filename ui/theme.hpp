@@ -2,6 +2,7 @@
 
 #include <QColor>
 #include <QIcon>
+#include <QPalette>
 #include <cstdint>
 
 namespace urchin::ui {
@@ -16,6 +17,9 @@ struct Shades {
 };
 
 [[nodiscard]] const Shades& shades();
+
+/// For a picture that is to be printed: the light theme's, on white.
+[[nodiscard]] QPalette paper_palette();
 
 /// The theme that was last chosen; dark at first.
 [[nodiscard]] Theme chosen_theme();

@@ -62,18 +62,17 @@ QAction* command(QMenu& menu, const char* id, const char* name, const char* keys
   return action;
 }
 
-void add_named_button(QToolBar& bar, QAction& action) {
-  bar.addAction(&action);
-  qobject_cast<QToolButton*>(bar.widgetForAction(&action))->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-}
-
 void enable(bool on, std::initializer_list<QAction*> actions) {
   for (QAction* const action : actions) action->setEnabled(on);
 }
 
-void add_menu_button(QToolBar& bar, const QMenu& menu) {
-  bar.addAction(menu.menuAction());
-  qobject_cast<QToolButton*>(bar.widgetForAction(menu.menuAction()))->setPopupMode(QToolButton::InstantPopup);
+void add_buttons(QToolBar& bar, std::initializer_list<std::pair<QAction*, const char*>> buttons) {
+  if (!bar.actions().empty()) bar.addSeparator();
+  for (const auto& [action, word] : buttons) {
+    action->setIconText(QMenu::tr(word));
+    bar.addAction(action);
+    qobject_cast<QToolButton*>(bar.widgetForAction(action))->setPopupMode(QToolButton::InstantPopup);
+  }
 }
 
 QPushButton* button_for(QAction& action, const QString& text, const char* name) {

@@ -46,9 +46,8 @@ QAction* command(QMenu& menu, const char* id, const char* name, const char* keys
 
 void enable(bool on, std::initializer_list<QAction*> actions);
 
-/// With its text beside its icon.
-void add_named_button(QToolBar& bar, QAction& action);
-void add_menu_button(QToolBar& bar, const QMenu& menu);
+/// Adds a group of buttons, each with a word under its icon. One whose action has a menu opens that.
+void add_buttons(QToolBar& bar, std::initializer_list<std::pair<QAction*, const char*>> buttons);
 
 /// A button that triggers `action`, and is enabled when that is.
 [[nodiscard]] QPushButton* button_for(QAction& action, const QString& text, const char* name);

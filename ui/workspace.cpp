@@ -100,12 +100,13 @@ QToolBar& Workspace::add_toolbar(const std::function<void(QToolBar&)>& fill) {
   bar.setObjectName("toolbar");
   bar.setMovable(false);
   bar.setIconSize({20, 20});
-  bar.addAction(line_icon("open"), tr("Open (Ctrl+O)"), this, &Workspace::open_requested);
+  bar.setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
+  auto* open = new QAction(line_icon("open"), tr("Open (Ctrl+O)"), this);
+  connect(open, &QAction::triggered, this, &Workspace::open_requested);
+  add_buttons(bar, {{open, "Open"}, {export_menu_->menuAction(), "Export"}});
   for (QAction* const action : file_actions()) {
-    if (!action->icon().isNull()) bar.addAction(action);
+    if (!action->icon().isNull()) bar.insertAction(export_menu_->menuAction(), action);
   }
-  add_menu_button(bar, *export_menu_);
-  bar.addSeparator();
   fill(bar);
   bar.ensurePolished();
   bar.setMinimumWidth(bar.sizeHint().width());  // its overflow would unfold behind the view

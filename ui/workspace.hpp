@@ -11,6 +11,7 @@
 #include "core/placement.hpp"
 #include "ui/dialogs.hpp"
 #include "ui/job_runner.hpp"
+#include "ui/view/drawing_path.hpp"
 
 namespace urchin::ui {
 
@@ -19,7 +20,8 @@ struct Settings {
   bool compute_on_open = false;
   std::string columns{};  ///< For the first text files opened: what their columns hold, as "_,x,y,z".
   bool interop = true;    ///< False sends results through the host even where they need not go.
-  Placement placement{};  ///< Its back end is the form's to choose.
+  DrawingPath drawing_path = DrawingPath::automatic;
+  Placement placement{};              ///< Its back end is the form's to choose.
   std::filesystem::path reference{};  ///< What to compare the first cloud with; may be empty.
   std::filesystem::path font{};       ///< What to read the first page with; may be empty.
 
@@ -40,7 +42,7 @@ struct SampleCard {
 };
 
 /// One subject's page of the main window, with a toolbar and docks of its own, whose places are kept
-/// under its object name. It does its slow work through the window's JobRunner.
+/// under its object name. It does its slow work through a JobRunner of its own.
 class Workspace : public QMainWindow {
   Q_OBJECT
 

@@ -29,6 +29,7 @@ Opens point clouds, a project, a printed page, descriptors, a transition system,
   --devices LIST        one worker on each of these cards, as in 0,1
   --memory-budget SIZE  the most that a job uses on each, as in 8GiB
   --no-interop          send results to the screen through the host
+  --draw-with PATH      rasteriser or opengl, for every cloud
   -h, --help            print this
   --version             print the version
 
@@ -45,6 +46,7 @@ CommandLine::CommandLine(int argc, char** argv) : program_(argv[0]) {
                       {"devices", "", "LIST"},
                       {"memory-budget", "", "SIZE"},
                       {"no-interop", ""},
+                      {"draw-with", "", "PATH"},
                       {{"h", "help"}, ""},
                       {"version", ""}});
   for (const char* name : qt_switches) parser_.addOption({name, ""});

@@ -87,6 +87,11 @@ int run(const CommandLine& given) {
   if (given.has("screenshot") && !given.value("screenshot").endsWith(".png", Qt::CaseInsensitive)) {
     return complain("--screenshot needs a name that ends in .png", exit_usage);
   }
+  // By ui::DrawingPath.
+  const qsizetype path = given.has("draw-with")
+                             ? QStringList{"auto", "rasteriser", "opengl"}.indexOf(given.value("draw-with"))
+                             : 0;
+  if (path < 0) return complain("--draw-with takes auto, rasteriser or opengl", exit_usage);
   if (!has_display(given)) {
     return complain("there is no display. Run it under xvfb-run, or use urchin-cli.", exit_failure);
   }
@@ -109,6 +114,7 @@ int run(const CommandLine& given) {
       .compute_on_open = given.has("compute"),
       .columns = given.value("columns").toStdString(),
       .interop = !given.has("no-interop"),
+      .drawing_path = static_cast<ui::DrawingPath>(path),
       .placement = placement,
       .reference = ui::to_path(given.value("compare")),
       .font = ui::to_path(given.value("font")),
@@ -120,9 +126,9 @@ int run(const CommandLine& given) {
   ui::MainWindow window;
   auto* const clouds = new ui::CloudWorkspace(window.jobs(), settings);
   window.add_workspace(clouds);
-  window.add_workspace(new ui::PrintWorkspace(window.jobs(), settings));
-  window.add_workspace(new ui::HashWorkspace(window.jobs(), settings));
-  window.add_workspace(new ui::LtsWorkspace(window.jobs(), settings));
+  window.add_workspace(new ui::PrintWorkspace(window.add_runner(), settings));
+  window.add_workspace(new ui::HashWorkspace(window.add_runner(), settings));
+  window.add_workspace(new ui::LtsWorkspace(window.add_runner(), settings));
   if (const QString misfit =
           files.empty() ? QString() : misfit_flags(given, window.workspace_for(ui::to_path(files.front())));
       !misfit.isEmpty())

@@ -46,6 +46,15 @@ std::optional<Unit> unit_called(std::string_view spelling) {
   return std::nullopt;
 }
 
+std::string symbol_of(const Unit& unit) {
+  for (const NamedUnit& named : named_units) {
+    if (!same_unit(unit, {"", named.metres, 0})) continue;
+    const std::string_view first = words(named.spellings).front();
+    return first == "ftus" ? "ftUS" : std::string(first);
+  }
+  return unit.name;
+}
+
 Units parse_units(std::string_view list) {
   const std::vector<std::string_view> names = cells_of(list, ',');
   if (names.size() != 1 && names.size() != 3)

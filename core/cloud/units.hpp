@@ -29,6 +29,9 @@ inline constexpr Stretch no_stretch{1, 1, 1};
 /// The unit that is written "m", "mm", "ft", "ftUS", "degrees" and so on, in any letter case.
 [[nodiscard]] std::optional<Unit> unit_called(std::string_view spelling);
 
+/// "m", "ftUS"; its name if it has no symbol, and so empty if it is not known.
+[[nodiscard]] std::string symbol_of(const Unit& unit);
+
 /// From one unit, or one for each axis, as in "degree,degree,m". Throws for anything else.
 [[nodiscard]] Units parse_units(std::string_view list);
 

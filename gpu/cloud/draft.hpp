@@ -24,6 +24,8 @@ inline constexpr std::uint8_t deleted = 8;
 /// The user's answer for a doubtful side. Every point has the same.
 inline constexpr std::uint8_t seen_inside = 16;
 inline constexpr std::uint8_t seen_outside = 32;
+/// Out of the view, and out of reach of every selection. It is no edit.
+inline constexpr std::uint8_t hidden = 64;
 
 [[nodiscard]] constexpr bool has(std::uint8_t marks, std::uint8_t bit) { return (marks & bit) != 0; }
 }  // namespace mark
@@ -51,7 +53,10 @@ struct Edits {
 /// The draft with these edits in place of its own. Deleted points leave the selection.
 [[nodiscard]] Draft with_edits(const Draft& draft, const Edits& edits);
 
-/// Whether the two differ in their selections at most.
+/// The draft with just these rows hidden, which leave the selection. They are as in `Edits`.
+[[nodiscard]] Draft with_hidden(const Draft& draft, std::span<const std::uint64_t> rows);
+
+/// Whether the two differ at most in what is selected and hidden.
 [[nodiscard]] bool have_same_edits(const Draft& a, const Draft& b);
 
 /// Numbers of rows. Those that are deleted count as nothing else.
@@ -60,11 +65,25 @@ struct Tally {
   std::size_t flipped = 0;
   std::size_t decided = 0;
   std::size_t deleted = 0;
+  std::size_t hidden = 0;
 };
 
 [[nodiscard]] Tally tally_of(const Draft& draft);
 [[nodiscard]] Box bounds_of_selection(const Draft& draft);
-[[nodiscard]] RowBits selected_rows(const Draft& draft);
+[[nodiscard]] RowBits rows_marked(const Draft& draft, std::uint8_t bit);
+[[nodiscard]] inline RowBits selected_rows(const Draft& draft) { return rows_marked(draft, mark::selected); }
+
+/// A point with its normal, as edited.
+struct Surfel {
+  std::uint32_t slot;
+  Vec3 position;
+  Vec3 normal;
+};
+
+enum class Among : std::uint8_t { shown, selected };
+
+/// An even sample of `most` such points at most.
+[[nodiscard]] RawVector<Surfel> sample_of(const Draft& draft, Among among, std::size_t most);
 
 /// A part of a picture: a byte for each pixel of a rectangle, not zero inside.
 struct Stencil {
@@ -81,7 +100,7 @@ enum class Level : std::uint8_t { patch, component };
 namespace part {
 struct All {};
 struct Unselected {};
-/// Points on no surface, or far from all their neighbours.
+/// Points on no surface, as a job counts them. Without oriented normals, those far from all their neighbours.
 struct Outliers {};
 struct Point {
   std::uint32_t slot;
@@ -108,6 +127,7 @@ struct Area {
   Stencil stencil;
   bool through = false;  ///< Hidden points too.
   float point_scale = 1;
+  bool closes_gaps = false;  ///< Dots too hide what is behind their whole share of the surface.
 };
 }  // namespace part
 
@@ -117,5 +137,12 @@ using Part = std::variant<part::All, part::Unselected, part::Outliers, part::Poi
 enum class Selecting : std::uint8_t { replace, add, subtract };
 
 [[nodiscard]] Draft select(const Draft& draft, const Part& part, Selecting how = Selecting::replace);
+
+/// The whole of what `sight` shows.
+[[nodiscard]] part::Area all_within(const Sight& sight);
+
+/// The draft with each normal flipped that one of the viewpoints plainly sees from behind, and none from in
+/// front.
+[[nodiscard]] Draft facing(const Draft& draft, std::span<const Vec3> viewpoints);
 
 }  // namespace urchin::cloud

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "gpu/cloud/editing/kernels.hpp"
 
@@ -45,7 +46,7 @@ Probe probe(const Draft& draft, std::uint32_t slot) {
               .point = model.points.download_at(slot),
               .plane = model.has_normals ? model.planes.download_at(slot) : Plane(),
               .marks = draft.marks->download_at(slot),
-              .radius = model.radii.download_at(slot)};
+              .radius = model.footprints.download_at(slot).radius()};
   if (mark::has(found.marks, mark::flipped)) found.plane.normal = Vec3{0, 0, 0} - found.plane.normal;
   if (model.analysed()) found.neighbours = neighbours_of(draft, slot);
   if (model.confidence.empty() || !found.plane.defined()) return found;
@@ -60,17 +61,26 @@ Probe probe(const Draft& draft, std::uint32_t slot) {
   return found;
 }
 
-float Region::doubt() const {
-  // A round patch of n points has about 3.5 sqrt(n) on its edge. Parts that merely touch share a quarter of
-  // that.
-  const float on_seam = static_cast<float>(seam) / (3.5F * std::sqrt(static_cast<float>(points)));
-  const float worst =
-      std::max({(0.6F - confidence) / 0.4F, (opposition - 0.4F) / 0.4F, (on_seam - 0.25F) / 0.5F});
-  return decided ? 0 : std::clamp(worst, 0.0F, 1.0F);
+// The thresholds were chosen on real scenes with known sides; docs/mending.md says how well they do.
+bool Region::may_be_wrong(std::size_t total) const {
+  constexpr float least_share = 0.001F;
+  constexpr float large_share = 0.01F;
+  constexpr float wholly_opposed = 0.9F;
+  constexpr float mostly_opposed = 0.5F;
+  constexpr float partly_opposed = 0.12F;
+  constexpr float unsure = 0.55F;
+  constexpr float very_unsure = 0.45F;
+  // A round patch of n points has about 3.5 sqrt(n) on its edge. With a longer seam than this it is foliage.
+  constexpr float longest_seam = 1.4F;
+  const float share = static_cast<float>(points) / static_cast<float>(total);
+  if (decided || share < least_share) return false;
+  const bool is_smooth = static_cast<float>(seam) < longest_seam * std::sqrt(static_cast<float>(points));
+  return (opposition >= wholly_opposed && share >= large_share) ||
+         (opposition >= mostly_opposed && confidence < unsure) ||
+         (opposition >= partly_opposed && confidence < very_unsure && is_smooth);
 }
 
 Review review(const Draft& draft) {
-  constexpr float least_doubt = 0.25F;
   if (!draft.model->has_regions()) return {};
   Review found = URCHIN_DISPATCH(draft.model->device(), gather_review, draft);
   for (auto* const regions : {&found.components, &found.patches}) {
@@ -78,20 +88,10 @@ Review review(const Draft& draft) {
     std::ranges::stable_sort(*regions, std::greater(), &Region::points);
   }
 
-  // The largest patch is what the others are right or wrong against, so what opposes it is their doubt.
-  std::vector<std::pair<float, std::uint32_t>> doubts;
-  for (const Region& patch : found.patches) {
-    Region judged = patch;
-    if (&patch == found.patches.data()) {
-      judged.opposition = 0;
-      judged.seam = 0;
-    }
-    const float doubt = judged.doubt();
-    if (doubt >= least_doubt)
-      doubts.emplace_back(-doubt * doubt * std::sqrt(static_cast<float>(patch.points)), patch.number);
+  // The largest patch is what the others are right or wrong against.
+  for (const Region& patch : found.patches | std::views::drop(1)) {
+    if (patch.may_be_wrong(draft.model->size())) found.doubtful_patches.push_back(patch.number);
   }
-  std::ranges::sort(doubts);
-  for (const auto& [weight, number] : doubts) found.doubtful_patches.push_back(number);
   return found;
 }
 

@@ -55,8 +55,8 @@ struct Region {
   /// better.
   float opposition;
 
-  /// From 0 to 1: how low its confidence is, or how high its opposition.
-  [[nodiscard]] float doubt() const;
+  /// In a cloud of so many points.
+  [[nodiscard]] bool may_be_wrong(std::size_t total) const;
 };
 
 /// The doubts that remain in a draft. Regions come largest first; those deleted whole are not listed.
@@ -64,7 +64,7 @@ struct Review {
   gpu::Buffer<Edge> doubtful_links;
   std::vector<Region> components;
   std::vector<Region> patches;
-  std::vector<std::uint32_t> doubtful_patches;  ///< Their numbers, those that matter most first.
+  std::vector<std::uint32_t> doubtful_patches;  ///< The numbers of those that may be wrong, largest first.
 };
 
 /// Empty unless the model has regions.

@@ -15,7 +15,7 @@ namespace {
 /// `squared_reach` is to the kth neighbour.
 void prepare_to_draw(Model& model, const Buffer<float>& squared_reach, std::uint32_t k) {
   constexpr std::size_t most_tiles = 2048;
-  model.radii = URCHIN_DISPATCH(model.device(), splat_radii, model, squared_reach, k);
+  model.footprints = URCHIN_DISPATCH(model.device(), measure_footprints, model, squared_reach, k);
   model.tile_size =
       std::bit_ceil(static_cast<std::uint32_t>(std::max<std::size_t>(model.size() / most_tiles, 512)));
   const RawVector<Tile> tiles = URCHIN_DISPATCH(model.device(), cut_tiles, model).download();
@@ -55,10 +55,10 @@ void gather_fields(Model& model, const HostCloud& cloud) {
   const auto by_slot = [&model](std::span<const float> by_row) {
     return by_row.empty() ? Buffer<float>() : values_by_slot(model, by_row);
   };
-  model.planes = model.has_normals
-                     ? URCHIN_DISPATCH(device, planes_with, vectors_by_slot(model, cloud.normals),
-                                       by_slot(cloud.curvature))
-                     : URCHIN_DISPATCH(device, guess_planes, model.points);
+  if (model.has_normals) {
+    model.planes =
+        URCHIN_DISPATCH(device, planes_with, vectors_by_slot(model, cloud.normals), by_slot(cloud.curvature));
+  }
   model.confidence = by_slot(cloud.confidence);
   model.answers = {by_slot(cloud.answers[0]), by_slot(cloud.answers[1])};
 }

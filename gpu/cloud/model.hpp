@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "gpu/cloud/footprint.hpp"
 #include "gpu/cloud/neighbourhood.hpp"
 
 namespace urchin::cloud {
@@ -40,14 +41,13 @@ class Model {
   std::size_t rows = 0;  ///< Rows without a usable position have no slot.
   gpu::Buffer<Point> points;
   gpu::Buffer<Duplicate> duplicates;
-  gpu::Buffer<Plane> planes;
-  /// From a job or from the file. Otherwise the planes are rough guesses, fit only to shade by.
-  bool has_normals = false;
+  gpu::Buffer<Plane> planes;  ///< Empty without normals.
+  bool has_normals = false;   ///< From a job or from the file.
   bool computed = false;
   bool oriented = false;       ///< The normals have sides.
   bool faces_scanner = false;  ///< The job that has just run turned them inward, or towards sensors.
 
-  gpu::Buffer<float> radii;     ///< Of a disc that covers a point's share of the surface.
+  gpu::Buffer<Footprint> footprints;
   std::uint32_t tile_size = 1;  ///< A power of two.
   std::vector<Tile> tiles;
 

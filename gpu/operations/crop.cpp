@@ -2,6 +2,7 @@
 #include <cmath>
 #include <format>
 
+#include "core/cloud/classes.hpp"
 #include "core/io/numbers.hpp"
 #include "gpu/project/option_values.hpp"
 #include "gpu/project/removal.hpp"
@@ -134,8 +135,6 @@ class Crop : public Operation {
   }
 
   void apply(Work& work) const override {
-    constexpr std::array<std::string_view, 4> class_fields{"classification", "scalar_classification", "class",
-                                                           "label"};
     Progress& progress = work.context.progress;
     progress.stage("crop", [&] {
       const Table points = placed_cloud(work.item, progress).points;
@@ -146,7 +145,7 @@ class Crop : public Operation {
             *fields.emplace_back(&field_called(points, std::array{std::string_view(range.field)}));
         range = {{}, as_stored(range.low, field), as_stored(range.high, field)};
       }
-      if (!classes_.empty()) fields.push_back(&field_called(points, class_fields));
+      if (!classes_.empty()) fields.push_back(&field_called(points, cloud::class_field_names));
       const RowSet all = work.item.deleted.complement(work.item.rows());
       const RowSet kept = all.those_where([&](std::size_t row) {
         bool is_inside = classes_.empty() || std::ranges::count(classes_, fields.back()->at(row)) > 0;

@@ -111,6 +111,9 @@ class Nearest : public Operation {
       parts = measure_to_points(work);
     }
     const Item& item = work.item;
+    if (corners_of(item.header) != nullptr)
+      work.notes.emplace_back(
+          "The measured cloud is a mesh, and only its vertices were measured, not its faces.");
     const NearestReport report{work.reference->kept_rows(), item.kept_rows(),         3, options_, parts,
                                item.distances->is_signed,   distance_statistics(item)};
     work.summary.update(report.summary());

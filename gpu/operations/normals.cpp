@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/vec3d.hpp"
 #include "gpu/project/command_text.hpp"
 #include "gpu/project/display.hpp"
 #include "gpu/project/normals_fields.hpp"
@@ -14,6 +15,10 @@ enum class HandSides : std::uint8_t { keep, forget };
 Relevance shown_if(bool shown, bool folded = false) {
   if (shown) return Relevance::shown;
   return folded ? Relevance::folded : Relevance::hidden;
+}
+
+std::string moved_place(std::string_view text, const Transform& transform) {
+  return text_of(transform.of(cloud::parse_viewpoint(text)));
 }
 
 std::string moved_pin(std::string_view text, const Transform& transform) {
@@ -46,7 +51,16 @@ void keep_chosen_sides(const Item& before, const std::vector<cloud::Pin>& pins, 
   item.chosen = (before.chosen - before.deleted).those_where([&](std::size_t row) {
     return std::abs(agreement(row)) > 0 && std::ranges::count(outranking, row, &cloud::Pin::row) == 0;
   });
-  item.flipped = item.chosen.those_where([&](std::size_t row) { return agreement(row) < 0; });
+  item.flipped = (item.flipped - item.chosen) |
+                 item.chosen.those_where([&](std::size_t row) { return agreement(row) < 0; });
+}
+
+/// The rows that the stations see from behind.
+RowSet rows_facing_away(const Item& item, const cloud::LocalPositions& local, std::span<const Vec3> stations,
+                        gpu::Device& device, const Progress& progress) {
+  const RawVector<Vec3> normals = cloud::unit_normals(placed_normals(item, Flips::ignore, progress));
+  const cloud::Draft draft = cloud::fresh_draft(cloud::model_of(device, {local.points, normals}, progress));
+  return RowSet(cloud::rows_marked(cloud::facing(draft, stations), cloud::mark::flipped));
 }
 
 class Normals : public Operation {
@@ -65,8 +79,7 @@ class Normals : public Operation {
              "every normal faces it",
          .form = "X,Y,Z",
          .take = [this](std::string_view text) { options_.viewpoint = cloud::parse_viewpoint(text); },
-         .moved = [](std::string_view text,
-                     const Transform& by) { return text_of(by.of(cloud::parse_viewpoint(text))); },
+         .moved = moved_place,
          .relevance = shown_if(mode == viewpoint, mode == automatic)},
         {.name = "viewpoints",
          .label = "Viewpoints",
@@ -75,6 +88,15 @@ class Normals : public Operation {
          .take = [this](std::string_view path) { options_.viewpoints = {.file = std::string(path)}; },
          .moved = [](std::string_view /*path*/, const Transform& /*by*/) { return std::string(); },
          .is_file = true,
+         .relevance = shown_if(false, mode == automatic)},
+        {.name = "station",
+         .label = "Stations",
+         .help = "One place where the scanner stood. It counts as one of the viewpoints, and all that it "
+                 "plainly sees faces it",
+         .form = "X,Y,Z",
+         .take = [this](std::string_view text) { stations_.push_back(cloud::parse_viewpoint(text)); },
+         .moved = moved_place,
+         .repeats = true,
          .relevance = shown_if(false, mode == automatic)},
         {.name = "up",
          .label = "Up",
@@ -122,7 +144,20 @@ class Normals : public Operation {
     }
   }
 
-  void validate() const override { cloud::validate(options_, extras_); }
+  [[nodiscard]] std::vector<Vec3> local_stations(const cloud::LocalFrame& frame) const {
+    std::vector<Vec3> places;
+    for (const Position& station : stations_) {
+      const auto [x, y, z] = frame.offset_of(station);
+      places.push_back((Vec3d{x, y, z} * (1 / frame.unit)).rounded());
+    }
+    return places;
+  }
+
+  void validate() const override {
+    if (!stations_.empty() && options_.orientation != cloud::Orientation::automatic)
+      throw Error("only the orientation auto takes stations");
+    cloud::validate(options_, extras_);
+  }
 
   void prepare(Progress& progress) override {
     if (options_.viewpoints)
@@ -135,6 +170,10 @@ class Normals : public Operation {
     Progress& progress = context.progress;
     if (before.kept_rows() == 0) throw Error("every point has been deleted");
     cloud::NormalsOptions options = options_;
+    if (!stations_.empty()) {
+      if (!options.viewpoints) options.viewpoints = {.file = "the stations"};
+      std::ranges::copy(stations_, std::back_inserter(options.viewpoints->places));
+    }
     const RowBits deleted = options.pins.empty() ? RowBits() : before.deleted.bits(before.rows());
     std::erase_if(options.pins, [&](const cloud::Pin& pin) {  // a pin goes with its point
       return pin.row < before.rows() && has_row(deleted.data(), pin.row);
@@ -160,10 +199,17 @@ class Normals : public Operation {
 
     work.notes = notes_;
     std::ranges::move(cloud::notes_on(result, local->rounding, left_out), std::back_inserter(work.notes));
-    progress.stage("download", [&] {
-      store_normals(result, extras_, work);
-      if (sides_ == HandSides::keep) keep_chosen_sides(before, options.pins, work.item, progress);
-    });
+    progress.stage("download", [&] { store_normals(result, extras_, work); });
+    if (!stations_.empty() && work.item.has_normals()) {
+      progress.stage("stations", [&] {
+        work.item.flipped =
+            rows_facing_away(work.item, *local, local_stations(*local), *result.device, progress)
+                .those_where([&](std::size_t row) {
+                  return std::ranges::count(options.pins, row, &cloud::Pin::row) == 0;
+                });
+      });
+    }
+    if (sides_ == HandSides::keep) keep_chosen_sides(before, options.pins, work.item, progress);
     add_relief_fields(relief_, options.up ? unit_vector(*options.up) : Vec3{0, 0, 1}, work);
     report_normals(result, *local, work);
     work.title = new_pins(before, options.pins).empty() ? "Compute normals" : "Pin and propagate";
@@ -171,6 +217,7 @@ class Normals : public Operation {
   }
 
   cloud::NormalsOptions options_;
+  std::vector<Position> stations_;
   std::vector<cloud::Extra> extras_;
   std::vector<std::string> relief_;
   HandSides sides_ = HandSides::keep;

@@ -10,30 +10,6 @@
 namespace urchin::project {
 namespace {
 
-/// An even sample, without the points that lie well outside the middle 98% along any axis.
-std::vector<Vec3> outline_of(std::span<const Vec3> positions) {
-  constexpr std::size_t most = 16384;
-  std::vector<Vec3> sample;
-  for (std::size_t row = 0; row < positions.size();
-       row += is_finite(positions[row]) ? positions.size() / most + 1 : 1) {
-    if (is_finite(positions[row])) sample.push_back(positions[row]);
-  }
-  if (sample.empty()) return sample;
-  Box middle;
-  for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
-    std::ranges::sort(sample, {}, axis);
-    middle.low.*axis = sample[sample.size() / 100].*axis;
-    middle.high.*axis = sample[sample.size() - 1 - sample.size() / 100].*axis;
-  }
-  const float slack = 0.12F * middle.longest_side();
-  std::erase_if(sample, [&](Vec3 point) {
-    const Vec3 below = middle.low - point;
-    const Vec3 above = point - middle.high;
-    return std::max({below.x, below.y, below.z, above.x, above.y, above.z}) > slack;
-  });
-  return sample;
-}
-
 template <class T>
 std::span<const T> numbers_of(const std::optional<Column>& column, const Progress& progress) {
   if (!column) return {};
@@ -106,6 +82,29 @@ cloud::Draft draft_of(const Item& item, const std::shared_ptr<const cloud::Model
 }
 
 }  // namespace
+
+std::vector<Vec3> outline_of(std::span<const Vec3> positions) {
+  constexpr std::size_t most = 16384;
+  std::vector<Vec3> sample;
+  for (std::size_t row = 0; row < positions.size();
+       row += is_finite(positions[row]) ? positions.size() / most + 1 : 1) {
+    if (is_finite(positions[row])) sample.push_back(positions[row]);
+  }
+  if (sample.empty()) return sample;
+  Box middle;
+  for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+    std::ranges::sort(sample, {}, axis);
+    middle.low.*axis = sample[sample.size() / 100].*axis;
+    middle.high.*axis = sample[sample.size() - 1 - sample.size() / 100].*axis;
+  }
+  const float slack = 0.12F * middle.longest_side();
+  std::erase_if(sample, [&](Vec3 point) {
+    const Vec3 below = middle.low - point;
+    const Vec3 above = point - middle.high;
+    return std::max({below.x, below.y, below.z, above.x, above.y, above.z}) > slack;
+  });
+  return sample;
+}
 
 std::shared_ptr<const cloud::LocalPositions> local_positions_of(const Item& item,
                                                                 const std::shared_ptr<const Geometry>& known,

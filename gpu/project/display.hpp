@@ -14,6 +14,9 @@
 
 namespace urchin::project {
 
+/// An even sample, without the points that lie well outside the middle 98% along any axis.
+[[nodiscard]] std::vector<Vec3> outline_of(std::span<const Vec3> positions);
+
 /// The item's local positions, NaN in the rows that are `left_out`. `known` may be null, or of another item.
 [[nodiscard]] std::shared_ptr<const cloud::LocalPositions> local_positions_of(
     const Item& item, const std::shared_ptr<const Geometry>& known, const RowSet& left_out,

@@ -1,4 +1,5 @@
 #include "core/error.hpp"
+#include "gpu/gl_link.hpp"
 #include "gpu/runtime/cards.hpp"
 
 namespace urchin::gpu {
@@ -8,5 +9,9 @@ DeviceSurvey survey_cuda() {
 }
 
 std::shared_ptr<Device> open_card(const DeviceInfo& /*card*/) { throw Error(survey_cuda().why_no_cuda); }
+
+GlLink link_to_gl_buffer(Device& /*device*/, unsigned /*handle*/) {
+  throw Error("the data is in the CPU's memory");
+}
 
 }  // namespace urchin::gpu

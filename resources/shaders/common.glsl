@@ -11,6 +11,7 @@ uniform float pixel_ratio;  // the target's pixels to one of the window's
 uniform float pivot_depth;
 uniform vec3 slab_normal;
 uniform vec2 slab;
+uniform int hides_backs;
 
 const vec4 nowhere = vec4(2.0, 2.0, 2.0, 1.0);
 

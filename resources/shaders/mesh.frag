@@ -4,15 +4,15 @@ in vec3 direction;
 in vec3 base;
 in vec2 marked;
 uniform int smooth_shading;  // else each triangle is flat
-uniform int sided;
 uniform float wire;  // 1 while the edges are drawn
 
 void main() {
   vec3 flat_normal = normalize(cross(dFdx(view), dFdy(view)));
-  if (marked.y > 0.0 || is_clipped(place)) discard;
+  if (marked.y > 0.0 || is_clipped(place) || (hides_backs != 0 && !gl_FrontFacing)) discard;
   vec3 ray = perspective != 0 ? view : vec3(0.0, 0.0, 1.0);
-  bool is_smooth = (smooth_shading != 0 || wire > 0.0) && dot(direction, direction) > 1e-6;
-  vec3 normal = is_smooth ? normalize(direction) : flat_normal;
+  bool is_smooth = smooth_shading != 0 && dot(direction, direction) > 1e-6;
+  // A line has no plane of its own.
+  vec3 normal = is_smooth ? normalize(direction) : wire > 0.0 ? vec3(0.0, 0.0, -1.0) : flat_normal;
   bool is_back = sided != 0 && !gl_FrontFacing;
   vec3 shaded = lit(is_back ? back_colour : base, dot(normal, ray) > 0.0 ? -normal : normal);
   // A photograph's colours have their own light.

@@ -7,7 +7,7 @@ out vec3 place;
 out vec3 view;
 out vec3 direction;
 out vec3 base;
-out vec2 marked;  // selected, and deleted
+out vec2 marked;  // selected, and deleted or hidden
 
 void main() {
   int bits = mark_bits == 0 ? 0 : int(marks) & mark_bits;
@@ -15,6 +15,6 @@ void main() {
   view = to_view(position);
   direction = turned(normal);
   base = paint == by_side ? front_colour : base_colour(position, normal, value, 1.0);
-  marked = vec2(float(bits & 1), float(bits & 8));
+  marked = vec2(float(bits & 1), float(bits & 72));
   gl_Position = to_clip(view);
 }

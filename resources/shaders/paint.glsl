@@ -43,3 +43,20 @@ vec3 with_hatching(vec3 colour, float selected, vec2 pixel) {
   float hatch = step(fract((pixel.x + pixel.y) / (8.0 * pixel_ratio)), 0.3);
   return mix(colour, vec3(1.0), selected * (0.14 + 0.56 * hatch));
 }
+
+uniform int sided;          // whether the normals have sides yet
+uniform float backdrop;     // 1 under a graph
+uniform vec3 backdrop_colour;
+uniform int selection_bit;  // 0 hides the selection
+
+// A point's colour, lit. `ray` leads to it in view space, and has a depth of one.
+vec3 point_colour(vec3 position, vec3 normal, float value, vec3 ray) {
+  vec3 direction = turned(normal);
+  float facing = -dot(direction, ray);
+  // Seen edge-on, a rough surface shows both sides by chance; that is no fault to colour.
+  vec3 base = base_colour(position, normal, value, smoothstep(-0.22, -0.04, facing));
+  vec3 shaded = lit(base, facing < (sided != 0 ? -0.13 : 0.0) ? -direction : direction);
+  // A photograph's colours have their own light, and guessed normals are too rough for all of ours.
+  float light = normal == vec3(0.0) ? 0.0 : paint == by_colour ? 0.15 : sided != 0 ? 1.0 : 0.5;
+  return mix(mix(base, shaded, light), backdrop_colour, 0.68 * backdrop);
+}

@@ -1,40 +1,41 @@
 in vec3 position;
-in vec4 plane;  // the normal and the curvature
-in float radius;
+in vec3 plane;      // the normal, if the cloud has normals
+in vec3 footprint;  // the bytes of a Footprint
 in float marks;
 in float value;
-uniform int sided;  // whether the normals have sides yet
-uniform int selection_bit;  // 0 hides the selection
+uniform int has_normals;
 uniform int only_selected;
-uniform float backdrop;  // 1 under a graph
-uniform vec3 backdrop_colour;
 uniform float point_scale;
+uniform float growth;  // of the points that stand for others
 flat out vec4 colour;  // and whether it is selected
 flat out vec4 disc;    // how fast it recedes along the sprite's x and y, its depth, and its radius
 
+vec3 guessed_normal(ivec3 bytes) {
+  vec2 steps = vec2(bytes.yz >> 1) - 64.0;
+  vec2 flat_part = vec2(steps.x + steps.y, steps.x - steps.y) / 126.0;
+  return bytes.y < 2 ? vec3(0.0) : normalize(vec3(flat_part, 1.0 - abs(flat_part.x) - abs(flat_part.y)));
+}
+
 void main() {
   int bits = int(marks);
+  ivec3 bytes = ivec3(footprint);
+  int cover = (bytes.y & 1) + 2 * (bytes.z & 1);
+  float radius = exp2(float((bytes.x >> 3) - 31)) * float(8 + (bytes.x & 7)) * (cover == 3 ? 1.0 : 0.7);
   vec3 centre = to_view(position);
   vec3 ray = perspective != 0 ? centre / centre.z : vec3(0.0, 0.0, 1.0);
-  bool defined = plane.xyz != vec3(0.0);
-  vec3 normal = (bits & 2) != 0 ? -plane.xyz : plane.xyz;
-  vec3 direction = defined ? turned(normal) : vec3(0.0, 0.0, -1.0);
+  vec3 normal = has_normals == 0 ? guessed_normal(bytes) : (bits & 2) != 0 ? -plane : plane;
+  vec3 direction = turned(normal);
   float facing = -dot(direction, ray);
-  // Seen edge-on, a rough surface shows both sides by chance; that is no fault to colour.
-  float front = smoothstep(-0.22, -0.04, facing);
-
-  vec3 base = base_colour(position, normal, value, front);
-  vec3 shaded = lit(base, facing < (sided != 0 ? -0.13 : 0.0) ? -direction : direction);
-  // A photograph's colours have their own light.
-  shaded = !defined ? base : paint == by_colour ? mix(base, shaded, 0.35) : shaded;
-  colour = vec4(mix(shaded, backdrop_colour, 0.68 * backdrop), float(bits & selection_bit));
+  colour = vec4(point_colour(position, normal, value, ray), float(bits & selection_bit));
 
   float scale = pixels_per_unit(centre.z);
-  float diameter = clamp(2.0 * radius * point_scale * scale, max(1.6 * pixel_ratio, 1.5), 240.0);
+  float widest = cover < 2 ? 3.2 * float(cover + 1) * point_scale * sqrt(growth) : 240.0;
+  float diameter = max(min(2.0 * radius * point_scale * growth * scale, widest * pixel_ratio), max(1.6 * pixel_ratio, 1.5));
   // An ellipse must stay a pixel wide, or it falls between them.
   float steepness = (facing < 0.0 ? -1.0 : 1.0) / max(abs(facing), max(0.15, 1.5 / diameter));
   disc = vec4(direction.x * steepness, -direction.y * steepness, centre.z, 0.5 * diameter / scale);
   gl_PointSize = diameter;
-  bool is_hidden = (bits & 8) != 0 || (only_selected != 0 && (bits & selection_bit) == 0);
-  gl_Position = is_hidden || is_clipped(position) ? nowhere : to_clip(centre);
+  bool is_culled = hides_backs != 0 && has_normals != 0 && facing < 0.0;
+  bool is_hidden = (bits & 72) != 0 || (only_selected != 0 && (bits & selection_bit) == 0);
+  gl_Position = is_hidden || is_culled || is_clipped(position) ? nowhere : to_clip(centre);
 }

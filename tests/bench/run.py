@@ -14,6 +14,7 @@ from emission import emission
 from harness import Bench, Figures, median_milliseconds, positions_in, print_table
 from hashing import hashing, recall, shapes
 from laz import laz
+from mending import mending
 from meshing import meshing
 from nearest import nearest
 from parts import agreement, parts
@@ -22,7 +23,7 @@ from reading import reading
 from reduction import reduction
 from scenes import scenes
 from surveying import alignment, surveying
-from window import window
+from window import drawing, window
 
 K = 16
 STAGES = ("tree", "neighbours", "normals", "forest", "votes", "outward", "confidence", "total")
@@ -212,6 +213,8 @@ SECTIONS = {
         laz,
         projects,
         window,
+        drawing,
+        mending,
         accuracy,
         scenes,
     )

@@ -5,9 +5,29 @@ import os
 from harness import Bench, print_table
 
 
-def window(bench: Bench) -> None:
-    if not os.environ.get("DISPLAY") and not os.environ.get("WAYLAND_DISPLAY"):
+def has_display() -> bool:
+    found = bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+    if not found:
         print("\nThe window needs a display: use xvfb-run -s '-screen 0 1920x1080x24'.")
+    return found
+
+
+def drawing(bench: Bench) -> None:
+    if not has_display():
+        return
+    rows = []
+    for points in (10_000_000, 50_000_000, 200_000_000) if bench.backend == "cuda" else (1_000_000,):
+        own = bench.call("urchin-bench-drawing", points)
+        peer = bench.call("urchin-bench-drawing", points, "vtk")["drawing_ms"] if points <= 50_000_000 else ""
+        for view in ("whole", "close", "on_foot"):
+            times = (own[view][key] for key in ("kernels_ms", "drawing_ms", "frame_ms"))
+            rows.append([f"{points:,}", view, *times, own["bytes_a_point"], peer if view == "whole" else ""])
+    titles = ("Points", "View", "Kernels", "With OpenGL", "On the display", "Bytes a point", "VTK")
+    print_table("Every point at 1920x1080, ms a frame", titles, rows)
+
+
+def window(bench: Bench) -> None:
+    if not has_display():
         return
     sizes = (1_000_000, 50_000_000) if bench.backend == "cuda" else (1_000_000,)
     runs = [bench.call("urchin-bench-window", points) for points in sizes]

@@ -201,7 +201,7 @@ class OperationsTest : public BackendSuite {
                     "step 1: there is no operation \"normal\"; there are normals"},
           {R"({"operation": "normals", "kk": 1})", "normals has no parameter \"kk\"; it has k, orient"},
           {R"({"operation": "normals", "k": 2})", "step 1: k: \"2\" is not a whole number"},
-          {R"({"operation": "normals", "k": true})", "k: \"true\" is not a number"},
+          {R"({"operation": "normals", "k": true})", "k: \"yes\" is not a whole number"},
           {R"({"operation": "normals", "k": 8, "k": 9})", "\"k\" comes twice"},
           {R"({"operation": "normals", "rows": "1"})", "no parameter \"rows\""},
           {R"({"operation": "normals", "item": 0})", "counted from 1"},

@@ -46,7 +46,7 @@ class CompareTest : public BackendSuite {
     QCOMPARE(window.text("meanDistance"), "6");
     QCOMPARE(window.text("rmsDistance"), "6.3246");
     QCOMPARE(window.text("maximumDistance"), "8");
-    QCOMPARE(window.text("signedMean"), "2");
+    QCOMPARE(window.text("signedMean"), "+2");
     const ui::Legend::Scale scale = window.legend().scale.value_or(ui::Legend::Scale());
     QCOMPARE(scale.low + ' ' + scale.high, "-8 8");
     QCOMPARE(std::ranges::count(scale.histogram, 1800), 2);
@@ -87,7 +87,7 @@ class CompareTest : public BackendSuite {
     window.press("Del");
     QCOMPARE(window.text("maximumDistance"), "4");
     window.press("F5");
-    QCOMPARE(window.legend().remark, "Mean 4 · RMS 4 · max 4");
+    QCOMPARE(window.legend().remark, "Mean -4 · σ 0 · -4 to -4");
     const Table points = load(window.export_as(scratch.path("out.ply"))).points;
     QCOMPARE(values_of(points, "distance"), std::vector<double>(1800, -4));
 

@@ -138,6 +138,9 @@ class DrivenWindow : public ui::MainWindow {
     return legend_for(document().looks.colour_map(), document().looks.range());
   }
 
+  /// Those that the Normals panel lists.
+  std::size_t pins() { return child<ui::ValueList>("pinList").values().size(); }
+
   /// Without the legend and the axes.
   QImage picture() {
     settle();
@@ -150,6 +153,11 @@ class DrivenWindow : public ui::MainWindow {
   /// Runs before the base class reads what was remembered.
   static ui::Settings with_memory(const ui::Settings& settings, Memory memory) {
     if (memory == Memory::cleared) QSettings().clear();
+    if (qEnvironmentVariableIsSet("RASTER") && settings.drawing_path == ui::DrawingPath::automatic) {
+      auto own = settings;
+      own.drawing_path = ui::DrawingPath::rasteriser;
+      return own;
+    }  // KNOB
     return settings;
   }
 

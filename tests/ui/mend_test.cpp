@@ -89,9 +89,9 @@ class MendTest : public BackendSuite {
     const auto turned = wrong_rows(window.export_as(scratch.path("pinned.ply")), balls.normals);
     QCOMPARE(turned.size(), 3000U);
     QCOMPARE(turned.back(), 2999U);
-    QVERIFY(!window.child<QLineEdit>("pin").text().isEmpty());
+    QCOMPARE(window.pins(), 1U);
     window.press("Ctrl+Z");
-    QVERIFY(window.child<QLineEdit>("pin").text().isEmpty());
+    QCOMPARE(window.pins(), 0U);
     QCOMPARE(back_pixels(window), one_flipped);
   }
 
@@ -295,7 +295,7 @@ class MendTest : public BackendSuite {
     window.settle();
     QCOMPARE(window.text("jobText"), "Cancelled");
     QVERIFY(window.session().draft() == before);
-    QVERIFY(window.child<QLineEdit>("pin").text().isEmpty());
+    QCOMPARE(window.pins(), 0U);
     QTest::keyClick(&window, Qt::Key_F5);
     QVERIFY(!window.close());
     window.answer("discardEdits");

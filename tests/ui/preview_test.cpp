@@ -3,7 +3,7 @@
 #include "tests/support/files.hpp"
 #include "tests/support/surveys.hpp"
 #include "tests/ui/driven_window.hpp"
-#include "ui/cloud/view/box_handles.hpp"
+#include "ui/cloud/tools/box_handles.hpp"
 
 namespace urchin::test {
 namespace {

@@ -104,9 +104,10 @@ class WindowTest : public BackendSuite {
                                        std::ranges::min_element(normals, {}, &Vec3::x) - normals.begin()));
     QCOMPARE_GT(std::min(count_hue(torn, colours::back), count_hue(torn, colours::front)), 64'000);
     QCOMPARE_NE(window.text("doubts"), "0");
+    QCOMPARE(count_hue(torn, colours::doubtful), 0);
     window.click("doubtfulLinks");
-    QCOMPARE(count_hue(window.picture(), colours::doubtful), 0);
-    QCOMPARE_GT(count_hue(torn, colours::doubtful), 1500);
+    QCOMPARE_GT(count_hue(window.picture(), colours::doubtful), 1500);
+    window.click("doubtfulLinks");
     window.press("Ctrl+6");
     QCOMPARE_GT(count_hue(window.picture(), colours::doubtful), 1100);
 
@@ -114,7 +115,7 @@ class WindowTest : public BackendSuite {
     window.export_as(scratch.path("out.ply"));
     QCOMPARE(names_of(load(scratch.path("out.ply")).points), "x y z nx ny nz component confidence curvature");
     window.open_and_settle(write_ball(scratch, "other.ply", 100));
-    QVERIFY(window.child<QLineEdit>("pin").text().isEmpty());
+    QCOMPARE(window.pins(), 0U);
   }
 
   void each_layer_draws_when_it_is_switched_on() {
@@ -201,12 +202,12 @@ class WindowTest : public BackendSuite {
 
   void a_cloud_too_large_for_one_upload_arrives_whole() {
     Scratch scratch;
-    DrivenWindow window({.compute_on_open = true, .interop = false});
+    DrivenWindow window({.compute_on_open = true, .interop = false, .drawing_path = ui::DrawingPath::opengl});
     window.child<QSpinBox>("k").setValue(4);
     window.child<QComboBox>("orient").setCurrentText("None");
     constexpr std::size_t count = gpu::transfer_piece_bytes / sizeof(cloud::Point) + 100'000;
     window.open_and_settle(write_ball(scratch, "large.ply", count));
-    QCOMPARE(window.view().route().uploaded_bytes, count * 37);
+    QCOMPARE(window.view().route().uploaded_bytes, count * 36);
     QCOMPARE_GT(count_hue(window.picture(), colours::front) + count_hue(window.picture(), colours::back),
                 120'000);
   }

@@ -8,6 +8,8 @@
 #include "core/io/input_file.hpp"
 #include "core/io/npy.hpp"
 #include "core/project/project_file.hpp"
+#include "core/text.hpp"
+#include "ui/cloud/forms/report_dialog.hpp"
 #include "ui/cloud/panels/cloud_list.hpp"
 #include "ui/cloud/panels/distance_panel.hpp"
 #include "ui/cloud/panels/history_panel.hpp"
@@ -26,7 +28,7 @@ CloudWorkspace::CloudWorkspace(JobRunner& runner, const Settings& given)
       document_(runner),
       finder_(document_, runner),
       actions_(*this),
-      view_(new CloudView(document_, given.interop)),
+      view_(new CloudView(document_, given.interop, given.drawing_path)),
       list_(new CloudList(document_.session, actions_)),
       history_(new HistoryPanel(document_.session)),
       panel_(new NormalsPanel(document_, actions_)),
@@ -38,7 +40,8 @@ CloudWorkspace::CloudWorkspace(JobRunner& runner, const Settings& given)
       opener_(*this, document_.session, runner, keeper_, saved_view_),
       exporter_(document_, actions_, runner, *panel_),
       operations_(document_, actions_, *view_, *panel_),
-      view_commands_(document_, actions_, *view_, finder_, *regions_) {
+      view_commands_(document_, actions_, *view_, finder_, *regions_),
+      tool_commands_(document_, actions_, *view_, panel_->form(), [this] { operations_.compute(); }) {
   document_.session.placement = [this] { return settings().placement_on(panel_->backend()); };
   lay_out();
   connect_files();
@@ -125,6 +128,7 @@ void CloudWorkspace::connect_files() {
                         export_picture(path, [this] { return view_->image(); });
                       });
   });
+  connect(actions_.export_report, &QAction::triggered, this, &CloudWorkspace::ask_for_report);
   connect(panel_, &NormalsPanel::columns_requested, &opener_, &ProjectOpener::review_columns);
   connect(&opener_, &ProjectOpener::opened, this, [this](const std::filesystem::path& path) {
     Q_EMIT opened(keeper_.title(), path);
@@ -138,6 +142,22 @@ void CloudWorkspace::connect_files() {
   connect(&exporter_, &CloudExporter::cloud_exported, this, [this](const project::Project& version) {
     if (version.items.size() == 1) keeper_.count_as_safe(version);
   });
+}
+
+void CloudWorkspace::ask_for_report() {
+  auto* dialog = new ReportDialog(window(), to_qt(printable(document_.session.item().name)), view_->size());
+  connect(dialog, &QDialog::accepted, this, [this, dialog] {
+    const auto take = [this, options = dialog->options()] {
+      return report_picture(*view_, legend_for(document_.looks.colour_map(), document_.looks.range()),
+                            options);
+    };
+    ask_where_to_save(*this, dialog->windowTitle(), project::suggested_path(document_.session.item()),
+                      {{"PNG", "png"}},
+                      [this, take](const std::filesystem::path& path, std::size_t /*format*/) {
+                        export_picture(path, take);
+                      });
+  });
+  dialog->open();
 }
 
 void CloudWorkspace::connect_document() {
@@ -217,6 +237,7 @@ void CloudWorkspace::offer_commands() {
   question_->setEnabled(!busy());
   operations_.offer();
   view_commands_.offer();
+  tool_commands_.offer();
   exporter_.offer();
 }
 
@@ -234,6 +255,7 @@ QList<QMenu*> CloudWorkspace::own_menus() const {
 MouseHelp CloudWorkspace::mouse_help() const {
   return {{tr("Drag"), tr("Turn, or draw a rectangle or lasso")},
           {tr("Right drag"), tr("Turn")},
+          {tr("Right click"), tr("A menu for that point")},
           {tr("Shift-drag"), tr("Move; so does the middle button")},
           {tr("Wheel"), tr("Zoom towards the pointer")},
           {tr("Click"), tr("Inspect and select")},

@@ -2,6 +2,7 @@
 
 #include "ui/cloud/commands/cloud_exporter.hpp"
 #include "ui/cloud/commands/operation_commands.hpp"
+#include "ui/cloud/commands/tool_commands.hpp"
 #include "ui/cloud/commands/view_commands.hpp"
 #include "ui/cloud/files/project_opener.hpp"
 #include "ui/workspace.hpp"
@@ -42,6 +43,7 @@ class CloudWorkspace : public Workspace {
   void lay_out();
   void connect_files();
   void connect_document();
+  void ask_for_report();
   /// What the settings and a sample ask for, once a cloud has opened.
   void follow_opening();
   void offer_commands();
@@ -63,6 +65,7 @@ class CloudWorkspace : public Workspace {
   CloudExporter exporter_;
   OperationCommands operations_;
   ViewCommands view_commands_;
+  ToolCommands tool_commands_;
 };
 
 }  // namespace urchin::ui

@@ -26,14 +26,10 @@ HashActions::HashActions(Workspace& owner) : codes_menu(new QMenu(QMenu::tr("&Co
   fit = command(view_menu, "fitScatter", "&Fit to Window", "F", "Show all the vectors", "fit");
   frame_matches = command(view_menu, "frameMatches", "Frame the &Matches", "Shift+F",
                           "Move close to the chosen vector, and turn about it", "branch");
-  frame_matches->setIconText(QMenu::tr("Frame matches"));
   clear = command(view_menu, "chooseNothing", "Choose &Nothing", "Esc",
                   "Leave the chosen plane, or else the chosen vector");
 }
 
-void HashActions::fill(QToolBar& bar) const {
-  bar.addAction(fit);
-  add_named_button(bar, *frame_matches);
-}
+void HashActions::fill(QToolBar& bar) const { add_buttons(bar, {{fit, "Fit"}, {frame_matches, "Matches"}}); }
 
 }  // namespace urchin::ui

@@ -65,12 +65,12 @@ void LtsWorkspace::add_commands(QToolBar& bar) {
   }
 
   const std::array sides{
-      command(*view_menu(), "showSystem", "&System", "1", "Every state, coloured by its class"),
-      command(*view_menu(), "showQuotient", "&Quotient", "2", "One state for each class")};
+      command(*view_menu(), "showSystem", "&System", "1", "Every state, coloured by its class", "branch"),
+      command(*view_menu(), "showQuotient", "&Quotient", "2", "One state for each class", "component")};
+  add_buttons(bar, {{sides[0], "System"}, {sides[1], "Quotient"}});
   auto* one_side = new QActionGroup(this);
   for (std::size_t index = 0; index < sides.size(); ++index) {
     one_side->addAction(sides.at(index))->setCheckable(true);
-    bar.addAction(sides.at(index));
     connect(sides.at(index), &QAction::triggered, this,
             [this, index] { document_.turn_to(static_cast<LtsSide>(index)); });
   }
@@ -90,8 +90,7 @@ void LtsWorkspace::add_commands(QToolBar& bar) {
       document_.choose(system.initial);
   });
   connect(clear, &QAction::triggered, this, [this] { document_.choose(std::nullopt); });
-  bar.addSeparator();
-  bar.addAction(fit);
+  add_buttons(bar, {{fit, "Fit"}});
   follow_jobs([this, exports, clear] {
     for (QAction* const action : exports) action->setEnabled(!busy());
     clear->setEnabled(!busy());  // Esc cancels a job

@@ -24,13 +24,10 @@ PrintActions::PrintActions(Workspace& owner)
   draw_line = command(*edit_menu, "drawLine", "Draw a &New Line", "N", "Drag along the feet of its letters",
                       "rectangle");
   draw_line->setCheckable(true);
-  draw_line->setIconText(QMenu::tr("New line"));
   refit_line = command(*edit_menu, "refitLine", "&Snap the Line to Its Ink", "S",
                        "Measure the chosen line's baseline and size again, from where it lies", "pin");
-  refit_line->setIconText(QMenu::tr("Snap"));
   delete_line =
       command(*edit_menu, "deleteLine", "&Delete the Line", "Del", "Leave the chosen line out", "delete");
-  delete_line->setIconText(QMenu::tr("Delete"));
   find_lines = command(*edit_menu, "findLines", "&Find the Lines Afresh", "Shift+F5",
                        "In the ink, whatever an ALTO file says");
   edit_menu->addSeparator();
@@ -39,10 +36,8 @@ PrintActions::PrintActions(Workspace& owner)
 
   open_font = command(*font_menu, "openFont", "&Open a Font…", "Ctrl+Shift+O",
                       "One that Urchin made or learned", "type");
-  open_font->setIconText(QMenu::tr("Font"));
   learn = command(*font_menu, "learn", "&Learn from Transcriptions…", "Ctrl+L",
                   "A folder of lines with NAME.gt.txt, or of pages with ALTO", "learn");
-  learn->setIconText(QMenu::tr("Learn"));
   save_font = command(*font_menu, "saveFont", "&Save the Font…", "Ctrl+S",
                       "With its text, for other pages and for the command line");
   font_menu->addSeparator();
@@ -66,13 +61,10 @@ PrintActions::PrintActions(Workspace& owner)
 }
 
 void PrintActions::fill(QToolBar& bar) const {
-  bar.addActions({undo, redo});
-  for (const QList<QAction*>& group : {QList{open_font, learn}, QList{draw_line, refit_line, delete_line}}) {
-    bar.addSeparator();
-    for (QAction* const action : group) add_named_button(bar, *action);
-  }
-  bar.addSeparator();
-  bar.addAction(fit);
+  add_buttons(bar, {{undo, "Undo"}, {redo, "Redo"}});
+  add_buttons(bar, {{open_font, "Font"}, {learn, "Learn"}});
+  add_buttons(bar, {{draw_line, "New line"}, {refit_line, "Snap"}, {delete_line, "Delete"}});
+  add_buttons(bar, {{fit, "Fit"}});
 }
 
 }  // namespace urchin::ui

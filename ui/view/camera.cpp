@@ -24,6 +24,9 @@ Camera& Camera::operator=(const Camera& other) {
   camera_->DeepCopy(other.camera_);
   size_ = other.size_;
   slab_ = other.slab_;
+  perspective_ = other.perspective_;
+  hides_backs_ = other.hides_backs_;
+  on_foot_ = other.on_foot_;
   return *this;
 }
 
@@ -34,7 +37,7 @@ double Camera::focal_length() const {
 Sight Camera::sight() const {
   const Vec3 forward = narrowed(camera_->GetDirectionOfProjection());
   const Vec3 right = normalised(cross(forward, narrowed(camera_->GetViewUp())));
-  const bool perspective = camera_->GetParallelProjection() == 0;
+  const bool perspective = perspective_ || on_foot_;
   return {.eye = narrowed(camera_->GetPosition()),
           .right = right,
           .up = cross(right, forward),
@@ -43,7 +46,8 @@ Sight Camera::sight() const {
           .focal = static_cast<float>(focal_length() / (perspective ? 1 : camera_->GetDistance())),
           .width = static_cast<float>(size_.width()),
           .height = static_cast<float>(size_.height()),
-          .slab = slab_};
+          .slab = slab_,
+          .hides_backs = hides_backs_};
 }
 
 void Camera::place(Vec3 pivot, double distance) {
@@ -76,7 +80,38 @@ void Camera::set_pose(const CameraPose& pose) {
 
 void Camera::shift(Vec3 step) { place(narrowed(camera_->GetFocalPoint()) + step, camera_->GetDistance()); }
 
+void Camera::set_on_foot(bool on_foot) {
+  on_foot_ = on_foot;
+  camera_->SetViewAngle(on_foot ? 65 : 30);
+}
+
+void Camera::stand_at(Vec3 eye, float pace) {
+  const Vec3 right = sight().right;
+  const Vec3 ahead = std::abs(right.z) < 0.99F ? normalised({-right.y, right.x, 0}) : Vec3{0, 1, 0};
+  look_from(ahead * -1);
+  place(eye + ahead * pace, pace);
+}
+
+void Camera::walk(Vec3 steps) {
+  constexpr float step_in_paces = 0.1F;
+  const Vec3 right = sight().right;
+  shift((right * steps.x + Vec3{-right.y, right.x, 0} * steps.y + Vec3{0, 0, steps.z}) *
+        (step_in_paces * pivot_depth()));
+}
+
 void Camera::turn(QPointF drag) {
+  if (on_foot_) {
+    constexpr double steepest = 1.45;  // in radians; straight up has no heading
+    const Sight now = sight();
+    const double heading = std::atan2(now.right.x, -now.right.y) + drag.x() / focal_length();
+    const double pitch = std::clamp(
+        std::asin(std::clamp<double>(now.forward.z, -1, 1)) + drag.y() / focal_length(), -steepest, steepest);
+    const Vec3 ahead = unit_vector(
+        {std::cos(heading) * std::cos(pitch), std::sin(heading) * std::cos(pitch), std::sin(pitch)});
+    look_from(ahead * -1);
+    place(now.eye + ahead * pivot_depth(), camera_->GetDistance());
+    return;
+  }
   const double degrees_per_pixel = 220 / size_.height();
   camera_->Azimuth(-drag.x() * degrees_per_pixel);
   camera_->Elevation(std::clamp(drag.y() * degrees_per_pixel, -80.0, 80.0));
@@ -90,6 +125,10 @@ void Camera::pan(QPointF drag) {
 }
 
 void Camera::zoom(double factor, QPointF place) {
+  if (on_foot_) {
+    walk({0, 8 * static_cast<float>(std::log2(factor)), 0});
+    return;
+  }
   const double distance = std::clamp(camera_->GetDistance() / factor, nearest_pivot, farthest_pivot);
   pan((QPointF(size_.width(), size_.height()) / 2 - place) * (1 - distance / camera_->GetDistance()));
   camera_->Dolly(camera_->GetDistance() / distance);

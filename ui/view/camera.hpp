@@ -21,7 +21,8 @@ struct CameraPose {
   std::array<double, 3> up;
 };
 
-/// A trackball around a pivot. Places and distances on the screen are in the window's pixels.
+/// A trackball around a pivot, or a person on foot. Places and distances on the screen are in the window's
+/// pixels.
 class Camera {
  public:
   Camera();
@@ -30,8 +31,15 @@ class Camera {
   ~Camera() = default;
 
   void resize(QSizeF size) { size_ = size.expandedTo({1, 1}); }
-  void set_perspective(bool perspective) { camera_->SetParallelProjection(perspective ? 0 : 1); }
+  void set_perspective(bool perspective) { perspective_ = perspective; }
   void set_slab(const Slab& slab) { slab_ = slab; }
+  void set_hides_backs(bool hides) { hides_backs_ = hides; }
+  /// On foot, the view is wide and in perspective, turning turns the head, and zooming takes steps.
+  void set_on_foot(bool on_foot);
+  /// Level, with z up, and facing as it did. Each step is in proportion to `pace`.
+  void stand_at(Vec3 eye, float pace);
+  /// By so many steps: to the right, ahead on the level, and up.
+  void walk(Vec3 steps);
 
   void turn(QPointF drag);
   void pan(QPointF drag);
@@ -60,6 +68,9 @@ class Camera {
   vtkNew<vtkCamera> camera_;
   QSizeF size_{1, 1};
   Slab slab_;
+  bool perspective_ = true;
+  bool hides_backs_ = false;
+  bool on_foot_ = false;
 };
 
 }  // namespace urchin::ui

@@ -62,6 +62,8 @@ void Gestures::drag_to(QPointF place) {
   }
   if (drag_ == Drag::rectangle) {
     outline_ = QRectF(start_, place).normalized();
+  } else if (drag_ == Drag::line) {
+    outline_ = {start_, place};
   } else {
     outline_ << place;
   }
@@ -73,13 +75,12 @@ void Gestures::let_go(const QMouseEvent& event) {
   view_.set_overlay("outline", {});
   const Qt::MouseButton button = std::exchange(button_, Qt::NoButton);
   if (!dragging_ && button == Qt::LeftButton) Q_EMIT clicked(start_, event.modifiers());
-  if (dragging_ && (drag_ == Drag::rectangle || drag_ == Drag::lasso))
-    Q_EMIT outlined(outline_, event.modifiers());
+  if (!dragging_ && button == Qt::RightButton) Q_EMIT right_clicked(start_);
+  if (dragging_ && drag_ != Drag::turn && drag_ != Drag::pan) Q_EMIT outlined(outline_, event.modifiers());
 }
 
 void Gestures::show_outline() {
-  const QRect area = outline_.boundingRect().toAlignedRect().adjusted(-3, -3, 3, 3) & view_.rect();
-  const auto paint = [outline = outline_.translated(-area.topLeft())](QPainter& painter) {
+  const auto paint = [outline = outline_](QPainter& painter) {
     painter.setBrush(QColor(255, 255, 255, 36));
     painter.setPen(QPen(QColor(0, 0, 0, 150), 3, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
     painter.drawPolygon(outline, Qt::WindingFill);
@@ -87,7 +88,7 @@ void Gestures::show_outline() {
     painter.setPen(QPen(Qt::white, 1.4, Qt::DashLine));
     painter.drawPolygon(outline);
   };
-  view_.set_overlay("outline", {.size = area.size(), .inset = area.topLeft(), .paint = paint});
+  view_.set_overlay("outline", overlay_around(outline_, 3, view_.rect(), paint));
 }
 
 }  // namespace urchin::ui

@@ -13,7 +13,7 @@ class Gestures : public QObject {
 
  public:
   /// What dragging does.
-  enum class Drag : std::uint8_t { turn, pan, rectangle, lasso };
+  enum class Drag : std::uint8_t { turn, pan, rectangle, lasso, line };
 
   explicit Gestures(SceneView& view);
 
@@ -22,6 +22,7 @@ class Gestures : public QObject {
 
  Q_SIGNALS:
   void clicked(QPointF place, Qt::KeyboardModifiers keys);
+  void right_clicked(QPointF place);
   void double_clicked(QPointF place);
   void outlined(const QPolygonF& outline, Qt::KeyboardModifiers keys);
 

@@ -9,14 +9,20 @@
 
 namespace urchin::ui {
 
+void TransferRoute::require_interop() const {
+  if (!interop_allowed) throw Error("interop is switched off");
+}
+
+void allocate_gl_buffer(vtkOpenGLBufferObject& buffer, std::size_t bytes,
+                        vtkOpenGLBufferObject::ObjectUsage usage) {
+  if (!buffer.Allocate(bytes, vtkOpenGLBufferObject::ArrayBuffer, usage) ||
+      QOpenGLContext::currentContext()->functions()->glGetError() == GL_OUT_OF_MEMORY)
+    throw OutOfMemory("the graphics card has no room for " + byte_size(bytes) + " more");
+}
+
 std::size_t GlBuffer::fill(TransferRoute& route) {
   if (filled()) return 0;
-  if (filled_ == 0) {
-    const bool allocated =
-        object_->Allocate(bytes_, vtkOpenGLBufferObject::ArrayBuffer, vtkOpenGLBufferObject::StaticDraw);
-    if (!allocated || QOpenGLContext::currentContext()->functions()->glGetError() == GL_OUT_OF_MEMORY)
-      throw OutOfMemory("the graphics card has no room for " + byte_size(bytes_) + " more");
-  }
+  if (filled_ == 0) allocate_gl_buffer(*object_, bytes_, vtkOpenGLBufferObject::StaticDraw);
   if (device_ == nullptr) {
     TransferRoute unreported;
     return upload_piece(unreported);
@@ -30,11 +36,8 @@ void GlBuffer::release() {
 }
 
 bool GlBuffer::fill_directly(TransferRoute& route) {
-  if (!route.interop_allowed) {
-    route.why_uploaded = "interop is switched off";
-    return false;
-  }
   try {
+    route.require_interop();
     device_->copy_to_gl_buffer(static_cast<unsigned>(object_->GetHandle()), source_, bytes_);
   } catch (const Error& error) {
     route.why_uploaded = error.what();

@@ -19,7 +19,14 @@ struct TransferRoute {
   std::size_t direct_bytes = 0;    ///< Copied on the card, by CUDA-GL interop.
   std::size_t uploaded_bytes = 0;  ///< Sent from or through the host.
   std::string why_uploaded{};
+
+  /// Throws an Error unless it is allowed.
+  void require_interop() const;
 };
+
+/// Throws OutOfMemory if the graphics card has no room. The context is current.
+void allocate_gl_buffer(vtkOpenGLBufferObject& buffer, std::size_t bytes,
+                        vtkOpenGLBufferObject::ObjectUsage usage);
 
 /// The OpenGL copy of a device array.
 class GlBuffer {

@@ -40,6 +40,7 @@ vtkShaderProgram& Layer::begin(const Canvas& canvas) {
   program->SetUniformf("pivot_depth", canvas.pivot_depth);
   program->SetUniform3f("slab_normal", &sight.slab.normal.x);
   set_pair(*program, "slab", sight.slab.low, sight.slab.high);
+  program->SetUniformi("hides_backs", sight.hides_backs ? 1 : 0);
   const QSize size = canvas.target_size();
   set_pair(*program, "viewport", static_cast<float>(size.width()), static_cast<float>(size.height()));
   return *program;

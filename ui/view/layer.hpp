@@ -23,8 +23,11 @@ struct Canvas {
   vtkOpenGLShaderCache* shaders;
   Sight sight;  ///< In the window's pixels.
   float pivot_depth;
-  float pixel_ratio = 1;  ///< The target's pixels to one of the window's.
+  float pixel_ratio = 1;           ///< The target's pixels to one of the window's.
+  QColor ground{};                 ///< Of the background.
+  TransferRoute* route = nullptr;  ///< For a layer that transfers as it draws.
 
+  [[nodiscard]] bool is_dark() const { return ground.lightness() < 128; }
   [[nodiscard]] QSize target_size() const {
     return QSizeF(sight.width * pixel_ratio, sight.height * pixel_ratio).toSize().expandedTo({1, 1});
   }

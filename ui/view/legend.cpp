@@ -36,18 +36,21 @@ QSize card_size(const Legend& legend) {
   const QFontMetrics letters(QApplication::font());
   const int line = letters.height() + 4;
   int swatches = -swatch_gap;
-  for (const Legend::Swatch& swatch : legend.swatches)
-    swatches += swatch_width + letters.horizontalAdvance(swatch.name) + swatch_gap;
+  for (const Legend::Swatch& swatch : legend.swatches) {
+    const int own = swatch_width + letters.horizontalAdvance(swatch.name);
+    swatches = legend.is_list ? std::max(swatches, own) : swatches + own + swatch_gap;
+  }
+  const auto swatch_lines = static_cast<int>(
+      legend.is_list ? legend.swatches.size() : std::min<std::size_t>(legend.swatches.size(), 1));
   const int width =
       std::max({swatches, legend.scale ? scale_width : 0, letters.horizontalAdvance(legend.remark),
                 std::min(letters.horizontalAdvance(legend.title) + 2, 2 * scale_width)});
-  const int height = line + (legend.swatches.empty() ? 0 : line) + (legend.remark.isEmpty() ? 0 : line) +
+  const int height = line + swatch_lines * line + (legend.remark.isEmpty() ? 0 : line) +
                      (legend.scale ? histogram_height + bar_height + line + 2 : 0);
   return {width + 2 * card_padding, height + card_padding};
 }
 
-void paint_card(QPainter& painter, QSize size, const Legend& legend) {
-  const QPalette palette = QApplication::palette();
+void paint_card(QPainter& painter, QSize size, const Legend& legend, const QPalette& palette) {
   const QFontMetrics letters(QApplication::font());
   QColor card = palette.color(QPalette::Window);
   card.setAlpha(235);
@@ -78,6 +81,7 @@ void paint_card(QPainter& painter, QSize size, const Legend& legend) {
     rest.adjust(swatch_width, 0, 0, 0);
     write(rest, swatch.name, Qt::AlignLeft, QPalette::PlaceholderText);
     rest.adjust(letters.horizontalAdvance(swatch.name) + swatch_gap, 0, 0, 0);
+    if (legend.is_list && &swatch != &legend.swatches.back()) rest = row = row.translated(0, row.height());
   }
   write(row.translated(0, row.height()), legend.remark, Qt::AlignLeft, QPalette::PlaceholderText);
 }
@@ -93,10 +97,10 @@ std::vector<int> histogram_of(std::span<const float> values, float low, float hi
   return counts;
 }
 
-Overlay legend_overlay(const Legend& legend) {
+Overlay legend_overlay(const Legend& legend, const std::optional<QPalette>& palette) {
   const QSize size = card_size(legend);
-  return {size, Qt::AlignLeft | Qt::AlignBottom, {12, 12}, [size, legend](QPainter& painter) {
-            paint_card(painter, size, legend);
+  return {size, Qt::AlignLeft | Qt::AlignBottom, {12, 12}, [size, legend, palette](QPainter& painter) {
+            paint_card(painter, size, legend, palette.value_or(QApplication::palette()));
           }};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QColor>
+#include <QPalette>
 #include <array>
 #include <optional>
 #include <span>
@@ -31,9 +32,11 @@ struct Legend {
   std::vector<Swatch> swatches{};
   std::optional<Scale> scale{};
   QString remark{};
+  bool is_list = false;  ///< Each swatch has a line of its own.
 };
 
-[[nodiscard]] Overlay legend_overlay(const Legend& legend);
+/// In the application's palette, unless another is given.
+[[nodiscard]] Overlay legend_overlay(const Legend& legend, const std::optional<QPalette>& palette = {});
 
 /// Values beyond the range fall into its end bins, whose colours they are drawn in.
 [[nodiscard]] std::vector<int> histogram_of(std::span<const float> values, float low, float high);

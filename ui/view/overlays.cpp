@@ -8,6 +8,23 @@
 
 namespace urchin::ui {
 
+Overlay overlay_around(const QPolygonF& places, int margin, const QRect& view,
+                       std::function<void(QPainter&)> paint) {
+  if (places.empty()) return {};
+  const QRect area =
+      (places.boundingRect().adjusted(-margin, -margin, margin, margin) & view).toAlignedRect();
+  return {.size = area.size(),
+          .inset = area.topLeft(),
+          .paint = [area, paint = std::move(paint)](QPainter& painter) {
+            painter.translate(-area.topLeft());
+            paint(painter);
+          }};
+}
+
+Overlay Overlays::named(const QString& name) const {
+  return entries_.contains(name) ? entries_.at(name).overlay : Overlay();
+}
+
 void Overlays::set(const QString& name, Overlay overlay) {
   Entry& entry = entries_[name];
   entry.overlay = std::move(overlay);

@@ -17,12 +17,17 @@ struct Overlay {
   std::function<void(QPainter&)> paint{};
 };
 
+/// One that `paint`s in the view's own coordinates, within `margin` of `places` and within the `view`.
+[[nodiscard]] Overlay overlay_around(const QPolygonF& places, int margin, const QRect& view,
+                                     std::function<void(QPainter&)> paint);
+
 /// Draws overlays, which it paints again only when they change.
 class Overlays : public Layer {
  public:
   Overlays() : Layer("overlay") {}
 
   void set(const QString& name, Overlay overlay);
+  [[nodiscard]] Overlay named(const QString& name) const;
   /// For a new palette.
   void repaint();
 

@@ -34,7 +34,23 @@ Painter::Painter()
     : sketch_pace_(graphics().software ? Pace(32, 20'000) : Pace(8, 200'000)),
       step_pace_(graphics().software ? Pace(25, 4'000) : Pace(10, 200'000)) {}
 
+void Painter::paint_at_once(Scene& scene, Canvas canvas, const Finish& finish) {
+  if (const int ratio = qEnvironmentVariableIntValue("RATIO"); ratio > 0)
+    canvas.pixel_ratio *= static_cast<float>(ratio);  // KNOB
+  refining_milliseconds_ = timed(canvas, [&] {
+    full_.start(canvas);
+    sketched_ = refined_ = scene.sketch(canvas, 0);
+    full_.finish(canvas, finish);
+    scene.draw_lines(canvas);
+  });
+  latest_ = &full_;
+}
+
 void Painter::sketch(Scene& scene, Canvas canvas, const Finish& finish) {
+  if (scene.draws_all_at_once()) {
+    paint_at_once(scene, canvas, finish);
+    return;
+  }
   constexpr float most_software_pixels = 350'000;
   if (graphics().software)
     canvas.pixel_ratio =
@@ -48,6 +64,10 @@ void Painter::sketch(Scene& scene, Canvas canvas, const Finish& finish) {
 }
 
 bool Painter::refine(Scene& scene, Canvas canvas, const Finish& finish) {
+  if (scene.draws_all_at_once()) {
+    paint_at_once(scene, canvas, finish);
+    return true;
+  }
   // Twice the size smooths the edges, where the screen's own pixels are large enough to show them.
   if (!graphics().software && canvas.pixel_ratio < 1.5F) canvas.pixel_ratio *= 2;
   if (!cursor_) {

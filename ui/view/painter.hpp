@@ -22,8 +22,9 @@ class Pace {
   std::size_t points_;
 };
 
-/// Paints a scene twice over: a sketch that fits in one frame, and the full picture in short steps.
-/// The view's context is current in every call.
+/// Paints a scene twice over: a sketch that fits in one frame, and the full picture in short steps. A scene
+/// that can be drawn whole in one frame has the same picture both times. The view's context is current in
+/// every call.
 class Painter {
  public:
   Painter();
@@ -44,8 +45,12 @@ class Painter {
 
   [[nodiscard]] std::size_t sketched_points() const { return sketched_; }
   [[nodiscard]] std::size_t refined_points() const { return refined_; }
+  /// What the last full picture kept the graphics busy for.
+  [[nodiscard]] double refining_milliseconds() const { return refining_milliseconds_; }
 
  private:
+  void paint_at_once(Scene& scene, Canvas canvas, const Finish& finish);
+
   Picture sketch_;
   Picture full_;
   const Picture* latest_ = nullptr;

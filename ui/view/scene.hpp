@@ -22,6 +22,9 @@ class Scene {
   /// All that must be filled before it draws.
   [[nodiscard]] virtual std::vector<GlBuffer*> buffers() = 0;
 
+  /// Whether a sketch has all of it, whatever the budget.
+  [[nodiscard]] virtual bool draws_all_at_once() const { return false; }
+
   /// Draws the whole body with about `budget` points at most, and returns how many it drew.
   virtual std::size_t sketch(const Canvas& canvas, std::size_t budget) = 0;
 

@@ -2,6 +2,7 @@
 
 #include <QEvent>
 #include <QOpenGLFramebufferObject>
+#include <QScopeGuard>
 #include <exception>
 #include <utility>
 
@@ -71,9 +72,14 @@ void SceneView::redraw() {
   next_step_.start(0);
 }
 
-Canvas SceneView::canvas() const {
-  return {&surface_->gl(), surface_->shaders(), camera_.sight(), camera_.pivot_depth(),
-          static_cast<float>(devicePixelRatio())};
+Canvas SceneView::canvas() {
+  return {&surface_->gl(),
+          surface_->shaders(),
+          camera_.sight(),
+          camera_.pivot_depth(),
+          static_cast<float>(devicePixelRatio()),
+          shades().ground,
+          &route_};
 }
 
 bool SceneView::transfer() {
@@ -144,13 +150,31 @@ void SceneView::step() {
   if (advanced && stage_ == Stage::done) Q_EMIT completed();
 }
 
+QImage SceneView::image_at(int pixels_across, const std::optional<QColor>& ground) {
+  surface_->make_current();
+  while (!transfer()) {
+  }
+  const Finish finish{ground.value_or(shades().sky), ground.value_or(shades().ground), eye_dome_};
+  Canvas large = canvas();
+  large.pixel_ratio = static_cast<float>(pixels_across) / large.sight.width;
+  large.ground = finish.bottom;
+  Painter painter;
+  const auto tidy = qScopeGuard([&painter] { painter.release(); });
+  while (!painter.refine(*scene_, large, finish)) {
+  }
+  const QOpenGLFramebufferObject target(large.target_size());
+  if (!target.isValid()) throw Error("the graphics driver has no room for a picture of this size");
+  painter.show(*large.gl, target.handle(), target.size());
+  return target.toImage().convertToFormat(QImage::Format_RGB32);
+}
+
 void SceneView::rehearse(Scene& scene) {
   surface_->make_current();
   Camera afar;
   afar.resize({64, 64});
   afar.zoom(0.1, {32, 32});
-  const Canvas small{&surface_->gl(), surface_->shaders(), afar.sight(), afar.pivot_depth()};
   TransferRoute route;
+  const Canvas small{&surface_->gl(), surface_->shaders(), afar.sight(), afar.pivot_depth(), 1, {}, &route};
   while (!scene.prepare(small.sight, false)) {
   }
   for (GlBuffer* const buffer : scene.buffers()) buffer->fill(route);

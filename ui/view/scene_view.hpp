@@ -33,6 +33,11 @@ class SceneView : public GlView {
   /// The scene has new data: forgets how the old arrived, and any failure to draw it.
   void start_afresh();
 
+  /// What the view shows, without its overlays, at another width and on a plain `ground` if that is given.
+  [[nodiscard]] QImage image_at(int pixels_across, const std::optional<QColor>& ground);
+  /// Empty if there is none of that name.
+  [[nodiscard]] Overlay overlay(const QString& name) const { return overlays_.named(name); }
+
   /// Whether the screen shows the whole of the scene as it is now.
   [[nodiscard]] bool complete() const { return stage_ == Stage::done && !stale_ && !unshown_; }
   [[nodiscard]] const Painter& painter() const { return painter_; }
@@ -57,7 +62,7 @@ class SceneView : public GlView {
   [[nodiscard]] bool advance();
   [[nodiscard]] bool transfer();
   void compose(GLuint framebuffer, bool with_overlays) override;
-  [[nodiscard]] Canvas canvas() const;
+  [[nodiscard]] Canvas canvas();
 
   std::unique_ptr<Scene> scene_;
   Painter painter_;

@@ -4,6 +4,7 @@
 
 #include "gpu/cloud/drawing.hpp"
 #include "gpu/cloud/orientation/evidence.hpp"
+#include "gpu/cloud/raster.hpp"
 #include "gpu/cloud/stages/stages.hpp"
 
 // The portable side of model.hpp, draft.hpp, inspection.hpp and drawing.hpp.
@@ -13,31 +14,40 @@ namespace urchin::cloud {
 /// What kernels read of a Draft.
 struct DraftView {
   const Point* points;
-  const Plane* planes;
-  const float* radii;
+  const Plane* planes;  ///< Null without normals.
+  const Footprint* footprints;
   const std::uint8_t* marks;
 
   explicit DraftView(const Draft& draft)
       : points(draft.model->points.data()),
-        planes(draft.model->planes.data()),
-        radii(draft.model->radii.data()),
+        planes(draft.model->has_normals ? draft.model->planes.data() : nullptr),
+        footprints(draft.model->footprints.data()),
         marks(draft.marks->data()) {}
 
   [[nodiscard]] constexpr bool has(std::uint32_t slot, std::uint8_t bit) const {
     return mark::has(marks[slot], bit);
   }
   [[nodiscard]] constexpr bool exists(std::uint32_t slot) const { return !has(slot, mark::deleted); }
+  [[nodiscard]] constexpr bool is_shown(std::uint32_t slot) const {
+    return !has(slot, mark::deleted | mark::hidden);
+  }
   [[nodiscard]] constexpr Vec3 position(std::uint32_t slot) const { return points[slot].position; }
+  [[nodiscard]] constexpr float radius(std::uint32_t slot) const { return footprints[slot].radius(); }
+  /// As edited; for a cloud without normals, a rough guess of either sign. Zero where there is none.
   [[nodiscard]] constexpr Vec3 normal(std::uint32_t slot) const {
+    if (planes == nullptr) return footprints[slot].normal();
     return planes[slot].normal * (has(slot, mark::flipped) ? -1.0F : 1.0F);
   }
-  /// With a scale of zero for a point that is deleted or clipped away.
+  [[nodiscard]] constexpr bool has_plane(std::uint32_t slot) const { return normal(slot) != Vec3{0, 0, 0}; }
+  /// With a scale of zero for a point that is deleted, hidden, clipped away or culled.
   [[nodiscard]] constexpr Spot spot(std::uint32_t slot, const Sight& sight) const {
-    return exists(slot) && sight.slab.holds(position(slot)) ? sight.spot_of(position(slot))
-                                                            : Spot{0, 0, 0, 0};
+    const Vec3 place = position(slot);
+    const bool is_culled =
+        sight.hides_backs && planes != nullptr && dot(normal(slot), sight.towards_eye(place)) < 0;
+    return is_shown(slot) && !is_culled && sight.slab.holds(place) ? sight.spot_of(place) : Spot{0, 0, 0, 0};
   }
   [[nodiscard]] constexpr Stroke stroke(std::uint32_t from, std::uint32_t to) const {
-    return {position(from), radii[from], position(to), radii[to]};
+    return {position(from), radius(from), position(to), radius(to)};
   }
 };
 
@@ -70,13 +80,15 @@ template <Backend B>
 Marks blank_marks(const Model& model);
 template <Backend B>
 Marks edited_marks(const Draft& draft, const Edits& edits);
-/// The points whose marks differ in more than the selection.
+template <Backend B>
+Marks concealed_marks(const Draft& draft, std::span<const std::uint64_t> rows);
+/// The points whose marks differ in more than what is selected and hidden.
 template <Backend B>
 std::size_t count_edited(const Marks& before, const Marks& after);
 template <Backend B>
 Tally count_marks(const Draft& draft);
 template <Backend B>
-Buffer<std::uint64_t> selection_bits(const Draft& draft);
+Buffer<std::uint64_t> marked_bits(const Draft& draft, std::uint8_t bit);
 
 // selection.cpp
 
@@ -84,6 +96,8 @@ template <Backend B>
 Marks selected_marks(const Draft& draft, const Part& part, Selecting how);
 template <Backend B>
 Box selection_box(const Draft& draft);
+template <Backend B>
+Buffer<Surfel> sample_surfels(const Draft& draft, Among among, std::size_t most);
 /// The slots of the points that lie apart from this one, and no farther than its farthest neighbour does.
 template <Backend B>
 Buffer<std::uint32_t> slots_around(const Model& model, std::uint32_t slot);
@@ -95,6 +109,14 @@ template <Backend B>
 std::uint32_t slot_at(const Draft& draft, const Sight& sight, float x, float y, float point_scale);
 template <Backend B>
 Buffer<bool> lie_in_area(const Draft& draft, const part::Area& area);
+
+template <Backend B>
+Marks turned_towards(const Draft& draft, std::span<const Vec3> viewpoints);
+
+// raster.cpp
+
+template <Backend B>
+Buffer<Fragment> rasterise_tiles(const Draft& draft, const RasterView& view, const RasterTiles& tiles);
 
 // patches.cpp
 
@@ -121,13 +143,11 @@ Path trace_path(const Draft& draft, std::uint32_t slot);
 /// For a model that has no neighbours: the squared distance to the sixth nearest, as the curve suggests it.
 template <Backend B>
 Buffer<float> guess_reaches(const Buffer<Point>& points);
-template <Backend B>
-Buffer<Plane> guess_planes(const Buffer<Point>& points);
 /// `curvatures` may be empty.
 template <Backend B>
 Buffer<Plane> planes_with(const Buffer<Vec3>& normals, const Buffer<float>& curvatures);
 template <Backend B>
-Buffer<float> splat_radii(const Model& model, const Buffer<float>& squared_reach, std::uint32_t k);
+Buffer<Footprint> measure_footprints(const Model& model, const Buffer<float>& squared_reach, std::uint32_t k);
 template <Backend B>
 Buffer<Tile> cut_tiles(const Model& model);
 

@@ -28,13 +28,13 @@ struct MarkEdits {
 
   constexpr uint8_t operator()(uint32_t slot) const {
     const uint32_t row = view.points[slot].row;
-    uint8_t marks = answer;
+    auto marks = static_cast<uint8_t>(answer | (view.marks[slot] & mark::hidden));
     if (deleted.has(row)) {
       marks |= mark::deleted;
     } else if (view.has(slot, mark::selected)) {
       marks |= mark::selected;
     }
-    if (!view.planes[slot].defined()) return marks;
+    if (view.planes == nullptr || !view.planes[slot].defined()) return marks;
     if (flipped.has(row)) marks |= mark::flipped;
     if (chosen.has(row)) marks |= mark::decided;
     return marks;
@@ -50,13 +50,14 @@ struct TallyRow {
     const uint8_t own = marks[index < slot_count ? index : duplicates[index - slot_count].slot];
     if (mark::has(own, mark::deleted)) return {.deleted = 1};
     return {mark::has(own, mark::selected) ? 1U : 0U, mark::has(own, mark::flipped) ? 1U : 0U,
-            mark::has(own, mark::decided) ? 1U : 0U, 0};
+            mark::has(own, mark::decided) ? 1U : 0U, 0, mark::has(own, mark::hidden) ? 1U : 0U};
   }
 };
 
 struct AddTallies {
   constexpr Tally operator()(const Tally& a, const Tally& b) const {
-    return {a.selected + b.selected, a.flipped + b.flipped, a.decided + b.decided, a.deleted + b.deleted};
+    return {a.selected + b.selected, a.flipped + b.flipped, a.decided + b.decided, a.deleted + b.deleted,
+            a.hidden + b.hidden};
   }
 };
 
@@ -84,11 +85,24 @@ Marks edited_marks<gpu::this_backend>(const Draft& draft, const Edits& edits) {
 }
 
 template <>
+Marks concealed_marks<gpu::this_backend>(const Draft& draft, std::span<const uint64_t> rows) {
+  Device& device = draft.model->device();
+  const auto row_buffer = Buffer<uint64_t>::to_read(device, rows);
+  const LeadingBits hidden(row_buffer);
+  const DraftView view(draft);
+  return gpu::tabulate<uint8_t>(device, draft.model->size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    const uint8_t marks = view.marks[slot];
+    return static_cast<uint8_t>(hidden.has(view.points[slot].row) ? (marks | mark::hidden) & ~mark::selected
+                                                                  : marks & ~mark::hidden);
+  });
+}
+
+template <>
 std::size_t count_edited<gpu::this_backend>(const Marks& before, const Marks& after) {
   const uint8_t* old_marks = before.data();
   const uint8_t* new_marks = after.data();
   return gpu::count_where(*before.device(), before.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-    return (old_marks[slot] | mark::selected) != (new_marks[slot] | mark::selected);
+    return ((old_marks[slot] ^ new_marks[slot]) & ~(mark::selected | mark::hidden)) != 0;
   });
 }
 
@@ -102,7 +116,7 @@ Tally count_marks<gpu::this_backend>(const Draft& draft) {
 }
 
 template <>
-Buffer<uint64_t> selection_bits<gpu::this_backend>(const Draft& draft) {
+Buffer<uint64_t> marked_bits<gpu::this_backend>(const Draft& draft, uint8_t wanted) {
   const Model& model = *draft.model;
   const std::size_t words = words_for(model.rows);
   const Marks mark_buffer =
@@ -111,7 +125,7 @@ Buffer<uint64_t> selection_bits<gpu::this_backend>(const Draft& draft) {
   return gpu::tabulate<uint64_t>(model.device(), words, [=] URCHIN_PORTABLE(uint32_t word) {
     uint64_t bits = 0;
     for (uint32_t bit = 0; bit < 64; ++bit)
-      bits |= uint64_t{mark::has(marks[std::size_t{word} * 64 + bit], mark::selected)} << bit;
+      bits |= uint64_t{mark::has(marks[std::size_t{word} * 64 + bit], wanted)} << bit;
     return bits;
   });
 }

@@ -14,8 +14,8 @@ Marks marks_where(const Draft& draft, Selecting how, Chosen chosen) {
   return gpu::tabulate<uint8_t>(
       draft.model->device(), draft.model->size(), [=] URCHIN_PORTABLE(uint32_t slot) {
         const bool was = view.has(slot, mark::selected);
-        const bool is =
-            view.exists(slot) && chosen(slot) ? how != Selecting::subtract : was && how != Selecting::replace;
+        const bool is = view.is_shown(slot) && chosen(slot) ? how != Selecting::subtract
+                                                            : was && how != Selecting::replace;
         return static_cast<uint8_t>(is == was ? view.marks[slot] : view.marks[slot] ^ mark::selected);
       });
 }
@@ -31,14 +31,15 @@ Marks choose(const Draft& draft, const part::Unselected& /*rest*/, Selecting how
 }
 
 struct IsOutlier {
-  const Sheet* sheets;  ///< May be null.
+  const Sheet* sheets;  ///< These two may be null.
+  const Plane* planes;
   const uint32_t* table;
   TiledLayout layout;
   const float* squared_reach;
 
-  /// Its neighbourhood has three times the radius that most of its neighbours' have.
   constexpr bool operator()(uint32_t slot) const {
-    if (sheets != nullptr && sheets[slot].area == 0) return true;
+    if (sheets != nullptr) return sheets[slot].area == 0 && planes[slot].defined();
+    // Its neighbourhood has three times the radius that most of its neighbours' have.
     uint32_t denser = 0;
     for (uint32_t rank = 0; rank < layout.k; ++rank)
       denser += squared_reach[slot] > 9 * squared_reach[table[layout.at(slot, rank)]] ? 1 : 0;
@@ -50,7 +51,8 @@ Marks choose(const Draft& draft, const part::Outliers& /*outliers*/, Selecting h
   const auto neighbourhood = draft.model->neighbourhood();
   const auto& [neighbours, evidence] = *neighbourhood;
   return marks_where(draft, how,
-                     IsOutlier{evidence ? evidence->surface.sheets.data() : nullptr, neighbours.table.data(),
+                     IsOutlier{evidence ? evidence->surface.sheets.data() : nullptr,
+                               evidence ? evidence->surface.planes.data() : nullptr, neighbours.table.data(),
                                neighbours.layout, neighbours.squared_reach.data()});
 }
 
@@ -124,6 +126,23 @@ Buffer<uint32_t> slots_around<gpu::this_backend>(const Model& model, uint32_t sl
     const float squared = squared_distance(points[slot].position, points[other].position);
     return squared > 0 && squared <= squared_reach[slot];
   });
+}
+
+template <>
+Buffer<Surfel> sample_surfels<gpu::this_backend>(const Draft& draft, Among among, std::size_t most) {
+  Device& device = draft.model->device();
+  const DraftView view(draft);
+  const Buffer<uint32_t> slot_buffer =
+      gpu::indices_where(device, draft.model->size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+        return among == Among::shown ? view.is_shown(slot) : view.has(slot, mark::selected);
+      });
+  const uint32_t* slots = slot_buffer.data();
+  const std::size_t stride = stride_for(slot_buffer.size(), most);
+  return gpu::tabulate<Surfel>(device, (slot_buffer.size() + stride - 1) / stride,
+                               [=] URCHIN_PORTABLE(uint32_t index) {
+                                 const uint32_t slot = slots[index * stride];
+                                 return Surfel{slot, view.position(slot), view.normal(slot)};
+                               });
 }
 
 template <>

@@ -3,64 +3,13 @@
 
 #include <cmath>
 
-#include <cuda/std/bit>
-
-#include "gpu/cloud/editing/kernels.hpp"
-#include "gpu/runtime/portable.hpp"
+#include "gpu/cloud/editing/splat.hpp"
 
 namespace urchin::cloud {
 namespace {
 
 using std::uint32_t;
 using std::uint64_t;
-
-constexpr uint64_t nothing_seen = ~uint64_t{0};
-
-/// Orders by `value`, whatever its sign, and then by slot.
-URCHIN_PORTABLE uint64_t ranked(float value, uint32_t slot) {
-  const auto bits = cuda::std::bit_cast<uint32_t>(value);
-  return uint64_t{bits >> 31U != 0 ? ~bits : bits | 0x80000000U} << 32U | slot;
-}
-
-/// A point's disc as it appears. Lengths are in pixels.
-struct Splat {
-  static constexpr float steepest = 5;
-  static constexpr float widest = 120;
-
-  Spot spot;
-  float radius;
-  float slope_x = 0;  ///< How fast it recedes.
-  float slope_y = 0;
-
-  URCHIN_PORTABLE Splat(const DraftView& view, uint32_t slot, const Sight& sight, float point_scale)
-      : spot(view.spot(slot, sight)),
-        radius(std::min(view.radii[slot] * point_scale * spot.scale, +widest)) {}
-
-  URCHIN_PORTABLE void tilt(Vec3 normal, const Sight& sight) {
-    const float right = dot(normal, sight.right);
-    const float down = -dot(normal, sight.up);
-    const float spread = sight.perspective ? 1 / sight.focal : 0;
-    const float facing = dot(normal, sight.forward) +
-                         spread * (right * (spot.x - sight.width / 2) + down * (spot.y - sight.height / 2));
-    const float factor = (facing < 0 ? 1.0F : -1.0F) / std::max(std::abs(facing), 1 / steepest);
-    slope_x = right * factor;
-    slope_y = down * factor;
-  }
-
-  [[nodiscard]] constexpr float squared_gap(float x, float y) const {
-    return (x - spot.x) * (x - spot.x) + (y - spot.y) * (y - spot.y);
-  }
-  [[nodiscard]] constexpr float recess(float x, float y) const {
-    return slope_x * (x - spot.x) + slope_y * (y - spot.y);
-  }
-  [[nodiscard]] constexpr float depth_at(float x, float y) const {
-    return spot.depth + recess(x, y) / spot.scale;
-  }
-  [[nodiscard]] constexpr bool covers(float x, float y, float least) const {
-    return squared_gap(x, y) <= least * least ||
-           squared_gap(x, y) + recess(x, y) * recess(x, y) <= radius * radius;
-  }
-};
 
 struct Pointer {
   /// A click this many pixels from a point still means it.
@@ -76,7 +25,7 @@ struct Pointer {
   URCHIN_PORTABLE void find_front(uint32_t slot) const {
     Splat splat(view, slot, sight, 1.2F * point_scale);
     if (splat.spot.scale == 0 || splat.squared_gap(x, y) > splat.radius * splat.radius + 4) return;
-    splat.tilt(view.planes[slot].normal, sight);
+    splat.tilt(view.normal(slot), sight);
     if (splat.covers(x, y, 1.5F)) gpu::lower_to(found[0], ranked(splat.spot.depth, slot));
   }
 
@@ -87,11 +36,10 @@ struct Pointer {
     if (splat.spot.scale == 0 || splat.squared_gap(x, y) > reach * reach) return;
     if (found[0] != nothing_seen) {
       const auto front = static_cast<uint32_t>(found[0]);
-      const float near = 1.5F * view.radii[front] * point_scale + 2 / splat.spot.scale;
+      const float near = 1.5F * view.radius(front) * point_scale + 2 / splat.spot.scale;
       if (squared_distance(view.position(slot), view.position(front)) > near * near) return;
       // The other face of a thin wall is near too.
-      if (std::abs(dot(view.position(slot) - view.position(front), view.planes[front].normal)) > near / 4)
-        return;
+      if (std::abs(dot(view.position(slot) - view.position(front), view.normal(front))) > near / 4) return;
     }
     gpu::lower_to(found[1], ranked(splat.squared_gap(x, y), slot));
   }
@@ -108,6 +56,7 @@ struct DepthMap {
   const std::uint8_t* inside;
   uint64_t* fronts;  ///< Null to see through everything.
   bool has_sides;
+  bool closes_gaps;
 
   [[nodiscard]] constexpr std::size_t cell(int x, int y) const {
     return static_cast<std::size_t>(y - top) * static_cast<std::size_t>(width) +
@@ -121,7 +70,9 @@ struct DepthMap {
   [[nodiscard]] URCHIN_PORTABLE Splat tilted(uint32_t slot) const {
     // Wider than they are drawn, or the far side would be selected through every gap.
     Splat splat(view, slot, sight, 1.4F * point_scale);
-    splat.tilt(view.planes[slot].normal, sight);
+    if (closes_gaps)
+      splat.radius = std::min(1.2F * view.footprints[slot].drawn_radius() * splat.spot.scale, +Splat::widest);
+    splat.tilt(view.normal(slot), sight);
     return splat;
   }
 
@@ -151,9 +102,9 @@ struct DepthMap {
     // Is it on the same sheet as the splat in front, to within noise and curvature?
     const auto front = static_cast<uint32_t>(fronts[place]);
     const Vec3 step = view.position(slot) - view.position(front);
-    const float size = std::max(view.radii[front] * point_scale, 1 / spot.scale);
+    const float size = std::max(view.radius(front) * point_scale, 1 / spot.scale);
     if (dot(step, step) > 36 * size * size) return false;
-    const float across = dot(step, view.planes[front].normal);
+    const float across = dot(step, view.normal(front));
     const bool opposed = has_sides && dot(view.normal(slot), view.normal(front)) < 0;
     return std::abs(across) <= (opposed ? 0.5F : 1.5F) * size;
   }
@@ -184,11 +135,44 @@ Buffer<bool> lie_in_area<gpu::this_backend>(const Draft& draft, const part::Area
       area.through ? Buffer<uint64_t>() : gpu::filled(device, inside.size(), nothing_seen);
   const DepthMap map{
       DraftView(draft), area.sight,     area.point_scale, stencil.left,  stencil.top,
-      stencil.width,    stencil.height, inside.data(),    fronts.data(), draft.model->has_normals};
+      stencil.width,    stencil.height, inside.data(),    fronts.data(), draft.model->has_normals,
+      area.closes_gaps};
   if (!area.through)
     gpu::for_each_index(device, draft.model->size(), [=] URCHIN_PORTABLE(uint32_t slot) { map.draw(slot); });
   return gpu::tabulate<bool>(device, draft.model->size(),
                              [=] URCHIN_PORTABLE(uint32_t slot) { return map.shows(slot); });
+}
+
+template <>
+Marks turned_towards<gpu::this_backend>(const Draft& draft, std::span<const Vec3> viewpoints) {
+  constexpr float side = 256;            // of each face of a cube around a viewpoint, in pixels
+  constexpr float least_cosine = 0.25F;  // a more grazing view says nothing of the side
+  constexpr std::uint8_t from_front = 1;
+  constexpr std::uint8_t from_behind = 2;
+  Device& device = draft.model->device();
+  const DraftView view(draft);
+  auto side_buffer = gpu::filled(device, draft.model->size(), std::uint8_t{0});
+  std::uint8_t* sides = side_buffer.data();
+  for (const Vec3 viewpoint : viewpoints) {
+    for (const Vec3 forward : {Vec3{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}}) {
+      const Vec3 up{forward.z, forward.x, forward.y};
+      part::Area face = all_within({viewpoint, cross(forward, up), up, forward, true, side / 2, side, side});
+      face.closes_gaps = true;
+      const Buffer<bool> seen_buffer = lie_in_area<gpu::this_backend>(draft, face);
+      const bool* seen = seen_buffer.data();
+      gpu::for_each_index(device, seen_buffer.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+        if (!seen[slot]) return;
+        const Vec3 way = viewpoint - view.position(slot);
+        const float along = dot(view.normal(slot), way);
+        if (along * along > least_cosine * least_cosine * dot(way, way))
+          sides[slot] |= along > 0 ? +from_front : +from_behind;
+      });
+    }
+  }
+  return gpu::tabulate<std::uint8_t>(device, draft.model->size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    return static_cast<std::uint8_t>(sides[slot] == from_behind ? view.marks[slot] ^ mark::flipped
+                                                                : view.marks[slot]);
+  });
 }
 
 }  // namespace urchin::cloud

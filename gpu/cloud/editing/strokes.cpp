@@ -29,11 +29,11 @@ struct EarnsLines {
           squared_distance(ends[slot], view.position(slot)) * spot.scale * spot.scale;
       if (!is_finite(ends[slot]) || squared_pixels < shortest_in_pixels * shortest_in_pixels) return false;
     }
-    const float spacing = spacing_per_radius * view.radii[slot] * spot.scale;
+    const float spacing = spacing_per_radius * view.radius(slot) * spot.scale;
     // The points that this one may stand for: its branch, or its share of the curve, which halves
     // with each level of detail so that lines stay where they are as the camera comes closer.
     const uint32_t share = forks != nullptr ? forks[slot].branch_size() : (slot + 1) & ~slot;
-    if (forks != nullptr && (forks[slot].parent == slot || !view.exists(forks[slot].parent))) return false;
+    if (forks != nullptr && (forks[slot].parent == slot || !view.is_shown(forks[slot].parent))) return false;
     return static_cast<float>(share) * spacing * spacing >= gap * gap;
   }
 };
@@ -70,11 +70,11 @@ Buffer<Stroke> thinned_strokes<gpu::this_backend>(const Draft& draft, Lines line
     const uint32_t slot = chosen[index / each];
     if (lines == Lines::normals) {
       const Vec3 root = view.position(slot);
-      const float length = std::max(1.2F * view.radii[slot], 1.7F * gap / sight.spot_of(root).scale);
-      return Stroke{root, view.radii[slot], root + view.normal(slot) * length, view.radii[slot]};
+      const float length = std::max(1.2F * view.radius(slot), 1.7F * gap / sight.spot_of(root).scale);
+      return Stroke{root, view.radius(slot), root + view.normal(slot) * length, view.radius(slot)};
     }
     const uint32_t other = lines == Lines::tree ? forks[slot].parent : table[layout.at(slot, index % each)];
-    return view.stroke(slot, view.exists(other) ? other : slot);
+    return view.stroke(slot, view.is_shown(other) ? other : slot);
   });
 }
 
@@ -89,7 +89,7 @@ Buffer<Stroke> reaching_strokes<gpu::this_backend>(const Draft& draft, const Buf
       draft.model->device(), slot_buffer.size(), [=] URCHIN_PORTABLE(uint32_t index) {
         const uint32_t slot = chosen[index];
         const Vec3 root = view.position(slot);
-        const float lift = 2 * view.radii[slot];
+        const float lift = 2 * view.radius(slot);
         return Stroke{root, lift, end[slot], lift + std::max(dot(end[slot] - root, sight.forward), 0.0F)};
       });
 }
@@ -102,7 +102,7 @@ Buffer<Stroke> edge_strokes<gpu::this_backend>(const Draft& draft, const Buffer<
   const Edge* edge = edges.data();
   const Buffer<uint32_t> index_buffer =
       gpu::indices_where(device, edges.size(), [=] URCHIN_PORTABLE(uint32_t index) {
-        return view.exists(edge[index].to) &&
+        return view.is_shown(edge[index].to) &&
                sight.frames(view.spot(edge[index].from, sight), margin_in_pixels);
       });
   const uint32_t* seen = index_buffer.data();

@@ -32,8 +32,9 @@ Buffer<float> quantity_values<gpu::this_backend>(const Draft& draft, Quantity qu
   const Grouping& groups = quantity == Quantity::component ? model.forest : model.patches;
   const uint32_t* regions = groups.components.data();
   return gpu::tabulate<float>(model.device(), model.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-    if (!view.planes[slot].defined()) return +no_value;
-    if (quantity == Quantity::curvature) return view.planes[slot].curvature;
+    if (!view.has_plane(slot)) return +no_value;
+    if (quantity == Quantity::curvature)
+      return view.planes == nullptr ? +no_value : view.planes[slot].curvature;
     if (quantity == Quantity::confidence)
       return confidence.computed == nullptr ? +no_value : confidence.at(slot, view.marks[slot]);
     if (regions == nullptr) return +no_value;
@@ -67,7 +68,7 @@ Buffer<float> angle_values<gpu::this_backend>(const Draft& draft, const Buffer<V
   const DraftView view(draft);
   const Vec3* other = others.data();
   return gpu::tabulate<float>(draft.model->device(), others.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-    if (!view.planes[slot].defined() || other[slot] == Vec3{0, 0, 0}) return +no_value;
+    if (!view.has_plane(slot) || other[slot] == Vec3{0, 0, 0}) return +no_value;
     const Vec3 axis = cross(view.normal(slot), other[slot]);
     const float angle = std::atan2(std::sqrt(dot(axis, axis)), dot(view.normal(slot), other[slot]));
     return std::min(angle * (180 / std::numbers::pi_v<float>), 180.0F);

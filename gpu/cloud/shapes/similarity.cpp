@@ -35,7 +35,7 @@ struct Similarity {
   const Pattern* pattern;
 
   URCHIN_PORTABLE float operator()(uint32_t slot) const {
-    if (!view.exists(slot) || !view.planes[slot].defined()) return std::numeric_limits<float>::quiet_NaN();
+    if (!view.exists(slot) || !view.has_plane(slot)) return std::numeric_limits<float>::quiet_NaN();
     if (pattern->least_square(codes[slot]) > pattern->reach * pattern->reach) return 0;
     const uint32_t square = squared_gap(descriptors + slot * descriptor_size, pattern->descriptor.data());
     return 100 * std::max(1 - std::sqrt(static_cast<float>(square)) / pattern->reach, 0.0F);

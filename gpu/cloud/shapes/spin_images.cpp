@@ -113,7 +113,7 @@ struct SpinImage {
 
   URCHIN_PORTABLE void operator()(uint32_t slot) const {
     std::uint64_t* const own = words + std::size_t{slot} * 2 * shells;
-    if (!view.exists(slot) || !view.planes[slot].defined()) {
+    if (!view.exists(slot) || !view.has_plane(slot)) {
       for (uint32_t word = 0; word < 2 * shells; ++word) own[word] = 0;
       return;
     }
@@ -142,12 +142,12 @@ Buffer<std::uint8_t> spin_images<gpu::this_backend>(const Draft& draft, float ra
   // A point's share of a disc of the radius.
   const float to_area = 1 / (points_per_splat * radius * radius);
   const auto area_of = [=]
-      URCHIN_PORTABLE(uint32_t slot) { return view.radii[slot] * view.radii[slot] * to_area; };
+      URCHIN_PORTABLE(uint32_t slot) { return view.radius(slot) * view.radius(slot) * to_area; };
   const Buffer<uint32_t> kept_buffer =
       gpu::indices_where(device, draft.model->size(), [=] URCHIN_PORTABLE(uint32_t slot) {
         // Multiples of the golden ratio thin the curve evenly.
         const float lot = static_cast<float>((slot * 0x9E3779B9U) >> 8U) * 0x1p-24F;
-        return view.exists(slot) && view.planes[slot].defined() && lot < area_of(slot) * points_in_a_disc;
+        return view.exists(slot) && view.has_plane(slot) && lot < area_of(slot) * points_in_a_disc;
       });
   const uint32_t* kept = kept_buffer.data();
   const SpatialTree tree = build_tree<gpu::this_backend>(

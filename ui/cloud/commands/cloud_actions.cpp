@@ -5,6 +5,7 @@
 
 #include <QVector3D>
 
+#include "ui/cloud/view/cloud_view.hpp"
 #include "ui/theme.hpp"
 #include "ui/view/camera.hpp"
 #include "ui/widgets.hpp"
@@ -33,13 +34,18 @@ CloudActions::CloudActions(Workspace& owner)
       operations_menu(new QMenu(text("&Operations"), &owner)),
       compare_menu(new QMenu(text("&Compare"), &owner)),
       reference_menu(new QMenu(text("Compare &With"), &owner)),
-      viewpoint_menu(new QMenu(text("&Look From"), &owner)) {
+      viewpoint_menu(new QMenu(text("&Look From"), &owner)),
+      more_tools_menu(new QMenu(text("More"), &owner)) {
   add_file_actions(*owner.export_menu());
   add_edit_actions();
   add_select_actions();
   add_operation_actions();
   add_compare_actions();
   add_view_actions(*owner.view_menu());
+  add_layer_actions(*owner.view_menu()->addMenu(text("La&yers and Colours")));
+  auto* one_tool = new QActionGroup(&owner);
+  for (QAction* const tool : tools) one_tool->addAction(tool)->setCheckable(true);
+  tools.front()->setChecked(true);
 }
 
 void CloudActions::add_file_actions(QMenu& menu) {
@@ -47,6 +53,7 @@ void CloudActions::add_file_actions(QMenu& menu) {
       command(*project_menu, "newProject", "&New Project…", "Ctrl+N", "Start afresh with other clouds");
   save = command(*project_menu, "save", "Sa&ve the Project", "Ctrl+S",
                  "Every cloud, result and edit, the steps and the view", "save");
+  save->setIconText(text("Save"));
   save_as = command(*project_menu, "saveAs", "Save the Project &As…", "Ctrl+Alt+S", "Under another name");
   exports = {
       command(menu, "export", "Export the &Cloud…", "Ctrl+E", "With its normals and your edits", "export"),
@@ -61,6 +68,8 @@ void CloudActions::add_file_actions(QMenu& menu) {
               "To take the same steps again, here or with urchin-cli run")};
   export_picture =
       command(menu, "exportPicture", "Export a &Picture…", "Ctrl+P", "The view, with its legend, as PNG");
+  export_report = command(menu, "exportReport", "Export a Picture &for a Report…", "Ctrl+Shift+P",
+                          "At any size, on white, with a title, the legend and a scale bar");
 }
 
 void CloudActions::add_edit_actions() {
@@ -72,16 +81,15 @@ void CloudActions::add_edit_actions() {
   flip = command(menu, "flip", "&Flip", "X", "Turn the selected normals over", "flip");
   face_camera = command(menu, "faceCamera", "Face the &Camera", "C",
                         "Turn over those of the selected normals that point away from you", "face");
-  face_camera->setIconText(text("Face me"));
   delete_points = command(menu, "delete", "&Delete", "Del",
                           "Leave the selected points out of exports and computations", "delete");
   menu.addSeparator();
   pin_facing = command(
       menu, "pin", "&Pin Facing the Camera", "P",
       "Fix the clicked point's normal towards you, and propagate again: all that is connected to it follows, "
-      "as far as another pin",
-      "pin");
-  pin_facing->setIconText(text("Pin"));
+      "as far as another pin");
+  pin_locally = command(menu, "pinLocally", "Pin &Locally", "Alt+P",
+                        "Turn the clicked point towards you, with its patch and nothing else", "pin");
   pin_as_it_is = command(menu, "pinAsItIs", "Pin &as It Is", "Shift+P",
                          "Fix the clicked point's normal as it is now, and propagate again");
   menu.addSeparator();
@@ -106,23 +114,23 @@ void CloudActions::add_select_actions() {
               "Click a bolt, an edge or a dent to see all that is shaped like it", "similar"),
       command(menu, "rectangleTool", "&Rectangle", "R", "Drag a rectangle; the right button turns",
               "rectangle"),
-      command(menu, "lassoTool", "&Lasso", "L", "Draw around points; the right button turns", "lasso")};
-  auto* one_tool = new QActionGroup(&menu);
-  for (QAction* const tool : tools) one_tool->addAction(tool)->setCheckable(true);
-  tools.front()->setChecked(true);
+      command(menu, "lassoTool", "&Lasso", "L", "Draw around points; the right button turns", "lasso"),
+      command(*edit_menu, "viewpointTool", "Place a &Viewpoint", "V",
+              "Click a floor or a wall on the side that was scanned, and what is seen from there faces it",
+              "viewpoint")};
   through = command(menu, "through", "Select &Through", "T",
                     "Let the rectangle and the lasso take hidden points too", "through");
   through->setCheckable(true);
   menu.addSeparator();
-  select_all = command(menu, "selectAll", "Select All", "Ctrl+A", "Every point, clipped or not");
+  select_all =
+      command(menu, "selectAll", "Select All", "Ctrl+A", "Every point that is not hidden, clipped or not");
   select_none = command(menu, "selectNone", "Select N&one", "Esc", "And stop inspecting");
   invert = command(menu, "invert", "&Invert the Selection", "Ctrl+I", "Select the other points");
   select_outliers = command(menu, "selectOutliers", "Select &Outliers", "Ctrl+Shift+S",
-                            "Points on no surface, or far from their neighbours");
+                            "Those that the Normals panel counts");
   menu.addSeparator();
   next_doubt = command(menu, "nextDoubt", "&Next Doubtful Region", "N",
                        "Select and frame the next patch that may be wrong", "doubt");
-  next_doubt->setIconText(text("Next doubt"));
   previous_doubt =
       command(menu, "previousDoubt", "Pre&vious Doubtful Region", "Shift+N", "Go back through those patches");
   find_regions = command(menu, "findRegions", "Find the Re&gions", "",
@@ -138,7 +146,6 @@ void CloudActions::add_operation_actions() {
   mesh_preview =
       command(menu, "meshPreview", "&Preview the Mesh", "M",
               "Show a coarse mesh in place of the points, which follows each flip and pin", "mesh");
-  mesh_preview->setIconText(text("Mesh"));
   mesh_preview->setCheckable(true);
   menu.addSeparator();
   rename = command(menu, "rename", "Re&name the Cloud", "F2", "In the list of clouds");
@@ -190,12 +197,32 @@ void CloudActions::add_view_actions(QMenu& menu) {
     action->setData(QVector3D(direction.x, direction.y, direction.z));
     viewpoints.at(index) = action;
   }
-  orthographic = remembered(
-      command(menu, "orthographic", "&Orthographic", "O", "Draw without perspective", "orthographic"), false);
+  viewpoint_menu->addSeparator();
+  orthographic = remembered(command(*viewpoint_menu, "orthographic", "&Orthographic", "O",
+                                    "Draw without perspective", "orthographic"),
+                            false);
   clip = command(menu, "clip", "&Clip", "S", "Cut away the near half, to look inside", "clip");
   clip->setCheckable(true);
+  hide_backs = command(menu, "hideBacks", "Hide &Back Faces", "B",
+                       "Look into a room as into a doll's house; it needs normals", "inside");
+  walk = command(menu, "walk", "&Walk Inside", "G",
+                 "Stand among the points: drag to look, and walk with the arrows or W, A, S and D", "walk");
+  for (QAction* const action : {hide_backs, walk}) action->setCheckable(true);
   menu.addSeparator();
-  points = command(menu, "points", "&Points", "Ctrl+1", "As discs that cover the surface");
+  hide = command(menu, "hide", "&Hide the Selection", "H", "From the view only");
+  isolate = command(menu, "isolate", "&Isolate the Selection", "Shift+H", "Hide all else");
+  show_all = command(menu, "showAll", "Show &All Points", "Alt+H", "Those hidden by hand, and every class");
+  menu.addSeparator();
+  tools.at(static_cast<std::size_t>(Tool::ruler)) = command(
+      menu, "rulerTool", "&Ruler", "U", "Click two points for a distance, and three for an angle", "ruler");
+  tools.at(static_cast<std::size_t>(Tool::section)) = command(
+      menu, "sectionTool", "Sec&tion", "K", "Drag a line across the cloud to see its profile", "section");
+  menu.addSeparator();
+}
+
+void CloudActions::add_layer_actions(QMenu& menu) {
+  points =
+      command(menu, "points", "&Points", "Ctrl+1", "As discs where they make a surface, and else as dots");
   points->setCheckable(true);
   points->setChecked(true);
   normals = remembered(command(menu, "normals", "&Normals", "Ctrl+2", "Of an even sample; zoom in for more"),
@@ -206,7 +233,7 @@ void CloudActions::add_view_actions(QMenu& menu) {
                     false);
   doubtful_links = remembered(
       command(menu, "doubtfulLinks", "&Doubtful links", "Ctrl+7", "Where neighbours contradict each other"),
-      true);
+      false);
   wireframe =
       remembered(command(menu, "wireframe", "&Wireframe", "W", "The edges of a mesh's triangles"), false);
   menu.addSeparator();
@@ -224,20 +251,36 @@ void CloudActions::add_view_actions(QMenu& menu) {
                         true);
   axes = remembered(command(menu, "axes", "&Axes", "", "Which way x, y and z point"), true);
   legend = remembered(command(menu, "legend", "Le&gend", "", "What the colours mean"), true);
+  scale_bar = remembered(
+      command(menu, "scaleBar", "&Scale bar", "", "With the unit and the coordinate system"), true);
 }
 
 void CloudActions::fill(QToolBar& bar) const {
-  for (const QList<QAction*>& group :
-       {QList{undo, redo}, QList<QAction*>(tools.begin(), tools.end()) << through}) {
-    bar.addActions(group);
-    bar.addSeparator();
-  }
-  for (QAction* const action : {next_doubt, flip, face_camera, pin_facing, delete_points})
-    add_named_button(bar, *action);
-  bar.addSeparator();
-  bar.addActions({mesh_preview, compare, fit});
-  add_menu_button(bar, *viewpoint_menu);
-  bar.addActions({orthographic, clip});
+  const auto tool = [this](Tool which) { return tools.at(static_cast<std::size_t>(which)); };
+  more_tools_menu->setIcon(line_icon("more"));
+  more_tools_menu->setToolTipsVisible(true);
+  more_tools_menu->menuAction()->setToolTip(text("More ways to select"));
+  more_tools_menu->addActions({tool(Tool::component), tool(Tool::branch), tool(Tool::similar), through});
+  add_buttons(bar, {{undo, "Undo"}, {redo, "Redo"}});
+  add_buttons(bar, {{tool(Tool::point), "Point"},
+                    {tool(Tool::patch), "Patch"},
+                    {tool(Tool::rectangle), "Box"},
+                    {tool(Tool::lasso), "Lasso"},
+                    {more_tools_menu->menuAction(), "More"}});
+  add_buttons(bar, {{next_doubt, "Doubt"},
+                    {flip, "Flip"},
+                    {tool(Tool::viewpoint), "Viewpoint"},
+                    {pin_locally, "Pin"},
+                    {delete_points, "Delete"}});
+  add_buttons(bar, {{mesh_preview, "Mesh"},
+                    {compare, "Compare"},
+                    {tool(Tool::ruler), "Ruler"},
+                    {tool(Tool::section), "Section"}});
+  add_buttons(bar, {{fit, "Fit"},
+                    {viewpoint_menu->menuAction(), "Views"},
+                    {hide_backs, "Inside"},
+                    {walk, "Walk"},
+                    {clip, "Clip"}});
 }
 
 }  // namespace urchin::ui

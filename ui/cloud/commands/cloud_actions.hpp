@@ -23,12 +23,14 @@ struct CloudActions {
   QMenu* compare_menu;
   QMenu* reference_menu;
   QMenu* viewpoint_menu;
+  QMenu* more_tools_menu;  ///< Those that the toolbar has no room for.
 
   QAction* new_project = nullptr;
   QAction* save = nullptr;
   QAction* save_as = nullptr;
   std::array<QAction*, 6> exports{};  ///< By Exported.
   QAction* export_picture = nullptr;
+  QAction* export_report = nullptr;
   QAction* copy_command = nullptr;
 
   QAction* undo = nullptr;
@@ -40,8 +42,9 @@ struct CloudActions {
   QAction* delete_points = nullptr;
   QAction* pin_facing = nullptr;
   QAction* pin_as_it_is = nullptr;
+  QAction* pin_locally = nullptr;
 
-  std::array<QAction*, 7> tools{};  ///< By Tool.
+  std::array<QAction*, 10> tools{};  ///< By Tool.
   QAction* through = nullptr;
   QAction* select_all = nullptr;
   QAction* select_none = nullptr;
@@ -69,6 +72,11 @@ struct CloudActions {
   QAction* frame_selection = nullptr;
   std::array<QAction*, 7> viewpoints{};  ///< Each has its direction as its data.
   QAction* clip = nullptr;
+  QAction* hide_backs = nullptr;
+  QAction* walk = nullptr;
+  QAction* hide = nullptr;
+  QAction* isolate = nullptr;
+  QAction* show_all = nullptr;
   QAction* orthographic = nullptr;
   QAction* points = nullptr;
   QAction* normals = nullptr;
@@ -79,6 +87,7 @@ struct CloudActions {
   QAction* eye_dome = nullptr;
   QAction* axes = nullptr;
   QAction* legend = nullptr;
+  QAction* scale_bar = nullptr;
   QAction* component_colours = nullptr;
   QAction* confidence_colours = nullptr;
   QAction* patch_colours = nullptr;
@@ -90,6 +99,7 @@ struct CloudActions {
   void add_operation_actions();
   void add_compare_actions();
   void add_view_actions(QMenu& menu);
+  void add_layer_actions(QMenu& menu);
 };
 
 }  // namespace urchin::ui

@@ -64,6 +64,7 @@ void OperationCommands::connect_edits() {
   connect(actions_.compute_afresh, &QAction::triggered, this, [this] { compute({{"sides", "forget"}}); });
   connect(actions_.pin_facing, &QAction::triggered, this, [this] { pin(true); });
   connect(actions_.pin_as_it_is, &QAction::triggered, this, [this] { pin(false); });
+  connect(actions_.pin_locally, &QAction::triggered, this, &OperationCommands::pin_locally);
   connect(actions_.flip, &QAction::triggered, this, [this] { take("flip"); });
   connect(actions_.face_camera, &QAction::triggered, this, &OperationCommands::face_camera);
   connect(actions_.delete_points, &QAction::triggered, this, [this] { take("delete"); });
@@ -167,7 +168,7 @@ void OperationCommands::report_normals() {
   if (chosen > 0) {
     report += tr(", keeping the %1 that you chose; Shift+F5 would not").arg(to_qt(counted(chosen, "side")));
   } else if (session_.model().faces_scanner) {
-    report += tr(". They face the scanner, so a room is orange from outside; S cuts it open");
+    report += tr(". They face the scanner, so a room is orange from outside; B looks into it");
   }
   Q_EMIT session_.said(report);
 }
@@ -178,6 +179,25 @@ void OperationCommands::pin(bool facing_camera) {
   const bool turns =
       facing_camera && dot(normal, view_.camera().sight().towards_eye(probe.point.position)) < 0;
   compute({{"pin", project::text_of(cloud::Pin{probe.point.row, turns ? Vec3{0, 0, 0} - normal : normal})}});
+}
+
+void OperationCommands::pin_locally() {
+  const cloud::Probe& probe = *document_.selector.probe();
+  if (dot(probe.plane.normal, view_.camera().sight().towards_eye(probe.point.position)) >= 0) {
+    Q_EMIT session_.said(tr("That point faces you already"));
+    return;
+  }
+  // Finding the patches keeps the selection, but not the point's slot.
+  document_.selector.select(cloud::part::Point{probe.slot});
+  session_.analyse([this] {
+    session_.attempt([this] {
+      for (const cloud::Surfel& pinned : cloud::sample_of(session_.draft(), cloud::Among::selected, 1))
+        document_.selector.inspect(pinned.slot);
+    });
+    if (!document_.selector.probe()) return;
+    view_.select_around_probe(Tool::patch);
+    take("flip");
+  });
 }
 
 void OperationCommands::compare(project::ItemId item, project::ItemId reference) {
@@ -233,6 +253,7 @@ void OperationCommands::offer() const {
   enable(idle && tally.selected > 0, {all.delete_points});
   enable(idle && tally.selected > 0 && session_.model().has_normals, {all.flip, all.face_camera});
   enable(idle && probe && probe->plane.defined(), {all.pin_facing, all.pin_as_it_is});
+  enable(idle && probe && probe->plane.defined() && session_.model().oriented, {all.pin_locally});
   enable(idle && session_.history().can_undo(), {all.undo});
   enable(idle && session_.history().can_redo(), {all.redo});
   enable(idle && session_.item().distances, {all.stop_comparing});

@@ -41,6 +41,7 @@ class OperationCommands : public QObject {
   void take(std::string_view operation, const project::Arguments& arguments = {});
   void face_camera();
   void pin(bool facing_camera);
+  void pin_locally();
   void report_normals();
   void copy_command();
 

@@ -37,6 +37,14 @@ void ViewCommands::choose_tool(Tool tool) {
   } else if (tool == Tool::rectangle || tool == Tool::lasso) {
     Q_EMIT session_.said(tr(
         "Drag around points to select them. Ctrl adds, Ctrl+Shift takes away, and the right button turns"));
+  } else if (tool == Tool::viewpoint) {
+    Q_EMIT session_.said(
+        tr("Click a floor or a wall, on the side that was scanned. Drag a viewpoint to move it, and "
+           "right-click to remove it"));
+  } else if (tool == Tool::ruler) {
+    Q_EMIT session_.said(tr("Click two points for a distance, and a third for an angle"));
+  } else if (tool == Tool::section) {
+    Q_EMIT session_.said(tr("Drag a line across the cloud; from above is best"));
   } else {
     Q_EMIT session_.said(tr("Click to select. Ctrl adds, and Ctrl+Shift takes away"));
   }
@@ -78,7 +86,7 @@ void ViewCommands::connect_selecting() {
 
 void ViewCommands::connect_looking() {
   connect(actions_.fit, &QAction::triggered, &view_, &CloudView::fit);
-  connect(actions_.frame_selection, &QAction::triggered, &view_, &CloudView::frame_selection);
+  connect(actions_.frame_selection, &QAction::triggered, this, [this] { view_.frame_selection(); });
   for (const QAction* const action : actions_.viewpoints) {
     connect(action, &QAction::triggered, this, [this, side = action->data().value<QVector3D>()] {
       view_.look_from({side.x(), side.y(), side.z()});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/cloud/document/cloud_looks.hpp"
+#include "ui/cloud/document/concealer.hpp"
 #include "ui/cloud/document/distance_gauge.hpp"
 #include "ui/cloud/document/mesh_previewer.hpp"
 #include "ui/cloud/document/reviewer.hpp"
@@ -20,6 +21,7 @@ struct CloudDocument {
   ProjectSession session;
   CloudLooks looks{session};
   Selector selector{session};
+  Concealer concealer{session, selector};
   Reviewer reviewer{session, [this] { return looks.style().links; }};
   DistanceGauge gauge{session};
   MeshPreviewer previewer{session};

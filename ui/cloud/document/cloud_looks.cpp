@@ -17,6 +17,7 @@ void CloudLooks::replace_model() {
   source_ = {session_.display(), with_previous_normals(history, session_.item()),
              with_file_normals(history, session_.item())};
   is_new_model_ = true;
+  foreseen_.reset();
   drop_similarity();
   offered_ = colourings_for(source_);
   colour_map_ = colour_map_for(source_, offered_.front());
@@ -29,6 +30,7 @@ void CloudLooks::follow_project() {
   if (item.distances && item.distances->step + 1 == session_.project().steps.size() &&
       item.distances != shown_distances_) {
     style_.colouring = colouring_for(*item.distances);
+    prefers_own_colours_ = false;
     style_.range.reset();
   }
   shown_distances_ = item.distances;
@@ -56,7 +58,9 @@ void CloudLooks::show_similarity(std::shared_ptr<const cloud::ShapeSimilarity> s
     drop_similarity();
     colour_map_ = colour_map_for(source_, offered_.front());
   } else if (style_.colouring.kind != Colouring::Kind::similarity) {
-    before_similarity_ = std::exchange(style_.colouring, {Colouring::Kind::similarity});
+    before_similarity_ = wanted_colouring();
+    style_.colouring = {Colouring::Kind::similarity};
+    prefers_own_colours_ = false;
     style_.range.reset();
   }
   similarity_ = std::move(similarity);
@@ -65,11 +69,36 @@ void CloudLooks::show_similarity(std::shared_ptr<const cloud::ShapeSimilarity> s
   Q_EMIT similarity_changed();
 }
 
+Colouring CloudLooks::wanted_colouring() const {
+  const Colouring own{Colouring::Kind::file_colours};
+  const bool shows_own =
+      prefers_own_colours_ && !session_.model().computed && std::ranges::count(offered_, own) > 0;
+  return shows_own ? own : style_.colouring;
+}
+
+void CloudLooks::prefer_own_colours() {
+  prefers_own_colours_ = true;
+  if (wanted_colouring() != style_.colouring) start_colour_map();
+}
+
+void CloudLooks::colour_by(const Colouring& colouring) {
+  const bool is_other = session_.is_open() && colouring != wanted_colouring();
+  prefers_own_colours_ = false;
+  style_.colouring = colouring;
+  if (!is_other) return;
+  style_.range.reset();
+  start_colour_map();
+}
+
+void CloudLooks::foresee(std::optional<cloud::Draft> draft) {
+  if (std::exchange(foreseen_, std::move(draft)) != foreseen_) Q_EMIT changed();
+}
+
 void CloudLooks::start_colour_map() {
   const auto is_offered = [this](const Colouring& colouring) {
     return std::ranges::count(offered_, colouring) > 0;
   };
-  Colouring colouring = style_.colouring;
+  Colouring colouring = wanted_colouring();
   // Distances are distances, with a sign or without.
   if (is_distance(colouring.kind) && session_.item().distances)
     colouring = style_.colouring = colouring_for(*session_.item().distances);
@@ -93,15 +122,8 @@ void CloudLooks::start_colour_map() {
 }
 
 void CloudLooks::restyle(const std::function<void(CloudStyle&)>& change) {
-  const Colouring before = style_.colouring;
   change(style_);
-  if (!session_.is_open()) return;
-  if (style_.colouring == before) {
-    Q_EMIT changed();
-    return;
-  }
-  style_.range.reset();
-  start_colour_map();
+  if (session_.is_open()) Q_EMIT changed();
 }
 
 }  // namespace urchin::ui

@@ -30,7 +30,17 @@ class CloudLooks : public QObject {
   }
   [[nodiscard]] bool catching_up() const { return worker_.busy(); }
 
-  /// A new colouring comes with its usual range.
+  /// The one that was chosen or, until the user has seen the cloud and chosen, that which suits it.
+  [[nodiscard]] Colouring wanted_colouring() const;
+  /// Drawn in place of the current draft; absent unless a result is on its way.
+  [[nodiscard]] const std::optional<cloud::Draft>& foreseen() const { return foreseen_; }
+
+  void foresee(std::optional<cloud::Draft> draft);
+  /// The user's choice, which comes with its usual range.
+  void colour_by(const Colouring& colouring);
+  /// For a cloud that has just been opened: its own colours come first, until its normals are computed.
+  void prefer_own_colours();
+  /// For all but the colouring.
   void restyle(const std::function<void(CloudStyle&)>& change);
   /// Colours by it. Null goes back to the colouring before.
   void show_similarity(std::shared_ptr<const cloud::ShapeSimilarity> similarity);
@@ -52,6 +62,8 @@ class CloudLooks : public QObject {
   ColourSource source_;
   std::shared_ptr<const project::DistancesRecord> shown_distances_;
   bool is_new_model_ = false;
+  bool prefers_own_colours_ = false;
+  std::optional<cloud::Draft> foreseen_;
   CloudStyle style_;
   std::vector<Colouring> offered_;
   ColourMap colour_map_;

@@ -80,7 +80,7 @@ class ProjectSession : public QObject {
   void show(Visibility visibility, Done done = {});
   /// Finds the current cloud's neighbours, forest and patches, unless it has them.
   void analyse(Done done = {});
-  /// `draft` differs from the current one in its selection only.
+  /// `draft` differs from the current one only in what is selected and hidden.
   void set_selection(cloud::Draft draft);
 
   /// For other work on the device. Says whether it succeeded.

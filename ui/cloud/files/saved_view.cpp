@@ -24,10 +24,14 @@ QStringList colouring_words() {
           "height",
           "field",
           "distance",
-          "signed_distance"};
+          "signed_distance",
+          "side",
+          "classes"};
 }
 
 QJsonArray json_of_vector(Vec3 vector) { return {vector.x, vector.y, vector.z}; }
+
+QJsonArray json_of_triple(const std::array<double, 3>& triple) { return {triple[0], triple[1], triple[2]}; }
 
 std::array<double, 3> triple_in(const QJsonValue& json) {
   return {json[0].toDouble(), json[1].toDouble(), json[2].toDouble()};
@@ -37,8 +41,9 @@ std::array<double, 3> triple_in(const QJsonValue& json) {
 
 QList<QAction*> SavedView::switches() const {
   const CloudActions& all = actions_;
-  return {all.points,       all.normals,  all.links, all.tree,   all.doubtful_links, all.nearest_links,
-          all.orthographic, all.eye_dome, all.axes,  all.legend, all.wireframe};
+  return {all.points,        all.normals,      all.links,    all.tree, all.doubtful_links,
+          all.nearest_links, all.orthographic, all.eye_dome, all.axes, all.legend,
+          all.wireframe,     all.hide_backs,   all.scale_bar};
 }
 
 QJsonObject SavedView::capture() const {
@@ -50,23 +55,30 @@ QJsonObject SavedView::capture() const {
   QJsonObject layers;
   for (const QAction* const action : switches()) layers[action->objectName()] = action->isChecked();
 
+  QJsonArray hidden_classes;
+  for (const int number : document_.concealer.hidden_classes()) hidden_classes.append(number);
+
+  const Colouring colouring = document_.looks.wanted_colouring();
   const CameraPose pose = view_.world_pose();
   const CloudStyle& style = document_.looks.style();
   const DisplayPanel::Sliders sliders = panel_.sliders();
   return {{"current", qint64{visibility.current}},
           {"hidden", hidden},
-          {"camera", QJsonObject{{"pivot", QJsonArray{pose.pivot[0], pose.pivot[1], pose.pivot[2]}},
+          {"camera", QJsonObject{{"pivot", json_of_triple(pose.pivot)},
                                  {"distance", pose.distance},
-                                 {"forward", QJsonArray{pose.forward[0], pose.forward[1], pose.forward[2]}},
-                                 {"up", QJsonArray{pose.up[0], pose.up[1], pose.up[2]}}}},
-          {"colouring",
-           colouring_words().value(static_cast<int>(style.colouring.kind), colouring_words().front())},
-          {"field", to_qt(style.colouring.field)},
+                                 {"forward", json_of_triple(pose.forward)},
+                                 {"up", json_of_triple(pose.up)}}},
+          {"colouring", colouring_words().value(static_cast<int>(colouring.kind), colouring_words().front())},
+          {"field", to_qt(colouring.field)},
+          {"hidden_classes", hidden_classes},
+          {"walking", view_.is_walking()},
           {"range", style.range ? QJsonArray{style.range->low, style.range->high} : QJsonValue()},
           {"switches", layers},
           {"point_size", sliders.point_size},
           {"clip", QJsonObject{{"axis", sliders.clip_axis},
                                {"normal", json_of_vector(sliders.clip_normal)},
+                               {"through",
+                                sliders.clip_through ? json_of_triple(*sliders.clip_through) : QJsonValue()},
                                {"position", sliders.clip_position},
                                {"thickness", sliders.clip_thickness}}}};
 }
@@ -77,10 +89,12 @@ void SavedView::restore(const QJsonObject& saved) const {
     action->setChecked(saved["switches"][action->objectName()].toBool(action->isChecked()));
 
   if (const qsizetype kind = colouring_words().indexOf(saved["colouring"].toString()); kind >= 0) {
-    document_.looks.restyle([&](CloudStyle& style) {
-      style.colouring = {static_cast<Colouring::Kind>(kind), saved["field"].toString().toStdString()};
-    });
+    document_.looks.colour_by({static_cast<Colouring::Kind>(kind), saved["field"].toString().toStdString()});
   }
+  std::set<int> hidden_classes;
+  for (const auto number : saved["hidden_classes"].toArray()) hidden_classes.insert(number.toInt());
+  document_.concealer.hide_classes(hidden_classes);
+  actions_.walk->setChecked(saved["walking"].toBool());
   const QJsonValue range = saved["range"];
   document_.looks.restyle([&range](CloudStyle& style) {
     style.range.reset();
@@ -95,11 +109,14 @@ void SavedView::restore(const QJsonObject& saved) const {
   const DisplayPanel::Sliders now = panel_.sliders();
   panel_.set_sliders({saved["point_size"].toInt(now.point_size), clip["axis"].toInt(),
                       unit_vector(triple_in(clip["normal"])), clip["position"].toInt(now.clip_position),
-                      clip["thickness"].toInt(now.clip_thickness)});
+                      clip["thickness"].toInt(now.clip_thickness),
+                      clip["through"].isArray() ? std::optional(triple_in(clip["through"])) : std::nullopt});
 }
 
 void SavedView::frame_new_cloud(bool is_first) const {
   view_.setFocus();
+  actions_.walk->setChecked(false);
+  document_.looks.prefer_own_colours();
   if (!is_first) {
     view_.fit();
     return;

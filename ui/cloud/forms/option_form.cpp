@@ -63,6 +63,7 @@ void OptionForm::add_row(const Option& option) {
   add_form_row(*form_, to_qt(option.name), to_qt(option.label), to_qt(option.help), line);
   connect(line, &QLineEdit::returnPressed, this, &OptionForm::submitted);
   connect(line, &QLineEdit::textChanged, this, &OptionForm::changed);
+  if (option.repeats) add_list(option);
   if (option.slider) add_slider(*option.slider, *line);
   if (!option.is_file) return;
   QAction* const browse = line->addAction(line_icon("open"), QLineEdit::TrailingPosition);
@@ -71,6 +72,26 @@ void OptionForm::add_row(const Option& option) {
     ask_which_to_open(*this, title, folder_, {},
                       [line](const std::filesystem::path& path) { line->setText(from_path(path)); });
   });
+}
+
+void OptionForm::add_list(const Option& option) {
+  QString noun = to_qt(option.label);
+  if (noun.endsWith('s')) noun.chop(1);
+  auto* values = new ValueList(noun, option.names_rows);
+  values->setObjectName(to_qt(option.name) + "List");
+  form_->addRow(values);
+  connect(values, &ValueList::changed, this, &OptionForm::show_relevant_rows);
+  connect(values, &ValueList::changed, this, &OptionForm::changed);
+  connect(values, &ValueList::removed, this, &OptionForm::pruned);
+}
+
+ValueList& OptionForm::list_of(std::string_view option) const {
+  return *findChild<ValueList*>(to_qt(option) + "List");
+}
+
+void OptionForm::clear(const Option& option) {
+  if (auto* const line = qobject_cast<QLineEdit*>(editor_of(option))) line->clear();
+  if (option.repeats) list(option.name, {});
 }
 
 void OptionForm::add_slider(const project::Slider& range, QLineEdit& line) {
@@ -100,6 +121,9 @@ void OptionForm::show_relevant_rows() {
     has_folded = has_folded || folded;
     form_->setRowVisible(editor_of(option),
                          option.relevance == Relevance::shown || (folded && fold_->isChecked()));
+    if (option.repeats)
+      form_->setRowVisible(&list_of(option.name),
+                           option.relevance != Relevance::hidden && !listed(option.name).empty());
   }
   fold_->setIcon(line_icon(fold_->isChecked() ? "down" : "right"));
   form_->setRowVisible(fold_, has_folded);
@@ -113,6 +137,9 @@ project::Arguments OptionForm::arguments_of(const Option& option) const {
                                                                          : project::Arguments();
   }
   project::Arguments arguments;
+  if (option.repeats) {
+    for (const std::string& text : listed(option.name)) arguments.push_back({name, text});
+  }
   const QString typed = qobject_cast<QLineEdit*>(editor_of(option))->text();
   for (const QString& part : option.repeats ? typed.split(';') : QStringList{typed}) {
     const std::string text = to_path(part.trimmed());
@@ -137,9 +164,12 @@ void OptionForm::show_argument(const project::Argument& argument) {
     if (option.parameter) {
       option.parameter->parse(argument.text);
       show_parameter(*this, *option.parameter);
+    } else if (option.repeats) {
+      std::vector<std::string> values = listed(option.name);
+      values.push_back(argument.text);
+      list(option.name, std::move(values));
     } else if (auto* const line = qobject_cast<QLineEdit*>(editor_of(option))) {
-      line->setText((option.repeats && !line->text().isEmpty() ? line->text() + "; " : QString()) +
-                    from_path(argument.text));
+      line->setText(from_path(argument.text));
       line->setCursorPosition(0);
     }
   }
@@ -148,17 +178,25 @@ void OptionForm::show_argument(const project::Argument& argument) {
 void OptionForm::clear_particulars() {
   for (const Option& option : operation_->options()) {
     if (option.relevance == Relevance::shown && !option.names_rows) continue;
-    if (auto* const line = qobject_cast<QLineEdit*>(editor_of(option))) line->clear();
+    clear(option);
     if (option.parameter) show_argument(*std::ranges::find(defaults_, option.name, &project::Argument::name));
   }
 }
 
 void OptionForm::show_arguments(const project::Arguments& arguments) {
-  for (const Option& option : operation_->options()) {
-    if (auto* const line = qobject_cast<QLineEdit*>(editor_of(option))) line->clear();
-  }
+  for (const Option& option : operation_->options()) clear(option);
   for (const project::Argument& argument : defaults_) show_argument(argument);
-  for (const project::Argument& argument : arguments) show_argument(argument);
+  for (const Option& option : operation_->options()) {
+    std::vector<std::string> values;
+    for (const project::Argument& argument : arguments) {
+      if (argument.name == option.name) values.push_back(argument.text);
+    }
+    if (option.repeats) {
+      list(option.name, std::move(values));
+    } else if (!values.empty()) {
+      show_argument({std::string(option.name), values.back()});
+    }
+  }
 }
 
 }  // namespace urchin::ui

@@ -113,6 +113,7 @@ void PreviewDialog::follow_picks(const std::string& option) {
     return;
   }
   form().findChild<QLineEdit*>(to_qt(option))->clear();
+  form().list(option, {});
   for (std::size_t index = 1; index < places.size(); index += 2)
     form().show_argument(
         {option, project::text_of(places[index - 1]) + ':' + project::text_of(places[index])});

@@ -4,8 +4,8 @@
 
 #include "ui/cloud/document/trial.hpp"
 #include "ui/cloud/forms/operation_dialog.hpp"
-#include "ui/cloud/view/box_handles.hpp"
-#include "ui/cloud/view/pair_picker.hpp"
+#include "ui/cloud/tools/box_handles.hpp"
+#include "ui/cloud/tools/pair_picker.hpp"
 
 namespace urchin::ui {
 

@@ -1,11 +1,13 @@
 #include "ui/cloud/panels/display_panel.hpp"
 
+#include <QAbstractItemView>
 #include <QPushButton>
 #include <QSettings>
 #include <algorithm>
 #include <cmath>
 
 #include "core/io/numbers.hpp"
+#include "ui/cloud/panels/class_switches.hpp"
 #include "ui/parameter_form.hpp"
 #include "ui/widgets.hpp"
 
@@ -14,7 +16,7 @@ namespace {
 
 constexpr int slider_steps = 200;
 
-enum ClipChoice : std::uint8_t { no_clip, facing_me, across_x, across_y, across_z };
+enum ClipChoice : std::uint8_t { no_clip, facing_me, across_x, across_y, across_z, through_place };
 
 QSlider* slider_between(int lowest, int highest, int value) {
   auto* slider = new QSlider(Qt::Horizontal);
@@ -52,7 +54,7 @@ void DisplayPanel::add_colour_rows() {
   add_form_row(*form_, "colouring", tr("Colour by"), tr("What the points' colours show"), colourings_);
   colourings_->setMaxVisibleItems(24);
   const auto colour_by = [this](const Colouring& colouring) {
-    document_.looks.restyle([&colouring](CloudStyle& style) { style.colouring = colouring; });
+    document_.looks.colour_by(colouring);
     QSettings().setValue("cloud/colouring", static_cast<int>(colouring.kind));
     QSettings().setValue("cloud/colouringField", to_qt(colouring.field));
   };
@@ -92,6 +94,8 @@ void DisplayPanel::add_colour_rows() {
   add_form_row(*form_, "range", tr("Range"),
                tr("The values at the two ends of the colours. Empty one for the usual range"), range_row_);
 
+  form_->addRow(new ClassSwitches(document_));
+
   connect(&document_.looks, &CloudLooks::colourings_changed, this, &DisplayPanel::list_colourings);
   connect(&document_.looks, &CloudLooks::changed, this, &DisplayPanel::show_colouring);
 }
@@ -102,6 +106,7 @@ void DisplayPanel::list_colourings() {
   const QSignalBlocker quiet(colourings_);
   colourings_->clear();
   for (const Colouring& colouring : offered_) colourings_->addItem(name_of(colouring));
+  colourings_->view()->setMinimumWidth(std::min(colourings_->view()->sizeHintForColumn(0) + 24, 640));
   show_colouring();
 }
 
@@ -110,6 +115,7 @@ void DisplayPanel::show_colouring() {
   const QSignalBlocker quiet(colourings_);
   colourings_->setCurrentIndex(
       static_cast<int>(std::ranges::find(offered_, colour_map.colouring) - offered_.begin()));
+  colourings_->setToolTip(plain_tooltip(colourings_->currentText()));
   form_->setRowVisible(range_row_, colour_map.has_scale());
   const ValueRange range = document_.looks.range();
   for (const auto& [end, value] : {std::pair{low_, range.low}, {high_, range.high}}) {
@@ -153,7 +159,8 @@ void DisplayPanel::add_point_size() {
 }
 
 void DisplayPanel::add_clip_rows() {
-  clip_axes_->addItems({tr("Off"), tr("Facing me"), tr("Across X"), tr("Across Y"), tr("Across Z")});
+  clip_axes_->addItems(
+      {tr("Off"), tr("Facing me"), tr("Across X"), tr("Across Y"), tr("Across Z"), tr("Through a place")});
   add_form_row(*form_, "clipAxis", tr("Clip"), tr("Cut away the side nearer to you, to look inside"),
                clip_axes_);
   add_form_row(*form_, "clipPosition", tr("Position"), tr("Where the cut lies"), clip_position_);
@@ -164,36 +171,55 @@ void DisplayPanel::add_clip_rows() {
   connect(actions_.clip, &QAction::toggled, this, [this](bool on) {
     if (on == (clip_axes_->currentIndex() == no_clip)) clip_axes_->setCurrentIndex(on ? facing_me : no_clip);
   });
+  connect(&view_, &CloudView::clip_requested, this, &DisplayPanel::take_clip);
   choose_clip(no_clip);
 }
 
 void DisplayPanel::choose_clip(int index) {
   const Vec3 towards_me = view_.camera().sight().forward * -1;
-  const std::array<Vec3, 5> normals{towards_me, towards_me, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+  const std::array<Vec3, 6> normals{towards_me, towards_me, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, towards_me};
   clip_normal_ = normals.at(static_cast<std::size_t>(index));
   if (dot(clip_normal_, towards_me) < 0) clip_normal_ = clip_normal_ * -1;
+  // A section's thinness would surprise in the next cut.
+  if (std::exchange(clip_through_, std::nullopt)) {
+    clip_position_->setValue(slider_steps / 2);
+    clip_thickness_->setValue(slider_steps);
+  }
+  if (index == through_place) clip_through_ = view_.world_pose().pivot;
   for (QSlider* const slider : {clip_position_, clip_thickness_})
     form_->setRowVisible(slider, index != no_clip);
   actions_.clip->setChecked(index != no_clip);
   apply_clip();
 }
 
+void DisplayPanel::take_clip(const std::optional<Clip>& clip) {
+  if (!clip) {
+    clip_axes_->setCurrentIndex(no_clip);
+    return;
+  }
+  const auto step_of = [](float share) { return static_cast<int>(std::lround(share * slider_steps)); };
+  set_sliders({point_size_->value(), through_place, clip->normal, step_of(clip->position),
+               step_of(std::sqrt(clip->thickness)), clip->through});
+}
+
 void DisplayPanel::apply_clip() {
   const auto share = [](const QSlider* slider) { return static_cast<float>(slider->value()) / slider_steps; };
-  const Clip clip{clip_normal_, share(clip_position_), share(clip_thickness_) * share(clip_thickness_)};
+  const Clip clip{clip_normal_, share(clip_position_), share(clip_thickness_) * share(clip_thickness_),
+                  clip_through_};
   view_.set_clip(clip_axes_->currentIndex() == no_clip ? std::nullopt : std::optional(clip));
 }
 
 DisplayPanel::Sliders DisplayPanel::sliders() const {
-  return {point_size_->value(), clip_axes_->currentIndex(), clip_normal_, clip_position_->value(),
-          clip_thickness_->value()};
+  return {point_size_->value(),    clip_axes_->currentIndex(), clip_normal_,
+          clip_position_->value(), clip_thickness_->value(),   clip_through_};
 }
 
 void DisplayPanel::set_sliders(const Sliders& sliders) {
   point_size_->setValue(sliders.point_size);
+  clip_axes_->setCurrentIndex(std::clamp<int>(sliders.clip_axis, no_clip, through_place));
   clip_position_->setValue(sliders.clip_position);
   clip_thickness_->setValue(sliders.clip_thickness);
-  clip_axes_->setCurrentIndex(std::clamp<int>(sliders.clip_axis, no_clip, across_z));
+  clip_through_ = sliders.clip_through;
   if (sliders.clip_normal != Vec3{0, 0, 0}) clip_normal_ = sliders.clip_normal;
   apply_clip();
 }

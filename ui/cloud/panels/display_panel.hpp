@@ -25,6 +25,7 @@ class DisplayPanel : public QScrollArea {
     Vec3 clip_normal;
     int clip_position;
     int clip_thickness;
+    std::optional<project::Position> clip_through{};
   };
 
   [[nodiscard]] Sliders sliders() const;
@@ -39,6 +40,7 @@ class DisplayPanel : public QScrollArea {
   void show_colouring();
   void take_range();
   void choose_clip(int index);
+  void take_clip(const std::optional<Clip>& clip);
   void apply_clip();
 
   CloudDocument& document_;
@@ -55,6 +57,7 @@ class DisplayPanel : public QScrollArea {
   QSlider* clip_thickness_;
   std::vector<Colouring> offered_;
   Vec3 clip_normal_{};
+  std::optional<project::Position> clip_through_;
 };
 
 }  // namespace urchin::ui

@@ -58,6 +58,7 @@ NormalsPanel::NormalsPanel(const CloudDocument& document, const CloudActions& ac
   column_->addSpacing(2);
   column_->addWidget(form_);
   connect(form_, &OptionForm::submitted, actions.compute, &QAction::trigger);
+  connect(form_, &OptionForm::pruned, actions.compute, &QAction::trigger);
   add_buttons(actions);
 
   column_->addSpacing(4);
@@ -215,6 +216,7 @@ void NormalsPanel::describe_edits() {
   if (answer != cloud::SeenFrom::unknown)
     parts.prepend(answer == cloud::SeenFrom::inside ? tr("turned the normals to the inside")
                                                     : tr("turned the normals to the outside"));
+  if (tally.hidden > 0) parts << tr("hid %1").arg(to_qt(counted(tally.hidden, "point")));
   edits_->setText(parts.empty() ? QString() : tr("You %1.").arg(parts.join(tr(" and "))));
   edits_->setVisible(!parts.empty());
 }

@@ -83,7 +83,7 @@ PointPanel::PointPanel(const CloudDocument& document, CloudView& view)
   facts_->setHeaderHidden(true);
   facts_->setRootIsDecorated(false);
   facts_->setUniformRowHeights(true);
-  facts_->setColumnWidth(0, 13 * fontMetrics().height() / 2);
+  facts_->setTextElideMode(Qt::ElideMiddle);
   facts_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   facts_->setSelectionBehavior(QAbstractItemView::SelectItems);
   hint_->setAlignment(Qt::AlignTop);
@@ -121,6 +121,8 @@ void PointPanel::describe() {
   add_position(probe->point.row);
   add_orientation(*probe);
   add_fields(probe->point.row);
+  facts_->resizeColumnToContents(0);
+  facts_->setColumnWidth(0, std::min(facts_->columnWidth(0) + 8, 3 * width() / 5));
 }
 
 void PointPanel::add_position(std::uint32_t row) {

@@ -62,17 +62,21 @@ RegionPanel::RegionPanel(CloudDocument& document, CloudView& view, const CloudAc
   column->addWidget(table_, 1);
 
   connect(levels_, &QTabBar::currentChanged, this, [this] {
-    table_->selectionModel()->reset();
+    drop_highlights();
     list_regions();
   });
   connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &RegionPanel::select_rows);
   connect(&document.reviewer, &Reviewer::review_changed, this, &RegionPanel::list_regions);
   connect(&document.session, &ProjectSession::model_changed, this, [this] { stop_.reset(); });
   connect(&document.session, &ProjectSession::marks_changed, this, [this] {
-    if (selecting_) return;
-    table_->selectionModel()->reset();
-    table_->viewport()->update();
+    if (!selecting_) drop_highlights();
   });
+}
+
+/// Without a signal, which would change the selection in the cloud; and so the table must be told to paint.
+void RegionPanel::drop_highlights() {
+  table_->selectionModel()->reset();
+  table_->viewport()->update();
 }
 
 cloud::Level RegionPanel::level() const {
@@ -107,7 +111,7 @@ void RegionPanel::select_rows() {
   }
   document_.selector.inspect(std::nullopt);
   document_.selector.select(chosen);
-  view_.frame_selection();
+  view_.frame_selection(approach_);
 }
 
 void RegionPanel::visit_doubt(int step) {
@@ -126,14 +130,15 @@ void RegionPanel::visit_doubt(int step) {
   } while (!regions_.is_doubtful(tour_[*stop_]));
 
   const int row = regions_.row_of(tour_[*stop_]);
-  table_->selectionModel()->reset();
+  drop_highlights();
+  const QScopedValueRollback on_tour(approach_, Approach::from_behind);
   table_->selectionModel()->setCurrentIndex(regions_.index(row, 0),
                                             QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
   const cloud::Region& patch = regions_.at(row);
-  Q_EMIT document_.session.said(tr("Doubt %1 of %2: %3, confidence %4. If they are wrong, X flips them")
-                                    .arg(to_qt(grouped(*stop_ + 1)), to_qt(grouped(tour_.size())),
-                                         to_qt(counted(patch.points, "point")),
-                                         QString::number(patch.confidence, 'f', 2)));
+  Q_EMIT document_.session.said(
+      tr("Doubt %1 of %2: %3, confidence %4. If the scanner saw their orange side, X flips them")
+          .arg(to_qt(grouped(*stop_ + 1)), to_qt(grouped(tour_.size())),
+               to_qt(counted(patch.points, "point")), QString::number(patch.confidence, 'f', 2)));
 }
 
 }  // namespace urchin::ui

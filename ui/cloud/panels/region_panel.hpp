@@ -26,6 +26,7 @@ class RegionPanel : public QWidget {
   [[nodiscard]] cloud::Level level() const;
   void list_regions();
   void select_rows();
+  void drop_highlights();
 
   CloudDocument& document_;
   CloudView& view_;
@@ -38,6 +39,7 @@ class RegionPanel : public QWidget {
   std::vector<std::uint32_t> tour_;
   std::optional<std::size_t> stop_;
   bool selecting_ = false;
+  Approach approach_ = Approach::as_now;
 };
 
 }  // namespace urchin::ui

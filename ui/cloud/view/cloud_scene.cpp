@@ -7,7 +7,6 @@
 #include "core/project/contents.hpp"
 #include "gpu/cloud/drawing.hpp"
 #include "ui/cloud/view/frame_change.hpp"
-#include "ui/theme.hpp"
 #include "ui/view/graphics.hpp"
 
 namespace urchin::ui {
@@ -68,7 +67,7 @@ Splats CloudScene::own_splats() const {
   const CloudStyle& style = document_.looks.style();
   const cloud::Model& model = document_.session.model();
   const Colouring::Kind kind = document_.looks.colour_map().colouring.kind;
-  return {.draft = document_.session.draft(),
+  return {.draft = document_.looks.foreseen().value_or(document_.session.draft()),
           .colouring = kind,
           .ramp = ramp_for(kind),
           .values = document_.looks.colour_map().values,
@@ -93,6 +92,19 @@ Splats CloudScene::other_splats(const project::Display& display) const {
   return splats;
 }
 
+Splats CloudScene::splats_of(const project::Display& display) const {
+  return display.item->id == document_.session.visibility().current ? own_splats() : other_splats(display);
+}
+
+bool CloudScene::is_rasterised(const project::Display& display) const {
+  return path_ == DrawingPath::rasteriser ||
+         (path_ == DrawingPath::automatic && display.draft.model->device().backend() == gpu::Backend::cuda);
+}
+
+bool CloudScene::draws_all_at_once() const {
+  return document_.session.is_open() && splats_.empty() && meshes_.empty();
+}
+
 bool CloudScene::is_previewed(project::ItemId id) const {
   return id == document_.session.visibility().current && document_.previewer.preview();
 }
@@ -100,14 +112,15 @@ bool CloudScene::is_previewed(project::ItemId id) const {
 std::vector<CloudScene::Shown> CloudScene::shown_layers(const Canvas& canvas) {
   const ProjectSession& session = document_.session;
   std::vector<Shown> layers;
-  for (auto& [id, layer] : splats_) {
+  for (const auto& [id, display] : session.displays()) {
     if (!session.is_shown(id) || (id == session.visibility().current && !document_.looks.style().points))
       continue;
-    const FrameChange change(session.local(), session.displays().at(id).geometry->local);
+    const FrameChange change(session.local(), display.geometry->local);
     const auto mesh = meshes_.find(id);
-    Canvas& own =
-        layers.emplace_back(&layer, mesh == meshes_.end() ? nullptr : &mesh->second, is_previewed(id), canvas)
-            .canvas;
+    Canvas& own = layers
+                      .emplace_back(splats_of(display), is_rasterised(display) ? nullptr : &splats_.at(id),
+                                    mesh == meshes_.end() ? nullptr : &mesh->second, is_previewed(id), canvas)
+                      .canvas;
     own.sight = change.of(canvas.sight);
     own.pivot_depth = static_cast<float>(canvas.pivot_depth * change.scale);
   }
@@ -124,7 +137,9 @@ std::vector<GlBuffer*> CloudScene::buffers() {
     std::erase_if(layers, [&](const auto& entry) { return !is_wanted(entry.first); });
   };
   const auto has_display = [&session](project::ItemId id) { return session.displays().contains(id); };
-  drop_unless(splats_, has_display);
+  drop_unless(splats_, [&](project::ItemId id) {
+    return has_display(id) && !is_rasterised(session.displays().at(id));
+  });
   drop_unless(meshes_, [&](project::ItemId id) {
     return has_display(id) && (session.displays().at(id).faces || is_previewed(id));
   });
@@ -133,8 +148,8 @@ std::vector<GlBuffer*> CloudScene::buffers() {
     all.insert(all.end(), more.begin(), more.end());
   };
   for (const auto& [id, display] : session.displays()) {
-    const Splats splats = id == session.visibility().current ? own_splats() : other_splats(display);
-    add(splats_[id].show(splats));
+    const Splats splats = splats_of(display);
+    if (!is_rasterised(display)) add(splats_[id].show(splats));
     if (is_previewed(id)) {
       add(meshes_[id].show(document_.previewer.preview()));
     } else if (display.faces) {
@@ -163,7 +178,7 @@ gpu::Buffer<Stroke> CloudScene::thinned(Lines graph, const Sight& sight) const {
 
 void CloudScene::mark_probe(const Sight& sight) {
   marked_ = document_.selector.probe();
-  for (const Lines lines : {path, plane, neighbours, weakest, normal, nearest})
+  for (const Lines lines : {tree_path, plane, neighbours, weakest, normal, nearest})
     lines_.at(lines).set_strokes(nullptr);
   if (!marked_ || document_.looks.shows_similarity()) return;  // the heat should show
   const cloud::Probe& probe = *marked_;
@@ -183,7 +198,7 @@ void CloudScene::mark_probe(const Sight& sight) {
     if (is_finite(other)) lines_[nearest].set_strokes(std::vector{stroke_between(centre, other)});
   }
   if (probe.path.links.empty()) return;
-  lines_[path].set_strokes(std::shared_ptr<const gpu::Buffer<Stroke>>(marked_, &probe.path.links));
+  lines_[tree_path].set_strokes(std::shared_ptr<const gpu::Buffer<Stroke>>(marked_, &probe.path.links));
   const Stroke& link = probe.path.weakest_link;
   const Vec3 middle = (link.from + link.to) * 0.5F;
   std::vector<Stroke> ringed = ring_around(
@@ -227,19 +242,28 @@ void CloudScene::mark_pins(const Sight& sight) {
 /// A mesh with too many triangles is sketched as the splats of its vertices.
 std::size_t CloudScene::sketch(const Canvas& canvas, std::size_t budget) {
   const std::vector<Shown> layers = shown_layers(canvas);
-  double points = 1;
-  for (const Shown& layer : layers) points += static_cast<double>(layer.splats->model()->size());
+  double points = 1;  // that OpenGL would draw
+  for (const Shown& layer : layers)
+    points += layer.discs != nullptr || layer.mesh != nullptr
+                  ? static_cast<double>(layer.splats.draft.model->size())
+                  : 0;
   std::size_t drawn = 0;
-  for (const auto& [splats, mesh, is_preview, own] : layers) {
+  for (const auto& [splats, discs, mesh, is_preview, own] : layers) {
+    const cloud::Model& model = *splats.draft.model;
     const auto share = static_cast<std::size_t>(
-        std::ceil(static_cast<double>(budget) * static_cast<double>(splats->model()->size()) / points));
+        std::ceil(static_cast<double>(budget) * static_cast<double>(model.size()) / points));
     const bool draws_mesh = mesh != nullptr && (is_preview || mesh->triangles() <= triangles_a_point * share);
     if (draws_mesh) {
       mesh->draw(own, 0, mesh->triangles(), document_.looks.style().wireframe);
       drawn += mesh->triangles() / triangles_a_point;
     }
-    if (!draws_mesh || (is_preview && document_.selector.tally().selected > 0))
-      drawn += splats->draw(own, choose_detail(*splats->model(), own.sight, share));
+    if (draws_mesh && (!is_preview || document_.selector.tally().selected == 0)) continue;
+    if (discs != nullptr) {
+      drawn += discs->draw(own, choose_detail(model, own.sight, share));
+    } else {
+      raster_.draw(own, splats);
+      drawn += draws_all_at_once() ? model.size() : 0;  // else it would spoil the pace of the others
+    }
   }
   return drawn;
 }
@@ -247,7 +271,7 @@ std::size_t CloudScene::sketch(const Canvas& canvas, std::size_t budget) {
 /// The cursor counts the triangles and the tiles of one layer after the other.
 std::size_t CloudScene::draw_more(const Canvas& canvas, std::size_t& cursor, std::size_t budget) {
   std::size_t first = 0;
-  for (const auto& [splats, mesh, is_preview, own] : shown_layers(canvas)) {
+  for (const auto& [splats, discs, mesh, is_preview, own] : shown_layers(canvas)) {
     if (mesh != nullptr && cursor < first + mesh->triangles()) {
       const std::size_t count = std::min(triangles_a_point * budget, first + mesh->triangles() - cursor);
       mesh->draw(own, cursor - first, count, document_.looks.style().wireframe);
@@ -256,13 +280,18 @@ std::size_t CloudScene::draw_more(const Canvas& canvas, std::size_t& cursor, std
     }
     first += mesh == nullptr ? 0 : mesh->triangles();
     if (mesh != nullptr && (!is_preview || document_.selector.tally().selected == 0)) continue;
-    const cloud::Model& model = *splats->model();
+    const cloud::Model& model = *splats.draft.model;
+    if (discs == nullptr && cursor < first + model.tiles.size()) {
+      raster_.draw(own, splats);
+      cursor = first + model.tiles.size();
+      return 1;
+    }
     std::vector<TileDetail> tiles;
     for (; cursor < first + model.tiles.size() && tiles.size() * model.tile_size < budget; ++cursor) {
       const auto tile = static_cast<std::uint32_t>(cursor - first);
       if (in_sight(model.tiles[tile], own.sight)) tiles.push_back({tile, 0});
     }
-    if (!tiles.empty()) return splats->draw(own, tiles);
+    if (discs != nullptr && !tiles.empty()) return discs->draw(own, tiles);
     first += model.tiles.size();
   }
   return 0;
@@ -270,7 +299,9 @@ std::size_t CloudScene::draw_more(const Canvas& canvas, std::size_t& cursor, std
 
 void CloudScene::draw_lines(const Canvas& canvas) {
   namespace colours = cloud_colours;
-  const auto on_backdrop = [](const QColor& colour) { return shades().dark ? colour : colour.darker(190); };
+  const auto on_backdrop = [&canvas](const QColor& colour) {
+    return canvas.is_dark() ? colour : colour.darker(190);
+  };
   // Foliage is all doubt, and bold lines would bury it.
   const bool few_doubts = lines_[doubts].buffer()->bytes() < 1500 * sizeof(Stroke);
   const std::array<Pen, line_count> pens{
@@ -280,8 +311,8 @@ void CloudScene::draw_lines(const Canvas& canvas) {
           .width = few_doubts ? 2.0F : 1,
           .lift = 2.5F,
           .dots = few_doubts ? 3.0F : 0},
-      Pen{.colour = shades().dark ? colours::normal : QColor(0x2A3B55), .lift = 0.5F, .tapered = true},
-      Pen{.colour = shades().dark ? colours::nearest_link : QColor(0x2A3B55), .lift = 1, .tapered = true},
+      Pen{.colour = canvas.is_dark() ? colours::normal : QColor(0x2A3B55), .lift = 0.5F, .tapered = true},
+      Pen{.colour = canvas.is_dark() ? colours::nearest_link : QColor(0x2A3B55), .lift = 1, .tapered = true},
       Pen{.colour = colours::normal, .lift = 0.4F, .dots = 5},
       Pen{.colour = colours::similar, .width = 1.5F, .in_front = true},
       Pen{.colour = document_.looks.style().tree ? colours::normal : colours::tree,
@@ -297,6 +328,7 @@ void CloudScene::draw_lines(const Canvas& canvas) {
 }
 
 void CloudScene::release() {
+  raster_.release();
   for (auto& [id, layer] : splats_) layer.release();
   for (auto& [id, layer] : meshes_) layer.release();
   for (StrokeLayer& layer : lines_) layer.release();

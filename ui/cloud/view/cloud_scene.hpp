@@ -7,7 +7,9 @@
 
 #include "ui/cloud/document/cloud_document.hpp"
 #include "ui/cloud/view/mesh_layer.hpp"
+#include "ui/cloud/view/raster_layer.hpp"
 #include "ui/cloud/view/splat_layer.hpp"
+#include "ui/view/drawing_path.hpp"
 #include "ui/view/scene.hpp"
 #include "ui/view/stroke_layer.hpp"
 
@@ -18,10 +20,11 @@ namespace urchin::ui {
 class CloudScene : public Scene {
  public:
   /// `document` is read at every frame.
-  explicit CloudScene(const CloudDocument& document) : document_(document) {}
+  CloudScene(const CloudDocument& document, DrawingPath path) : document_(document), path_(path) {}
 
   [[nodiscard]] bool prepare(const Sight& sight, bool moving) override;
   [[nodiscard]] std::vector<GlBuffer*> buffers() override;
+  [[nodiscard]] bool draws_all_at_once() const override;
   std::size_t sketch(const Canvas& canvas, std::size_t budget) override;
   std::size_t draw_more(const Canvas& canvas, std::size_t& cursor, std::size_t budget) override;
   void draw_lines(const Canvas& canvas) override;
@@ -37,7 +40,7 @@ class CloudScene : public Scene {
     nearest_links,
     places,
     shape_radius,
-    path,
+    tree_path,
     plane,
     neighbours,
     weakest,
@@ -60,8 +63,9 @@ class CloudScene : public Scene {
 
   /// An item's layers, with the canvas in its frame.
   struct Shown {
-    SplatLayer* splats;
-    MeshLayer* mesh;  ///< Its faces, or the preview of its mesh; else null.
+    Splats splats;
+    SplatLayer* discs;  ///< Null if its points are rasterised.
+    MeshLayer* mesh;    ///< Its faces, or the preview of its mesh; else null.
     bool is_preview;
     Canvas canvas;
   };
@@ -69,6 +73,8 @@ class CloudScene : public Scene {
   [[nodiscard]] Splats own_splats() const;
   [[nodiscard]] Splats other_splats(const project::Display& display) const;
   [[nodiscard]] std::vector<Shown> shown_layers(const Canvas& canvas);
+  [[nodiscard]] Splats splats_of(const project::Display& display) const;
+  [[nodiscard]] bool is_rasterised(const project::Display& display) const;
   [[nodiscard]] bool is_previewed(project::ItemId id) const;
   [[nodiscard]] gpu::Buffer<Stroke> thinned(Lines graph, const Sight& sight) const;
   void mark_probe(const Sight& sight);
@@ -77,6 +83,8 @@ class CloudScene : public Scene {
   void mark_pins(const Sight& sight);
 
   const CloudDocument& document_;
+  DrawingPath path_;
+  RasterLayer raster_;
   std::map<project::ItemId, SplatLayer> splats_;
   std::map<project::ItemId, MeshLayer> meshes_;
   std::array<StrokeLayer, line_count> lines_;

@@ -24,7 +24,8 @@ struct Colouring {
     field,
     distance,
     signed_distance,
-    similarity
+    similarity,
+    classes
   };
 
   Kind kind = Kind::side;
@@ -50,7 +51,7 @@ struct CloudStyle {
   bool normals = false;
   bool links = false;
   bool tree = false;
-  bool doubtful_links = true;
+  bool doubtful_links = false;
   bool nearest_links = true;
   bool wireframe = false;
   float point_scale = 1;

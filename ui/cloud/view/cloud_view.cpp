@@ -3,10 +3,12 @@
 #include <QPainter>
 #include <algorithm>
 
+#include "core/cloud/coordinate_system.hpp"
 #include "core/vec3d.hpp"
 #include "ui/cloud/view/cloud_scene.hpp"
 #include "ui/cloud/view/frame_change.hpp"
 #include "ui/view/axes.hpp"
+#include "ui/widgets.hpp"
 
 namespace urchin::ui {
 namespace {
@@ -33,40 +35,31 @@ cloud::Stencil stencil_of(const QPolygonF& outline, const QRect& picture) {
   return stencil;
 }
 
-/// The least and the greatest distance of `points` along a unit vector; zeros if there are none.
-std::pair<float, float> span_along(std::span<const Vec3> points, Vec3 direction) {
-  if (points.empty()) return {0, 0};
-  const auto along = [direction](Vec3 point) { return dot(point, direction); };
-  const auto [first, last] = std::ranges::minmax(points, {}, along);
-  return {along(first), along(last)};
-}
-
-Vec3 local_in(const cloud::LocalFrame& frame, const project::Position& position) {
-  const auto [x, y, z] = frame.offset_of(position);
-  return (Vec3d{x, y, z} * (1 / frame.unit)).rounded();
-}
-
-std::vector<Vec3> corners_of(const Box& box) {
-  std::vector<Vec3> corners;
-  for (const float x : {box.low.x, box.high.x}) {
-    for (const float y : {box.low.y, box.high.y})
-      corners.insert(corners.end(), {{x, y, box.low.z}, {x, y, box.high.z}});
-  }
-  return corners;
-}
-
 }  // namespace
 
-CloudView::CloudView(CloudDocument& document, bool interop_allowed)
-    : SceneView(std::make_unique<CloudScene>(document), interop_allowed),
+CloudView::CloudView(CloudDocument& document, bool interop_allowed, DrawingPath path)
+    : SceneView(std::make_unique<CloudScene>(document, path), interop_allowed),
       document_(document),
       gestures_(new Gestures(*this)) {
-  connect(gestures_, &Gestures::clicked, this, &CloudView::click);
+  connect(gestures_, &Gestures::clicked, this, [this](QPointF place, Qt::KeyboardModifiers keys) {
+    if (take_click_) {
+      take_click_(place);
+    } else if (tool_ > Tool::lasso) {
+      Q_EMIT used(tool_, place);
+    } else {
+      click(place, keys);
+    }
+  });
+  connect(gestures_, &Gestures::right_clicked, this, &CloudView::menu_requested);
   connect(gestures_, &Gestures::double_clicked, this, &CloudView::pivot_at);
   connect(gestures_, &Gestures::outlined, this, &CloudView::select_within);
   connect(&document.session, &ProjectSession::model_changed, this, [this] {
     around_click_ = {};
+    const cloud::PointCloud& header = document_.session.item().header;
+    units_ = {.unit = to_qt(cloud::symbol_of(cloud::length_unit_of(header.units))),
+              .system = header.crs.empty() ? QString() : to_qt(cloud::crs_name(header)).replace('_', ' ')};
     follow_frame();
+    show_scale(has_scale_);
     start_afresh();
     show_legend(has_legend_);
   });
@@ -81,7 +74,10 @@ CloudView::CloudView(CloudDocument& document, bool interop_allowed)
   connect(&document.reviewer, &Reviewer::review_changed, this, [this] {
     if (document_.looks.style().doubtful_links) redraw();
   });
-  connect(this, &SceneView::camera_moved, this, [this] { show_axes(has_axes_); });
+  connect(this, &SceneView::camera_moved, this, [this] {
+    show_axes(has_axes_);
+    show_scale(has_scale_);
+  });
   connect(this, &SceneView::presented, &document.reviewer, &Reviewer::start_due_review);
   rehearse_on_a_sample();
 }
@@ -97,8 +93,13 @@ void CloudView::rehearse_on_a_sample() {
   document.selector.inspect(0);
   show_axes(true);
   show_legend(true);
-  CloudScene scene(document);
+  CloudScene scene(document, DrawingPath::opengl);
   rehearse(scene);
+}
+
+Vec3 CloudView::local_of(const project::Position& position) const {
+  const auto [x, y, z] = frame_.offset_of(position);
+  return (Vec3d{x, y, z} * (1 / frame_.unit)).rounded();
 }
 
 CameraPose CloudView::world_pose() const {
@@ -137,12 +138,26 @@ void CloudView::follow_frame() {
     fit_current();
 }
 
+/// Without the points that are deleted or hidden.
+std::vector<Vec3> CloudView::current_outline() const {
+  const cloud::Tally& tally = document_.selector.tally();
+  std::vector<Vec3> shown;
+  if (tally.deleted + tally.hidden > 0) {
+    document_.session.attempt([&] {
+      for (const cloud::Surfel& surfel :
+           cloud::sample_of(document_.session.draft(), cloud::Among::shown, 16384))
+        shown.push_back(surfel.position);
+    });
+  }
+  return shown.empty() ? document_.session.display().geometry->outline : project::outline_of(shown);
+}
+
 /// Of the clouds on show, without those so far off that all would shrink to dots.
 std::vector<Vec3> CloudView::outline() const {
   constexpr double farthest = 40;  // times the size of the larger cloud
   const ProjectSession& session = document_.session;
   if (!session.is_open()) return {};
-  std::vector<Vec3> points = session.display().geometry->outline;
+  std::vector<Vec3> points = current_outline();
   for (const auto& [id, display] : session.displays()) {
     if (id == session.visibility().current) continue;
     const FrameChange change(display.geometry->local, frame_);
@@ -153,11 +168,11 @@ std::vector<Vec3> CloudView::outline() const {
 }
 
 void CloudView::fit_current() {
-  move_camera([this](Camera& camera) { camera.fit(document_.session.display().geometry->outline, 0.86F); });
+  move_camera([this](Camera& camera) { camera.fit(current_outline(), 0.86F); });
 }
 
 void CloudView::frame_box(const project::Position& low, const project::Position& high) {
-  const std::vector<Vec3> corners = corners_of({local_in(frame_, low), local_in(frame_, high)});
+  const std::vector<Vec3> corners = corners_of({local_of(low), local_of(high)});
   move_camera([&corners](Camera& camera) { camera.fit(corners, 0.86F); });
 }
 
@@ -173,84 +188,106 @@ void CloudView::show_legend(bool shown) {
       shown ? legend_overlay(legend_for(document_.looks.colour_map(), document_.looks.range())) : Overlay());
 }
 
+ScaleBar CloudView::scale_bar() const {
+  const Sight sight = camera().sight();
+  ScaleBar bar = units_;
+  bar.per_pixel = frame_.unit * (sight.perspective ? camera().pivot_depth() : 1) / sight.focal;
+  bar.is_at_pivot = sight.perspective;
+  return bar;
+}
+
+void CloudView::show_scale(bool shown) {
+  has_scale_ = shown;
+  set_overlay("scale", shown && !is_walking() ? scale_overlay(scale_bar()) : Overlay());
+}
+
 void CloudView::set_tool(Tool tool) {
   tool_ = tool;
-  const Gestures::Drag outline = tool == Tool::lasso ? Gestures::Drag::lasso : Gestures::Drag::rectangle;
-  gestures_->set_drag(tool == Tool::lasso || tool == Tool::rectangle ? outline : Gestures::Drag::turn);
+  Gestures::Drag drag = Gestures::Drag::turn;
+  if (tool == Tool::rectangle) drag = Gestures::Drag::rectangle;
+  if (tool == Tool::lasso) drag = Gestures::Drag::lasso;
+  if (tool == Tool::section) drag = Gestures::Drag::line;
+  gestures_->set_drag(drag);
 }
 
 void CloudView::set_clip(const std::optional<Clip>& clip) {
   Slab slab;
   clip_ = clip;
+  is_cut_for_selection_ = false;
   if (const std::vector<Vec3> points = outline(); clip && !points.empty()) {
     const auto [first, last] = span_along(points, clip->normal);
     const float extent = 1.02F * (last - first);
+    const float depth = clip->thickness < 1 ? clip->thickness * extent : 0;
+    const float middle =
+        clip->through ? dot(local_of(*clip->through), clip->normal) + depth / 2 : (first + last) / 2;
     slab.normal = clip->normal;
-    slab.high = (first + last) / 2 + (clip->position - 0.5F) * extent;
-    if (clip->thickness < 1) slab.low = slab.high - clip->thickness * extent;
+    slab.high = middle + (clip->position - 0.5F) * extent;
+    if (clip->thickness < 1) slab.low = slab.high - depth;
   }
   move_camera([&slab](Camera& camera) { camera.set_slab(slab); });
+}
+
+void CloudView::cut_section(const QLineF& line) {
+  const Sight sight = camera().sight();
+  const auto end_at = [&](QPointF place) {
+    const project::Position pivot = world_pose().pivot;
+    return local_of(position_at(place).value_or(dragged(pivot, place - QRectF(rect()).center())));
+  };
+  const Vec3 from = end_at(line.p1());
+  const Vec3 to = end_at(line.p2());
+  if (from == to) return;
+  const Vec3 along = normalised(to - from);
+  const Vec3 normal = normalised(cross(along, std::abs(along.z) < 0.9F ? Vec3{0, 0, 1} : sight.forward));
+  if (!is_finite(normal)) return;
+  Q_EMIT clip_requested(Clip{normal, 0.5F, 0.02F, frame_.to_world(from)});
+  std::vector<Vec3> within{from, to};
+  const Slab slab = camera().sight().slab;
+  std::ranges::copy_if(outline(), std::back_inserter(within), [&](Vec3 point) {
+    return slab.holds(point) && dot(point - from, along) >= 0 && dot(point - to, along) <= 0;
+  });
+  move_camera([&](Camera& camera) {
+    camera.look_from(normal);
+    camera.fit(within, 0.86F);
+  });
+}
+
+void CloudView::set_walking(bool walking) {
+  if (walking == is_walking() || !document_.session.is_open()) return;
+  if (before_walking_) {
+    const CameraPose before = *std::exchange(before_walking_, std::nullopt);
+    move_camera([](Camera& camera) { camera.set_on_foot(false); });
+    set_world_pose(before);
+    return;
+  }
+  before_walking_ = world_pose();
+  const std::vector<Vec3> points = current_outline();
+  move_camera([&points](Camera& camera) {
+    camera.set_on_foot(true);
+    if (!points.empty()) camera.stand_at(place_to_stand(points), 0.2F);  // local positions span about a unit
+  });
+}
+
+void CloudView::show_from_best_corner() { look_from(best_corner(outline())); }
+
+void CloudView::frame_selection(Approach approach) {
+  if (is_cut_for_selection_) Q_EMIT clip_requested(std::nullopt);
+  document_.session.attempt([&] {
+    const auto found = view_of_selection(document_.session.draft(), camera(), approach);
+    if (!found) return;
+    move_camera([&found](Camera& camera) { camera = found->camera; });
+    if (!found->cut) return;
+    Q_EMIT clip_requested(Clip{camera().sight().forward * -1, 0.5F, 1, frame_.to_world(*found->cut)});
+    is_cut_for_selection_ = true;
+  });
 }
 
 void CloudView::fit() {
   move_camera([this](Camera& camera) { camera.fit(outline(), 0.86F); });
 }
 
-void CloudView::show_from_best_corner() {
-  const auto extent_along = [this](Vec3 axis) {
-    const auto [first, last] = span_along(outline(), normalised(axis));
-    return last - first;
-  };
-  // A long thing should lie across the view, not point at it, and a flat one be seen from higher up.
-  const float length = extent_along({home_direction.x, home_direction.y, 0});
-  const Vec3 across{-home_direction.y, home_direction.x, 0};
-  const float breadth = extent_along(across);
-  Vec3 side = length > 1.3F * breadth ? Vec3{across.x, across.y, home_direction.z} : home_direction;
-  if (4 * extent_along({0, 0, 1}) < std::max(length, breadth)) side.z *= 2;
-  look_from(side);
-}
-
 void CloudView::look_from(Vec3 direction) {
   move_camera([direction](Camera& camera) { camera.look_from(direction); });
   fit();
-}
-
-std::size_t CloudView::selected_in_sight(Camera trial) const {
-  constexpr int side = 128;
-  trial.resize({side, side});
-  const cloud::part::Area all{trial.sight(), stencil_of(QRectF(0, 0, side, side), {0, 0, side, side})};
-  return document_.selector.tally().selected -
-         cloud::tally_of(cloud::select(document_.session.draft(), all, cloud::Selecting::subtract)).selected;
-}
-
-void CloudView::frame_selection() {
-  document_.session.attempt([this] {
-    const Box box = cloud::bounds_of_selection(document_.session.draft());
-    if (box.empty()) return;
-    // With enough around it to tell which way it should face.
-    const auto& tiles = document_.session.model().tiles;
-    const float margin = 14 * std::ranges::min(tiles, {}, [&box](const cloud::Tile& tile) {
-                                return squared_distance(tile.middle, box.centre());
-                              }).radius;
-    const std::vector<Vec3> corners =
-        corners_of({box.low - Vec3{margin, margin, margin}, box.high + Vec3{margin, margin, margin}});
-    const Sight now = camera().sight();
-    const QDeadlineTimer patience(60);
-    Camera best = camera();
-    best.fit(corners, 0.9F);
-    std::size_t most = selected_in_sight(best);
-    for (const Vec3 side : {now.up, now.right, now.right * -1, now.forward, now.up * -1}) {
-      if (4 * most >= document_.selector.tally().selected || patience.hasExpired()) break;
-      Camera trial = camera();
-      trial.look_from(side);
-      trial.fit(corners, 0.9F);
-      const std::size_t seen = selected_in_sight(trial);
-      if (2 * seen <= 3 * most) continue;
-      best = trial;
-      most = seen;
-    }
-    move_camera([&best](Camera& camera) { camera = best; });
-  });
 }
 
 void CloudView::visit(const cloud::Place& place, float radius) {
@@ -271,7 +308,7 @@ std::optional<std::uint32_t> CloudView::slot_at(QPointF place) {
 }
 
 std::optional<QPointF> CloudView::spot_of(const project::Position& position) const {
-  const Spot spot = camera().sight().spot_of(local_in(frame_, position));
+  const Spot spot = camera().sight().spot_of(local_of(position));
   return spot.scale > 0 ? std::optional(QPointF(spot.x, spot.y)) : std::nullopt;
 }
 
@@ -289,11 +326,41 @@ std::optional<project::Position> CloudView::position_at(QPointF place, project::
   return position;
 }
 
-void CloudView::click(QPointF place, Qt::KeyboardModifiers keys) {
-  if (take_click_) {
-    take_click_(place);
-    return;
+std::optional<project::Position> CloudView::position_at(QPointF place) {
+  std::optional<project::Position> nearest;
+  const auto depth_of = [this, sight = camera().sight()](const project::Position& position) {
+    return sight.spot_of(local_of(position)).depth;
+  };
+  for (const auto& [id, display] : document_.session.displays()) {
+    const auto own = position_at(place, id);
+    if (own && (!nearest || depth_of(*own) < depth_of(*nearest))) nearest = own;
   }
+  return nearest;
+}
+
+std::optional<project::Position> CloudView::free_space_at(QPointF place) {
+  constexpr float farthest = 0.12F;  // local positions span about a unit
+  std::optional<project::Position> found;
+  if (const auto slot = slot_at(place)) {
+    document_.session.attempt([&] {
+      found =
+          frame_.to_world(free_space_before(document_.session.draft(), *slot, camera().sight(), farthest));
+    });
+  }
+  return found;
+}
+
+project::Position CloudView::dragged(const project::Position& position, QPointF drag) const {
+  const Sight sight = camera().sight();
+  const Vec3 from = local_of(position);
+  const float scale = sight.spot_of(from).scale;
+  if (scale == 0) return position;
+  return frame_.to_world(
+      from +
+      (sight.right * static_cast<float>(drag.x()) - sight.up * static_cast<float>(drag.y())) * (1 / scale));
+}
+
+void CloudView::click(QPointF place, Qt::KeyboardModifiers keys) {
   const std::optional<std::uint32_t> slot = slot_at(place);
   // The point is inspected together with its answer, or a frame would be spent on the old heatmap first.
   if (tool_ == Tool::similar) {
@@ -325,14 +392,24 @@ void CloudView::select_around_probe(Tool tool, cloud::Selecting how) {
 }
 
 void CloudView::pivot_at(QPointF place) {
+  if (tool_ > Tool::lasso && sender() == gestures_) return;  // its first click has been used
   if (document_.session.draft().marks == around_click_[1])
     document_.selector.reselect({document_.session.draft().model, around_click_[0]});
   document_.selector.inspect(slot_at(place));
-  if (const auto& probe = document_.selector.probe())
-    move_camera([&probe](Camera& camera) { camera.set_pivot(probe->point.position); });
+  const auto& probe = document_.selector.probe();
+  if (!probe) return;
+  move_camera([this, goal = probe->point.position](Camera& camera) {
+    const Vec3 eye = camera.sight().eye;
+    const Vec3 stride = Vec3{goal.x - eye.x, goal.y - eye.y, 0} * 0.7F;
+    is_walking() ? camera.stand_at(eye + stride, camera.pivot_depth()) : camera.set_pivot(goal);
+  });
 }
 
 void CloudView::select_within(const QPolygonF& outline, Qt::KeyboardModifiers keys) {
+  if (tool_ == Tool::section) {
+    Q_EMIT line_drawn({outline.front(), outline.back()});
+    return;
+  }
   document_.selector.inspect(std::nullopt);
   document_.selector.select(cloud::part::Area{camera().sight(), stencil_of(outline, rect()), through_,
                                               document_.looks.style().point_scale},

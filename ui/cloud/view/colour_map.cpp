@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "core/project/contents.hpp"
 #include "core/project/distances.hpp"
@@ -53,6 +54,18 @@ RawVector<float> colours_by_row(const Table& points) {
     colours[row] = static_cast<float>(packed);
   }
   return colours;
+}
+
+RawVector<float> class_colours_by_row(const Field& field, const std::vector<PointClass>& classes) {
+  std::array<float, 256> colours{};
+  for (const PointClass& own : classes)
+    colours.at(static_cast<std::size_t>(own.number)) = static_cast<float>(own.colour.rgb() & RGB_MASK);
+  RawVector<float> values(field.value_count());
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    const auto number = class_number_of(field.at(row));
+    values[row] = number ? colours.at(static_cast<std::size_t>(*number)) : NAN;
+  }
+  return values;
 }
 
 RawVector<float> field_by_row(const Field& field, double& offset) {
@@ -129,6 +142,10 @@ gpu::Buffer<float> values_for(const ColourSource& source, ColourMap& colour_map)
       return angles_from(draft, *source.as_read, project::Flips::ignore);
     case Kind::file_colours:
       return cloud::values_by_slot(model, colours_by_row(colour_fields(item)));
+    case Kind::classes:
+      colour_map.classes = classes_of(item);
+      return cloud::values_by_slot(model,
+                                   class_colours_by_row(class_column_of(item)->values(), colour_map.classes));
     default:
       return cloud::values_by_slot(
           model, field_by_row(*placed_field(item, colour_map.colouring.field), colour_map.offset));
@@ -178,13 +195,14 @@ bool is_distance(Kind kind) { return kind == Kind::distance || kind == Kind::sig
 
 bool changes_with_edits(const Colouring& colouring) {
   const Kind kind = colouring.kind;
-  return kind == Kind::confidence || is_change(kind) || is_distance(kind) ||
+  return kind == Kind::confidence || kind == Kind::classes || is_change(kind) || is_distance(kind) ||
          (kind == Kind::field && is_among(cloud::normal_names, colouring.field));
 }
 
 bool ColourMap::has_scale() const {
-  return changes_with_edits(colouring) || colouring.kind == Kind::curvature ||
-         colouring.kind == Kind::field || colouring.kind == Kind::similarity;
+  return (changes_with_edits(colouring) && colouring.kind != Kind::classes) ||
+         colouring.kind == Kind::curvature || colouring.kind == Kind::field ||
+         colouring.kind == Kind::similarity;
 }
 
 Colouring colouring_for(const project::DistancesRecord& record) {
@@ -205,8 +223,9 @@ std::vector<Colouring> colourings_for(const ColourSource& source) {
                                         {Kind::curvature, model.computed},
                                         {Kind::change_from_previous, model.has_normals && source.previous},
                                         {Kind::change_from_file, model.has_normals && source.as_read},
-                                        {Kind::height, !model.has_normals},
-                                        {Kind::file_colours, has_channels(colours) || packed != nullptr}}) {
+                                        {Kind::height, true},
+                                        {Kind::file_colours, has_channels(colours) || packed != nullptr},
+                                        {Kind::classes, class_column_of(item) != nullptr}}) {
     if (available) offered.push_back({kind});
   }
   if (item.distances) offered.push_back(colouring_for(*item.distances));
@@ -234,7 +253,8 @@ QString name_of(const Colouring& colouring) {
                          QObject::tr("Field %1").arg(to_qt(printable(colouring.field))),
                          QObject::tr("Distance"),
                          QObject::tr("Signed distance"),
-                         QObject::tr("Similarity")};
+                         QObject::tr("Similarity"),
+                         QObject::tr("Classes")};
   return names.at(static_cast<std::size_t>(colouring.kind));
 }
 
@@ -242,8 +262,8 @@ const Ramp& ramp_for(Kind kind) {
   using namespace cloud_colours;
   static const Ramp doubt{doubtful, QColor(0xF8968C), unsure, QColor(0xAAAE99), sure, sure};
   static const Ramp change{sure, QColor(0x9FC7C2), unsure, QColor(0xF7B070), QColor(0xFB7F7E), doubtful};
-  static const Ramp height{QColor(0x93A6C8), QColor(0xA9B7D1), QColor(0xBFC9DA),
-                           QColor(0xD4DAE3), QColor(0xE7EAEB), QColor(0xFAF9F2)};
+  static const Ramp height{QColor(0x4F7AC8), QColor(0x58A6CE), QColor(0x74C6BE),
+                           QColor(0xA9DBA6), QColor(0xE2E8A4), QColor(0xFFF2C2)};
   // Lightness rises steadily, so the order can be read without telling hues apart.
   static const Ramp quantity{QColor(0x5B3494), QColor(0x4867AE), QColor(0x2F97A8),
                              QColor(0x3FBD8C), QColor(0x9ADB56), QColor(0xFBEA4B)};
@@ -265,8 +285,10 @@ ColourMap colour_map_for(const ColourSource& source, const Colouring& colouring)
   constexpr std::size_t largest_sample = 200'000;
   ColourMap colour_map{colouring};
   if (colouring.kind == Kind::height && !outline.empty()) {
-    const auto [lowest, highest] = std::ranges::minmax(outline, {}, &Vec3::z);
-    colour_map.range = {lowest.z, highest.z};
+    std::vector<float> heights(outline.size());
+    std::ranges::transform(outline, heights.begin(), &Vec3::z);
+    std::ranges::sort(heights);
+    colour_map.range = {heights[heights.size() / 100], heights[heights.size() - 1 - heights.size() / 100]};
   }
   if (!needs_values(colouring.kind)) return colour_map;
   colour_map.values = std::make_shared<const gpu::Buffer<float>>(values_for(source, colour_map));
@@ -315,8 +337,13 @@ Legend legend_for(const ColourMap& colour_map, ValueRange range) {
     content.swatches = {{QColor(0xFF8080), "+X"}, {QColor(0x80FF80), "+Y"}, {QColor(0x8080FF), "+Z"}};
   if (kind == Kind::component || kind == Kind::patch)
     content.remark = QObject::tr("A hue for each; darker from behind");
-  if (kind == Kind::height)
-    content = {.title = QObject::tr("No normals yet"), .remark = QObject::tr("Lighter with height")};
+  if (kind == Kind::height) content.remark = QObject::tr("Blue is low, and yellow high");
+  constexpr std::size_t most_classes = 16;
+  for (const PointClass& own : colour_map.classes | std::views::take(most_classes))
+    content.swatches.push_back({own.colour, own.name});
+  content.is_list = kind == Kind::classes;
+  if (colour_map.classes.size() > most_classes)
+    content.remark = QObject::tr("And %1 more").arg(colour_map.classes.size() - most_classes);
   if (!colour_map.has_scale()) return content;
 
   QString unit = is_change(kind) ? "°" : "";

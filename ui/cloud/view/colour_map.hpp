@@ -8,6 +8,7 @@
 #include "gpu/cloud/shape_similarity.hpp"
 #include "gpu/project/display.hpp"
 #include "ui/cloud/view/cloud_style.hpp"
+#include "ui/cloud/view/point_classes.hpp"
 #include "ui/view/legend.hpp"
 
 namespace urchin::ui {
@@ -23,6 +24,7 @@ struct ColourMap {
   std::size_t flipped = 0;      ///< For a change of normals.
   nearest::Statistics distances{};
   Calm calm{};
+  std::vector<PointClass> classes{};
 
   [[nodiscard]] bool has_scale() const;
 };

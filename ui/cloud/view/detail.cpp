@@ -12,25 +12,6 @@ std::size_t points_drawn(const cloud::Model& model, TileDetail detail) {
   return ((size - 1) >> detail.level) + 1;
 }
 
-bool in_sight(const cloud::Tile& tile, const Sight& sight) {
-  const Vec3 half = (tile.box.high - tile.box.low) * 0.5F;
-  const auto spread_along = [half](Vec3 normal) {
-    return std::abs(normal.x) * half.x + std::abs(normal.y) * half.y + std::abs(normal.z) * half.z;
-  };
-  const float along_slab = dot(tile.box.centre(), sight.slab.normal);
-  const float slack = 1.001F * spread_along(sight.slab.normal) + 1e-6F;
-  if (along_slab + slack < sight.slab.low || along_slab - slack > sight.slab.high) return false;
-
-  const Vec3 offset = tile.box.centre() - sight.eye;
-  const auto reaches_in = [&](Vec3 outward, float pixels) {
-    const float extent = pixels / 2 / sight.focal;
-    const Vec3 normal = sight.perspective ? outward - sight.forward * extent : outward;
-    return dot(offset, normal) - spread_along(normal) - 2 * tile.radius <= (sight.perspective ? 0 : extent);
-  };
-  return reaches_in(sight.right, sight.width) && reaches_in(sight.right * -1, sight.width) &&
-         reaches_in(sight.up, sight.height) && reaches_in(sight.up * -1, sight.height);
-}
-
 std::vector<TileDetail> choose_detail(const cloud::Model& model, const Sight& sight, std::size_t budget) {
   std::vector<TileDetail> chosen;
   std::vector<float> crowding;  // log2 of the points that share a pixel, give or take a constant

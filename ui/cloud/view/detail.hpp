@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/sight.hpp"
-#include "gpu/cloud/model.hpp"
+#include "gpu/cloud/raster.hpp"
 
 // Level of detail. Every 2^level-th point of a tile is an even sample of it, since points lie along a curve.
 
@@ -17,9 +17,6 @@ struct TileDetail {
 };
 
 [[nodiscard]] std::size_t points_drawn(const cloud::Model& model, TileDetail detail);
-
-/// Whether any splat of the tile may show.
-[[nodiscard]] bool in_sight(const cloud::Tile& tile, const Sight& sight);
 
 /// The tiles in sight, thinned until `budget` points remain, so that they lie evenly on the screen:
 /// near tiles keep more than far ones. Each tile keeps one point at least.

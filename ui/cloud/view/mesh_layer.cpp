@@ -31,15 +31,17 @@ void MeshLayer::draw(const Canvas& canvas, std::size_t first, std::size_t count,
   const cloud::Model* const model = splats_.draft.model.get();
   vtkShaderProgram& program = begin(canvas);
   feed(program, "position", positions_, 3, model != nullptr ? sizeof(cloud::Point) : sizeof(Vec3));
-  feed(program, "normal", normals_, 3, model != nullptr ? sizeof(cloud::Plane) : sizeof(Vec3));
+  const bool has_normals = model == nullptr || model->has_normals;
+  feed(program, "normal", has_normals ? normals_ : positions_, 3,
+       model != nullptr ? sizeof(cloud::Plane) : sizeof(Vec3));
   feed(program, "marks", model != nullptr ? marks_ : normals_, 1, 1, VTK_UNSIGNED_CHAR);
-  feed(program, "value", values_.bytes() > 0 ? values_ : normals_, 1, sizeof(float));
+  feed(program, "value", values_.bytes() > 0 ? values_ : positions_, 1, sizeof(float));
   canvas.gl->glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, static_cast<GLuint>(faces_.object()->GetHandle()));
   set_paint(program, splats_);
-  program.SetUniformi(
-      "mark_bits",
-      model == nullptr ? 0 : cloud::mark::deleted | (splats_.is_current ? cloud::mark::selected : 0));
-  program.SetUniformi("smooth_shading", model == nullptr || model->has_normals ? 1 : 0);
+  program.SetUniformi("mark_bits", model == nullptr ? 0
+                                                    : cloud::mark::deleted | cloud::mark::hidden |
+                                                          (splats_.is_current ? cloud::mark::selected : 0));
+  program.SetUniformi("smooth_shading", has_normals ? 1 : 0);
   program.SetUniformi("sided", splats_.is_current ? 1 : 0);
   for (int pass = 0; pass < (wireframe ? 2 : 1); ++pass) {
     program.SetUniformf("wire", static_cast<float>(pass));

@@ -18,6 +18,7 @@ Paint paint_for(Colouring::Kind kind) {
     case Colouring::Kind::patch:
       return Paint::by_number;
     case Colouring::Kind::file_colours:
+    case Colouring::Kind::classes:
       return Paint::by_colour;
     default:
       return Paint::by_value;
@@ -35,6 +36,14 @@ void PaintedLayer::set_paint(vtkShaderProgram& program, const Splats& splats) {
   set_colour(program, "front_colour", cloud_colours::front);
   set_colour(program, "back_colour", cloud_colours::back);
   set_colour(program, "no_value_colour", cloud_colours::no_normal);
+}
+
+void PaintedLayer::set_point_paint(vtkShaderProgram& program, const Splats& splats, const Canvas& canvas) {
+  set_paint(program, splats);
+  program.SetUniformi("sided", splats.draft.model->has_normals && splats.is_current ? 1 : 0);
+  program.SetUniformi("selection_bit", splats.is_current ? cloud::mark::selected : 0);
+  program.SetUniformf("backdrop", splats.backdrop ? 1 : 0);
+  set_colour(program, "backdrop_colour", canvas.ground);
 }
 
 }  // namespace urchin::ui

@@ -25,6 +25,8 @@ class PaintedLayer : public Layer {
   explicit PaintedLayer(const QString& name) : Layer(name, "paint.glsl") {}
 
   static void set_paint(vtkShaderProgram& program, const Splats& splats);
+  /// The same, and all else that the colour of a point depends on.
+  static void set_point_paint(vtkShaderProgram& program, const Splats& splats, const Canvas& canvas);
 };
 
 }  // namespace urchin::ui

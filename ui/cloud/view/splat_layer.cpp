@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "ui/theme.hpp"
 
 namespace urchin::ui {
 namespace {
@@ -23,10 +22,10 @@ std::vector<GlBuffer*> SplatLayer::show(Splats splats) {
   const cloud::Draft& draft = splats_.draft;
   points_.mirror(draft.model ? held_by(draft, draft.model->points) : nullptr);
   planes_.mirror(draft.model ? held_by(draft, draft.model->planes) : nullptr);
-  radii_.mirror(draft.model ? held_by(draft, draft.model->radii) : nullptr);
+  footprints_.mirror(draft.model ? held_by(draft, draft.model->footprints) : nullptr);
   marks_.mirror(draft.marks);
   values_.mirror(splats_.values);
-  return {&points_, &planes_, &radii_, &marks_, &values_};
+  return {&points_, &planes_, &footprints_, &marks_, &values_};
 }
 
 void SplatLayer::bind_samples(std::uint32_t tile_size) {
@@ -42,26 +41,21 @@ void SplatLayer::bind_samples(std::uint32_t tile_size) {
   samples_->Bind();
 }
 
-void SplatLayer::set_colours(vtkShaderProgram& program) const {
-  set_paint(program, splats_);
-  program.SetUniformi("only_selected", splats_.only_selected ? 1 : 0);
-  program.SetUniformi("sided", model()->has_normals && splats_.is_current ? 1 : 0);
-  program.SetUniformi("selection_bit", splats_.is_current ? cloud::mark::selected : 0);
-  program.SetUniformf("backdrop", splats_.backdrop ? 1 : 0);
-  set_colour(program, "backdrop_colour", shades().ground);
-}
-
 std::size_t SplatLayer::draw(const Canvas& canvas, std::span<const TileDetail> tiles) {
   if (tiles.empty()) return 0;
   const cloud::Model& model = *splats_.draft.model;
   vtkShaderProgram& program = begin(canvas);
   feed(program, "position", points_, 3, sizeof(cloud::Point));
-  feed(program, "plane", planes_, 4, sizeof(cloud::Plane));
-  feed(program, "radius", radii_, 1, sizeof(float));
+  // An input that the shader will not look at must be fed all the same.
+  feed(program, "plane", model.has_normals ? planes_ : points_, 3, sizeof(cloud::Plane));
+  feed(program, "footprint", footprints_, 3, sizeof(cloud::Footprint), VTK_UNSIGNED_CHAR);
   feed(program, "marks", marks_, 1, 1, VTK_UNSIGNED_CHAR);
-  feed(program, "value", values_.bytes() > 0 ? values_ : radii_, 1, sizeof(float));
+  feed(program, "value", values_.bytes() > 0 ? values_ : points_, 1, sizeof(float));
   bind_samples(model.tile_size);
-  set_colours(program);
+  set_point_paint(program, splats_, canvas);
+  program.SetUniformi("has_normals", model.has_normals ? 1 : 0);
+  program.SetUniformi("only_selected", splats_.only_selected ? 1 : 0);
+  program.SetUniformf("point_scale", splats_.point_scale);
 
   std::size_t drawn = 0;
   for (std::uint32_t level = 0; (1U << level) <= model.tile_size; ++level) {
@@ -75,8 +69,7 @@ std::size_t SplatLayer::draw(const Canvas& canvas, std::span<const TileDetail> t
     }
     if (counts.empty()) continue;
     // A sample along the curve is evener than a random one, so it needs less overlap.
-    const float growth = std::sqrt(0.75F + 0.5F * static_cast<float>(1U << level));
-    program.SetUniformf("point_scale", splats_.point_scale * growth);
+    program.SetUniformf("growth", level == 0 ? 1 : std::sqrt(0.75F + 0.5F * static_cast<float>(1U << level)));
     const std::size_t start =
         std::size_t{2} * (model.tile_size - (model.tile_size >> level)) * sizeof(std::uint32_t);
     const std::vector<const void*> starts(counts.size(), std::bit_cast<const void*>(start));
@@ -89,7 +82,7 @@ std::size_t SplatLayer::draw(const Canvas& canvas, std::span<const TileDetail> t
 
 void SplatLayer::release() {
   Layer::release();
-  for (GlBuffer* const buffer : {&points_, &planes_, &radii_, &marks_, &values_}) buffer->release();
+  for (GlBuffer* const buffer : {&points_, &planes_, &footprints_, &marks_, &values_}) buffer->release();
   samples_->ReleaseGraphicsResources();
   sampled_size_ = 0;
 }

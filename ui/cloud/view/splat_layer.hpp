@@ -8,26 +8,24 @@
 
 namespace urchin::ui {
 
-/// A cloud's points, as discs in their planes.
+/// A cloud's points, as discs in their planes, which OpenGL draws from its own copy of them.
 class SplatLayer : public PaintedLayer {
  public:
   SplatLayer() : PaintedLayer("splat") {}
 
   /// Points its buffers at the arrays of `splats`, and lists them.
   [[nodiscard]] std::vector<GlBuffer*> show(Splats splats);
-  [[nodiscard]] const cloud::Model* model() const { return splats_.draft.model.get(); }
   /// Returns the number of points that it drew.
   std::size_t draw(const Canvas& canvas, std::span<const TileDetail> tiles);
   void release() override;
 
  private:
   void bind_samples(std::uint32_t tile_size);
-  void set_colours(vtkShaderProgram& program) const;
 
   Splats splats_;
   GlBuffer points_;
   GlBuffer planes_;
-  GlBuffer radii_;
+  GlBuffer footprints_;
   GlBuffer marks_;
   GlBuffer values_;
   /// For each level in turn, the slots within a tile that it draws.

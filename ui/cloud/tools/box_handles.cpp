@@ -1,4 +1,4 @@
-#include "ui/cloud/view/box_handles.hpp"
+#include "ui/cloud/tools/box_handles.hpp"
 
 #include <QMouseEvent>
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "ui/cloud/view/pair_picker.hpp"
+#include "ui/cloud/tools/pair_picker.hpp"
 
 namespace urchin::ui {
 
