@@ -125,8 +125,7 @@ Json time_urchin(const std::vector<Vec3>& positions) {
         device, 9, [&] { return cloud::rasterise(document.session.draft(), {view.camera().sight()}); });
     for (const auto* knob : {"1 1", "2 1", "4 1", "8 1", "16 1", "4 32", "16 32"}) {  // KNOB
       qputenv("RUN", QByteArray(knob).split(' ')[0]);
-      qputenv("GAP", QByteArray(knob).split(' ')[1]);         // KNOB
-      report[name][knob] = time_turning(view)["drawing_ms"];  // KNOB
+      qputenv("GAP", QByteArray(knob).split(' ')[1]);  // KNOB
       report[name][std::string(knob) + "k"] = test::median_milliseconds(device, 9, [&] {
         return cloud::rasterise(document.session.draft(), {view.camera().sight()});
       });  // KNOB

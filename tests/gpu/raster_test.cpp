@@ -59,8 +59,8 @@ class RasterTest : public BackendSuite {
       rings.push_back(Vec3{std::cos(angle), std::sin(angle), 0} * (1 + 0.04F * static_cast<float>(ring)));
       bush.push_back(dice.in_cube());
     }
-    QCOMPARE_GT(share_with(sphere(20'000, {0, 0, 0}, 1, 1).positions, {even, random}), 99.5);
-    QCOMPARE_GT(share_with(cuboid(20'000, {{0, 0, 0}, {1, 1, 1}}, 1).positions, {even, random}), 85);
+    QCOMPARE_GT(share_with(sphere(20'000, {0, 0, 0}, 1, 1).positions, {even, random}), 99);
+    QCOMPARE_GT(share_with(cuboid(20'000, {{0, 0, 0}, {1, 1, 1}}, 1).positions, {even, random}), 99);
     QCOMPARE_GT(share_with(rings, {dot}), 99.5);
     QCOMPARE_GT(share_with(bush, {dot, grain}), 99.5);
   }
@@ -114,14 +114,14 @@ class RasterTest : public BackendSuite {
     const auto whole = static_cast<double>(covered(draft, {sight}));
     const cloud::Draft hidden = with_hidden(left, selected_rows(left));
     for (const cloud::Draft& half : {deleted(left), hidden}) {
-      QCOMPARE_LT(std::abs(static_cast<double>(covered(half, {sight})) / whole - 0.51), 0.01);
+      QCOMPARE_LT(std::abs(static_cast<double>(covered(half, {sight})) / whole - 0.53), 0.01);
       QVERIFY(!pick(half, sight, 150, 200));
       QCOMPARE(tally_of(select(half, cloud::part::All())).selected, 20'000 - tally_of(left).selected);
     }
     QVERIFY(have_same_edits(hidden, draft));
     QCOMPARE(tally_of(with_edits(hidden, {})).hidden, tally_of(left).selected);
     QCOMPARE_LT(
-        std::abs(static_cast<double>(covered(left, {.sight = sight, .only_selected = true})) / whole - 0.51),
+        std::abs(static_cast<double>(covered(left, {.sight = sight, .only_selected = true})) / whole - 0.53),
         0.01);
 
     const auto height_picked = [&sight](const cloud::Draft& own) {

@@ -204,15 +204,19 @@ class MendTest : public BackendSuite {
 
   void the_tour_of_doubts_goes_back_one_patch_at_a_time() {
     Scratch scratch;
-    DrivenWindow window;
-    window.open_and_settle(scratch.write(
-        "fog.ply", cloud::cloud_from_positions(
-                       joined(two_balls(), disturbed(sphere(3000, {}, 1, 3), 0.2F, 1)).positions)));
-    QCOMPARE_GT(window.document().reviewer.review()->doubtful_patches.size(), 62U);
+    DrivenWindow window({});
+    QString text = "x y z nx ny nz\n";
+    for (const Vec3 point : sphere(8000, {}, 1, 3).positions) {
+      const Vec3 normal = point * (point.z > 0.7F || point.z < -0.8F ? -1 : 1);
+      text +=
+          QString::asprintf("%f %f %f %f %f %f\n", point.x, point.y, point.z, normal.x, normal.y, normal.z);
+    }
+    window.open_and_settle(scratch.write("two-wrong-caps.txt", text.toStdString()));
     window.press("N");
+    VERIFY_CONTAINS(window.text("jobText"), "Doubt 1 of 2");
     const auto first = rows_selected(window.session().draft());
     window.press("N");
-    QVERIFY(rows_selected(window.session().draft()) != first);
+    QCOMPARE_LT(rows_selected(window.session().draft()).size(), first.size());
     window.press("Shift+N");
     QVERIFY(rows_selected(window.session().draft()) == first);
   }

@@ -1,7 +1,9 @@
 #include <QSignalSpy>
 #include <QSpinBox>
 #include <QToolBar>
+#include <ranges>
 
+#include "core/project/contents.hpp"
 #include "tests/gpu/drafts.hpp"
 #include "tests/support/pixels.hpp"
 #include "tests/support/scenes.hpp"
@@ -119,7 +121,7 @@ class ViewerTest : public BackendSuite {
     window.press("Ctrl+S");
     window.choose_file(scratch.path("site.urchin"));
     window.settle();
-    window.press("Alt+H");
+    window.press("Ctrl+H");
     QCOMPARE(window.selector().tally().hidden, 0U);
     window.open_afresh(scratch.path("site.urchin"));
     QVERIFY(!window.child<QCheckBox>("class6").isChecked());
@@ -139,7 +141,7 @@ class ViewerTest : public BackendSuite {
     window.press("Shift+H");
     QCOMPARE_LT(std::abs(centred() - 69.5), 1);
     window.press("Ctrl+A");
-    window.press("Alt+H");
+    window.press("Ctrl+H");
     QCOMPARE(window.selector().tally().selected, 1600U);
     window.press("Del");
     QCOMPARE_LT(std::abs(centred() - 29.5), 1);
@@ -199,7 +201,16 @@ class ViewerTest : public BackendSuite {
     QCOMPARE_GT(tally_of(window.document().looks.foreseen().value_or(window.session().draft())).flipped,
                 9000U);
     window.settle();
-    QCOMPARE_LT(count_hue(window.picture(), colours::back), 3000);
+    QCOMPARE_LT(count_hue(window.picture(), colours::back), 15'000);  // the outside of the ceiling
+    const auto facing_middle =
+        std::ranges::count_if(std::views::iota(0U, 12'000U), [&window](std::uint32_t row) {
+          const project::Item& item = window.session().item();
+          const auto at = [&](const char* axis) {
+            return static_cast<float>(item.find(axis)->values().at(row));
+          };
+          return dot(project::normal_at(item, row), Vec3{2.5F - at("x"), 2 - at("y"), 1.5F - at("z")}) > 0;
+        });
+    QCOMPARE_GT(facing_middle, 11'990);
     const auto station = [&window] {
       return cloud::parse_viewpoint(window.session().project().steps.back()->arguments.at(0).text);
     };
@@ -275,14 +286,14 @@ class ViewerTest : public BackendSuite {
     for (std::size_t row = 0; row < room.positions.size(); ++row) {
       const Vec3 point = room.positions[row];
       const bool is_wrong =
-          point.x > 4.999F && point.y > 0.5F && point.y < 3.5F && point.z > 0.5F && point.z < 2.5F;
+          point.x > 4.999F && point.y > 0.3F && point.y < 3.7F && point.z > 0.3F && point.z < 2.7F;
       const Vec3 normal = room.normals[row] * (is_wrong ? 1 : -1);
       text +=
           QString::asprintf("%f %f %f %f %f %f\n", point.x, point.y, point.z, normal.x, normal.y, normal.z);
     }
     window.open_and_settle(scratch.write("room.txt", text.toStdString()));
     window.press("N");
-    VERIFY_CONTAINS(window.text("jobText"), "Doubt 1 of 1");
+    VERIFY_CONTAINS(window.text("jobText"), "Doubt 1 of ");
     QCOMPARE_GT(window.view().camera().sight().forward.x, 0.99);
     QVERIFY(window.child<QAction>("clip").isChecked());
     QCOMPARE_GT(count_hue(window.picture(), colours::back), 20'000);

@@ -50,10 +50,11 @@ struct IsOutlier {
 Marks choose(const Draft& draft, const part::Outliers& /*outliers*/, Selecting how) {
   const auto neighbourhood = draft.model->neighbourhood();
   const auto& [neighbours, evidence] = *neighbourhood;
+  const bool were_counted = evidence && evidence->surface.sampling.neighbours > 0;
   return marks_where(draft, how,
-                     IsOutlier{evidence ? evidence->surface.sheets.data() : nullptr,
-                               evidence ? evidence->surface.planes.data() : nullptr, neighbours.table.data(),
-                               neighbours.layout, neighbours.squared_reach.data()});
+                     IsOutlier{were_counted ? evidence->surface.sheets.data() : nullptr,
+                               were_counted ? evidence->surface.planes.data() : nullptr,
+                               neighbours.table.data(), neighbours.layout, neighbours.squared_reach.data()});
 }
 
 Marks choose(const Draft& draft, const part::Rows& rows, Selecting how) {

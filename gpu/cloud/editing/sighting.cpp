@@ -70,8 +70,12 @@ struct DepthMap {
   [[nodiscard]] URCHIN_PORTABLE Splat tilted(uint32_t slot) const {
     // Wider than they are drawn, or the far side would be selected through every gap.
     Splat splat(view, slot, sight, 1.4F * point_scale);
-    if (closes_gaps)
-      splat.radius = std::min(1.2F * view.footprints[slot].drawn_radius() * splat.spot.scale, +Splat::widest);
+    const Footprint footprint = view.footprints[slot];
+    if (closes_gaps || footprint.cover() != Cover::dot) {
+      const float radius =
+          closes_gaps ? 1.2F * footprint.drawn_radius() : 1.4F * point_scale * footprint.radius();
+      splat.radius = std::min(radius * splat.spot.scale, +Splat::widest);
+    }
     splat.tilt(view.normal(slot), sight);
     return splat;
   }

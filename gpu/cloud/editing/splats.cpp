@@ -25,6 +25,13 @@ constexpr float sparsest_leaf = 4;
 constexpr float sparsest_point = 6;
 /// A `LocalShape` that is thinner than this is flat.
 constexpr float flat_until = 0.06F;
+/// Directions are coplanar if their least eigenvalue is below this. At the edge of a clean surface a point's
+/// nearest neighbours mostly are, though its `LocalShape` is not flat.
+constexpr float coplanar_until = 0.001F;
+/// A smaller cloud bends so much from point to point that any surface would pass for foliage.
+constexpr uint32_t least_points_for_grains = 4000;
+/// With a smaller share of rough leaves, those are the corners of an object, and not foliage.
+constexpr double least_rough_share = 0.02;
 /// From the first flatness all points are smooth, and up to the second none is. Between them, those are that
 /// are very flat themselves, and not sparse, as the ground beneath a tree is.
 constexpr float smooth_from = 0.8F;
@@ -97,7 +104,7 @@ URCHIN_PORTABLE float mean_of(const float* values, uint32_t first, uint32_t end)
 /// Means over some points.
 struct Texture {
   float breadth = 0;   ///< Of the four nearest neighbours: 0 on a line, and about 0.2 on a surface.
-  float flatness = 0;  ///< The share of the points whose `LocalShape` is flat.
+  float flatness = 0;  ///< The share of the points whose `LocalShape` is flat, or whose nearest are coplanar.
   float evenness = 0;  ///< The nearest neighbour's distance over the fourth's, squared: 0.25 at random.
   float squared_reach = 0;
 
@@ -108,8 +115,18 @@ struct Texture {
   }
 };
 
-/// The sum of the products of the pairs of eigenvalues of the directions to the points within that distance.
-constexpr float breadth_around(const Point* points, uint32_t count, uint32_t slot, float squared_limit) {
+/// Of the eigenvalues of the directions to some points, which add up to 1.
+struct Spread {
+  float breadth = 0;  ///< The sum of the products of their pairs.
+  float volume = 0;   ///< Their product.
+
+  [[nodiscard]] constexpr bool is_coplanar() const {
+    return breadth > least_breadth && volume < coplanar_until * breadth;
+  }
+};
+
+/// For the points within that distance.
+constexpr Spread spread_around(const Point* points, uint32_t count, uint32_t slot, float squared_limit) {
   std::array<Vec3, 3> rows{};
   float total = 0;
   for (uint32_t other = slot - std::min(slot, +window); other < std::min(slot + window + 1, count); ++other) {
@@ -120,7 +137,9 @@ constexpr float breadth_around(const Point* points, uint32_t count, uint32_t slo
     total += 1;
   }
   const float squares = dot(rows[0], rows[0]) + dot(rows[1], rows[1]) + dot(rows[2], rows[2]);
-  return total > 0 ? (1 - squares / (total * total)) / 2 : 0;
+  if (total == 0) return {};
+  return {(1 - squares / (total * total)) / 2,
+          dot(rows[0], cross(rows[1], rows[2])) / (total * total * total)};
 }
 
 struct MeasureLeaf {
@@ -137,13 +156,12 @@ struct MeasureLeaf {
     Texture mean{.squared_reach = mean_of(squared_reach, first, end)};
     for (uint32_t slot = first; slot < end; slot += stride) {
       const std::array<float, 6> nearest = nearest_along_curve(points, count, slot);
-      mean.add(
-          {breadth_around(points, count, slot, nearest[3]),
-           shape_around(points, count, slot, std::sqrt(share * mean.squared_reach)).thickness < flat_until
-               ? 1.0F
-               : 0,
-           nearest[3] < infinity ? nearest[0] / nearest[3] : 0},
-          1 / static_cast<float>(samples));
+      const bool is_flat =
+          spread_around(points, count, slot, nearest[4]).is_coplanar() ||
+          shape_around(points, count, slot, std::sqrt(share * mean.squared_reach)).thickness < flat_until;
+      mean.add({spread_around(points, count, slot, nearest[3]).breadth, is_flat ? 1.0F : 0,
+                nearest[3] < infinity ? nearest[0] / nearest[3] : 0},
+               1 / static_cast<float>(samples));
     }
     return mean;
   }
@@ -157,6 +175,7 @@ struct MeasureFootprint {
   uint32_t count;
   float share;
   float usual_reach;  ///< Squared, and of the whole cloud.
+  bool has_foliage;
 
   [[nodiscard]] constexpr Cover cover_of(uint32_t slot, float thickness) const {
     const uint32_t leaf = slot / leaf_size;
@@ -170,7 +189,7 @@ struct MeasureFootprint {
         mean.breadth < least_breadth)
       return Cover::dot;
     const bool is_smooth =
-        std::min(mean.flatness, 2 * leaves[leaf].flatness) >= smooth_from ||
+        !has_foliage || std::min(mean.flatness, 2 * leaves[leaf].flatness) >= smooth_from ||
         (mean.flatness > rough_until && thickness < very_flat_until && squared_reach[slot] < 1.5F * around);
     if (!is_smooth) return Cover::grain;
     return mean.evenness >= even_from ? Cover::even : Cover::random;
@@ -240,9 +259,15 @@ Buffer<Footprint> measure_footprints<gpu::this_backend>(const Model& model,
   const uint32_t leaf_count = (count + leaf_size - 1) / leaf_size;
   const auto leaf_buffer =
       gpu::tabulate<Texture>(device, leaf_count, MeasureLeaf{points, reach, count, share});
+  const Texture* leaves = leaf_buffer.data();
+  const std::size_t rough = gpu::count_where(device, leaf_count, [=] URCHIN_PORTABLE(uint32_t leaf) {
+    return leaves[leaf].flatness <= rough_until;
+  });
+  const bool has_foliage =
+      count >= least_points_for_grains && static_cast<double>(rough) > least_rough_share * leaf_count;
   return gpu::tabulate<Footprint>(device, count,
                                   MeasureFootprint{points, model.has_normals ? model.planes.data() : nullptr,
-                                                   reach, leaf_buffer.data(), count, share, usual});
+                                                   reach, leaves, count, share, usual, has_foliage});
 }
 
 template <>

@@ -211,7 +211,7 @@ void CloudActions::add_view_actions(QMenu& menu) {
   menu.addSeparator();
   hide = command(menu, "hide", "&Hide the Selection", "H", "From the view only");
   isolate = command(menu, "isolate", "&Isolate the Selection", "Shift+H", "Hide all else");
-  show_all = command(menu, "showAll", "Show &All Points", "Alt+H", "Those hidden by hand, and every class");
+  show_all = command(menu, "showAll", "Show &All Points", "Ctrl+H", "Those hidden by hand, and every class");
   menu.addSeparator();
   tools.at(static_cast<std::size_t>(Tool::ruler)) = command(
       menu, "rulerTool", "&Ruler", "U", "Click two points for a distance, and three for an angle", "ruler");

@@ -52,7 +52,7 @@ void Concealer::report() {
   Q_EMIT session_.said(
       hidden == 0
           ? tr("Every point is shown")
-          : tr("%1 hidden, but still in the cloud; Alt+H shows them").arg(to_qt(counted(hidden, "point"))));
+          : tr("%1 hidden, but still in the cloud; Ctrl+H shows them").arg(to_qt(counted(hidden, "point"))));
 }
 
 void Concealer::hide_selection() {
