@@ -11,13 +11,28 @@ include(CTest)
 include(cmake/compile-options.cmake)
 include(cmake/portable-sources.cmake)
 
-find_package(CLI11 REQUIRED)
-find_package(Qt6 REQUIRED COMPONENTS Widgets OpenGL)
+option(URCHIN_PYTHON "Build the Python module" ON)
 find_package(Threads REQUIRED)
-find_package(VTK REQUIRED COMPONENTS IOXML RenderingOpenGL2)
 
 add_subdirectory(core)
 add_subdirectory(gpu)
+foreach(layer base core kernels gpu)
+  # A program's own CUDA runtime, Thrust or Eigen must not take the place of ours, which round alike everywhere.
+  target_link_options(urchin_${layer} PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions)
+  if(NOT URCHIN_SANITIZE) # a call into a layer above is then an error
+    target_link_options(urchin_${layer} PRIVATE LINKER:--no-undefined)
+  endif()
+endforeach()
+if(URCHIN_PYTHON)
+  add_subdirectory(app/python)
+endif()
+if(SKBUILD) # a wheel has the module alone
+  return()
+endif()
+
+find_package(CLI11 REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Widgets OpenGL)
+find_package(VTK REQUIRED COMPONENTS IOXML RenderingOpenGL2)
 add_subdirectory(ui)
 add_subdirectory(app)
 include(cmake/install.cmake)

@@ -10,8 +10,9 @@ dependencies:
   - clang-22=22.1  # the compiler headers that clang-tidy needs, and the fuzzer's compiler
   - compiler-rt22=22.1
   - ruff=0.16
+  - mypy>=1.18
   - shellcheck=0.11
+  # The manual's PDAL example
+  - python-pdal=3.5
   # Benchmarks
-  - python=3.12
-  - numpy=2.5
   - cgal-cpp=6

@@ -10,6 +10,11 @@ dependencies:
   - libgl-devel=1.7
   - libopengl-devel=1.7
   - libegl-devel=1.7
+  # Python module
+  - python=3.12
+  - numpy=2.5
+  - nanobind=2.12
+  - pytest=9
   # Thrust, for both back ends
   - cuda-version=13.0
   - cuda-cccl=13.0

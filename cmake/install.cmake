@@ -5,11 +5,6 @@ foreach(layer base core kernels gpu)
   set_target_properties(urchin_${layer} PROPERTIES
     EXPORT_NAME ${layer} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
   target_compile_features(urchin_${layer} INTERFACE cxx_std_20)
-  # A program's own CUDA runtime, Thrust or Eigen must not take the place of ours, which round alike everywhere.
-  target_link_options(urchin_${layer} PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions)
-  if(NOT URCHIN_SANITIZE) # a call into a layer above is then an error
-    target_link_options(urchin_${layer} PRIVATE LINKER:--no-undefined)
-  endif()
 endforeach()
 # What they need was linked against a newer C++ library than a program's compiler may have, and is found at run time.
 target_link_options(urchin_core INTERFACE "$<INSTALL_INTERFACE:LINKER:--allow-shlib-undefined>")

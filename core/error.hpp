@@ -26,6 +26,12 @@ class OutOfMemory : public Error {
   using Error::Error;
 };
 
+/// A card cannot be used, or has failed.
+class DeviceError : public Error {
+ public:
+  using Error::Error;
+};
+
 /// Unwinds a job that was asked to stop. It is not a failure, so it is no Error.
 class Cancelled : public std::exception {
  public:

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+
 #include "core/geometry.hpp"
 
 namespace urchin {
@@ -25,6 +28,14 @@ constexpr Vec3d operator-(Vec3d a, Vec3d b) { return {a.x - b.x, a.y - b.y, a.z 
 constexpr Vec3d operator*(Vec3d a, double factor) { return {a.x * factor, a.y * factor, a.z * factor}; }
 constexpr double dot(Vec3d a, Vec3d b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 constexpr double squared_distance(Vec3d a, Vec3d b) { return dot(a - b, a - b); }
+
+/// It neither overflows nor vanishes on the way.
+constexpr double length_of(Vec3d a) {
+  const double largest = std::max({a.x, -a.x, a.y, -a.y, a.z, -a.z});
+  if (largest == 0) return 0;
+  const Vec3d scaled{a.x / largest, a.y / largest, a.z / largest};
+  return largest * std::sqrt(dot(scaled, scaled));
+}
 
 constexpr Vec3d cross(Vec3d a, Vec3d b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};

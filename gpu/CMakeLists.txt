@@ -117,6 +117,9 @@ urchin_portable_sources(urchin_kernels surveying
   measure/surface_distance.cpp
   measure/change.cpp
   measure/roughness.cpp)
+urchin_portable_sources(urchin_kernels columns
+  PORTABLE
+  columns/columns.cpp)
 urchin_portable_sources(urchin_kernels hashing
   PORTABLE
   cloud/shapes/similarity.cpp
@@ -169,6 +172,8 @@ add_library(urchin_gpu
   project/command_text.cpp
   project/display.cpp
   project/distance_fields.cpp
+  project/inputs.cpp
+  project/job_figures.cpp
   project/mesh_item.cpp
   project/normals_fields.cpp
   project/operation.cpp
@@ -178,6 +183,7 @@ add_library(urchin_gpu
   project/recipe_runner.cpp
   project/recipe_writer.cpp
   project/relief_fields.cpp
+  project/resident.cpp
   project/scan_frame.cpp
   project/work.cpp)
 add_subdirectory(operations)

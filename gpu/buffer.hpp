@@ -62,6 +62,13 @@ class Buffer {
     return borrow(device, {const_cast<T*>(values.data()), values.size()});
   }
 
+  [[nodiscard]] bool is_within_reach_of(const Device& other) const {
+    return device_ && device_->shares_memory(other);
+  }
+
+  /// For another device to read, within whose reach it is. All work on it must be done.
+  [[nodiscard]] Buffer lent_to(Device& other) const { return borrow(other, {data_, size_}); }
+
   /// `target` has room for `bytes()`.
   void download_to(void* target, const Progress& progress) const {
     in_pieces(progress, [&](std::size_t first, std::size_t count) {

@@ -50,6 +50,10 @@ class Device : public std::enable_shared_from_this<Device> {
 
   [[nodiscard]] const DeviceInfo& info() const { return info_; }
   [[nodiscard]] Backend backend() const { return info_.backend; }
+  /// Whether the two are the same card, or both the CPU.
+  [[nodiscard]] bool shares_memory(const Device& other) const {
+    return backend() == other.backend() && info_.index == other.info_.index;
+  }
 
   /// Uninitialised memory. Throws OutOfMemory.
   [[nodiscard]] void* allocate(std::size_t bytes);
@@ -64,6 +68,8 @@ class Device : public std::enable_shared_from_this<Device> {
   void limit_allocations(std::int64_t count) { allocations_left_ = count; }
   [[nodiscard]] std::size_t bytes_in_use() const { return in_use_; }
   [[nodiscard]] std::size_t peak_bytes() const { return peak_; }
+  /// For a device that goes on to another job.
+  void forget_peak() { peak_ = bytes_in_use(); }
   [[nodiscard]] std::size_t bytes_downloaded() const { return downloaded_; }
 
   /// Both wait for earlier work and return when the copy is done.
@@ -72,6 +78,9 @@ class Device : public std::enable_shared_from_this<Device> {
 
   /// Makes long copies faster from now on, at a cost that pays only for gigabytes. Call before sharing it.
   virtual void expect_long_copies() {}
+
+  /// The handle of its CUDA stream, as DLPack passes it between libraries; 0 on the CPU.
+  [[nodiscard]] virtual std::uintptr_t stream_handle() const { return 0; }
 
   /// Waits for all queued work, and throws if any of it failed.
   virtual void synchronize() {}

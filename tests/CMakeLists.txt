@@ -46,7 +46,7 @@ endfunction()
 
 urchin_tests(core SUITES e57 fonts hostile_files las las_output local_positions merging meshes npy orientation other_programs output_file pages pcd placement ply project real_files round_trip scans_text subset text units vectors
              SOURCES support/main.cpp)
-urchin_tests(gpu SUITES device_choice host_memory BACKEND_SUITES alignment automatic bisimulation bisimulation_data cleaning device directions editing emission exhaustion forest hashing hashing_data inspection measuring meshing modes nearest neighbours normals operations parts raster reading reading_data scans similarity visibility SOURCES support/main.cpp)
+urchin_tests(gpu SUITES device_choice host_memory BACKEND_SUITES alignment automatic bisimulation bisimulation_data cleaning device directions editing emission exhaustion forest hashing hashing_data inspection measuring meshing modes nearest neighbours normals operations parts raster resident reading reading_data scans similarity visibility SOURCES support/main.cpp)
 urchin_tests(ui SUITES file_names files job_runner BACKEND_SUITES compare endurance graph looks mend page preview project scatter side similar surface viewer window SOURCES ui/main.cpp)
 urchin_tests(app SUITES faults files files_data stopping usage BACKEND_SUITES cli distances hash hints lts mesh print projects screenshot survey SOURCES support/main.cpp)
 set_tests_properties(ui.endurance.cuda PROPERTIES RUN_SERIAL ON) # it watches the card's free memory
@@ -62,6 +62,18 @@ if(URCHIN_SANITIZE)
 endif()
 add_dependencies(urchin-test-ui urchin-cli)
 add_dependencies(urchin-test-app urchin urchin-cli)
+
+if(URCHIN_PYTHON)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/python" python/test_*.py)
+  foreach(file IN LISTS suites)
+    string(REGEX REPLACE "^test_(.*)\\.py$" "python.\\1" suite ${file})
+    add_test(NAME ${suite} COMMAND Python::Interpreter -B -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/python/${file}")
+    set_tests_properties(${suite} PROPERTIES TIMEOUT ${timeout} SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in"
+      ENVIRONMENT_MODIFICATION "PYTHONPATH=path_list_prepend:${PROJECT_BINARY_DIR}/python;PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin")
+  endforeach()
+  set_tests_properties(python.window PROPERTIES RESOURCE_LOCK display)
+endif()
 
 add_subdirectory(bench)
 add_subdirectory(fit)

@@ -233,7 +233,7 @@ void add_read_command(CLI::App& parent) {
       return;
     }
     std::cout << text_of(outcome.reading);
-    print_notes(outcome.report.notes());
+    print_notes(outcome.report.notes);
   });
 }
 

@@ -8,54 +8,28 @@
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_reduce.h>
 
+#include "core/cloud/frame_sample.hpp"
 #include "core/cloud/measuring.hpp"
 
 namespace urchin::cloud {
 namespace {
 
 using Coordinates = std::array<const Field*, 3>;
-using Position = std::array<double, 3>;
 
-Position position_at(const Coordinates& fields, std::size_t row) {
+Vec3d position_at(const Coordinates& fields, std::size_t row) {
   return {fields[0]->at(row), fields[1]->at(row), fields[2]->at(row)};
 }
 
-bool within(const Position& position, double limit) {
-  return std::abs(position[0]) <= limit && std::abs(position[1]) <= limit && std::abs(position[2]) <= limit;
-}
-
-/// Each axis's sorted coordinates, for a few thousand finite rows from all over the cloud.
-std::array<std::vector<double>, 3> sample_axes(const Coordinates& fields, std::size_t rows) {
-  const std::size_t stride = rows / 4096 + 1;
-  std::array<std::vector<double>, 3> axes;
-  for (std::size_t row = 0; row < rows;) {
-    const Position position = position_at(fields, row);
-    const bool finite = within(position, std::numeric_limits<double>::max() / 4);
-    for (std::size_t axis = 0; finite && axis < 3; ++axis) axes[axis].push_back(position[axis]);
-    row += finite ? stride : 1;
-  }
-  for (auto& axis : axes) std::ranges::sort(axis);
-  return axes;
-}
-
-/// Goes by quantiles, because one outlier row at zero would pull a box's centre far from a survey.
-void choose_frame(const Coordinates& fields, std::size_t rows, LocalFrame& local) {
-  const auto axes = sample_axes(fields, rows);
-  const std::size_t count = axes[0].size();
-  if (count == 0) return;
-
-  double size = 0;
-  for (const std::size_t trim : {count / 50, std::size_t{0}}) {
-    for (const auto& axis : axes) size = std::max(size, axis[count - 1 - trim] - axis[trim]);
-    if (size > 0) break;
-  }
-  if (std::isnormal(size)) local.unit = std::ldexp(1.0, std::ilogb(size));
-
-  // A whole number of units, towards zero: subtracting that from a nearby float is exact.
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const double median = axes[axis][count / 2];
-    local.origin[axis] = median - std::fmod(median, local.unit);
-  }
+/// `cloud` is measurable, and has been given that stretch.
+LocalFrame frame_of_stretched(const PointCloud& cloud, const Stretch& stretch) {
+  const Coordinates fields = cloud.coordinates();
+  const auto is_suited = [&fields](std::size_t row) { return suits_frame_sample(position_at(fields, row)); };
+  std::vector<Vec3d> sample;
+  for (const std::uint32_t row : frame_sample_rows(cloud.size(), is_suited))
+    sample.push_back(position_at(fields, row));
+  LocalFrame frame = frame_of_sample(sample);
+  frame.stretch = stretch;
+  return frame;
 }
 
 struct Tally {
@@ -70,31 +44,28 @@ Tally operator+(const Tally& a, const Tally& b) {
 
 /// `cloud` is measurable, and stretched as `frame` says.
 LocalPositions positions_in(const PointCloud& cloud, const LocalFrame& frame, const Progress& progress) {
-  constexpr double usable_units = 0x1p56;
-  constexpr double bulk_units = 16;
   constexpr float nan = std::numeric_limits<float>::quiet_NaN();
 
   const Coordinates fields = cloud.coordinates();
   LocalPositions local{frame, RawVector<Vec3>(cloud.size()), 0, {}};
 
+  const Vec3d origin{local.origin[0], local.origin[1], local.origin[2]};
   const double scale = 1 / local.unit;
   const auto convert = [&](const tbb::blocked_range<std::size_t>& rows, Tally tally) {
     progress.throw_if_cancelled();
     for (std::size_t row = rows.begin(); row < rows.end(); ++row) {
-      Position exact = position_at(fields, row);
-      for (std::size_t axis = 0; axis < 3; ++axis) exact[axis] = (exact[axis] - local.origin[axis]) * scale;
-      if (!within(exact, usable_units)) {
+      const Vec3d exact = (position_at(fields, row) - origin) * scale;
+      if (!is_within(exact, usable_units)) {
         local.points[row] = {nan, nan, nan};
         ++tally.unusable;
         continue;
       }
-      const Vec3 point{static_cast<float>(exact[0]), static_cast<float>(exact[1]),
-                       static_cast<float>(exact[2])};
+      const Vec3 point = exact.rounded();
       local.points[row] = point;
-      if (!within(exact, bulk_units)) continue;
+      if (!is_within(exact, bulk_units)) continue;
       tally.bulk = tally.bulk | Box::around(point);
-      tally.rounding += std::max(
-          {std::abs(exact[0] - point.x), std::abs(exact[1] - point.y), std::abs(exact[2] - point.z)});
+      tally.rounding +=
+          std::max({std::abs(exact.x - point.x), std::abs(exact.y - point.y), std::abs(exact.z - point.z)});
     }
     return tally;
   };
@@ -109,17 +80,43 @@ LocalPositions positions_in(const PointCloud& cloud, const LocalFrame& frame, co
 
 }  // namespace
 
-LocalFrame frame_for(const PointCloud& cloud) {
-  LocalFrame frame{.stretch = stretch_of(cloud)};
-  choose_frame(measurable(cloud, frame.stretch).coordinates(), cloud.size(), frame);
+/// Goes by quantiles, because one outlier row at zero would pull a box's centre far from a survey.
+LocalFrame frame_of_sample(std::span<const Vec3d> sample) {
+  LocalFrame frame;
+  if (sample.empty()) return frame;
+  const std::ptrdiff_t trim = std::ssize(sample) / 50;
+  double trimmed_size = 0;
+  double whole_size = 0;
+  std::array<double, 3> medians{};
+  std::vector<double> values(sample.size());
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    std::ranges::transform(sample, values.begin(), std::array{&Vec3d::x, &Vec3d::y, &Vec3d::z}.at(axis));
+    const auto ranked = [&values](std::ptrdiff_t rank) {
+      std::ranges::nth_element(values, values.begin() + rank);
+      return values.begin()[rank];
+    };
+    medians.at(axis) = ranked(std::ssize(values) / 2);
+    trimmed_size = std::max(trimmed_size, ranked(std::ssize(values) - 1 - trim) - ranked(trim));
+    whole_size = std::max(whole_size, std::ranges::max(values) - std::ranges::min(values));
+  }
+  const double size = trimmed_size > 0 ? trimmed_size : whole_size;
+  if (std::isnormal(size)) frame.unit = std::ldexp(1.0, std::ilogb(size));
+
+  // A whole number of units, towards zero: subtracting that from a nearby float is exact.
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    frame.origin.at(axis) = medians.at(axis) - std::fmod(medians.at(axis), frame.unit);
   return frame;
 }
 
+LocalFrame frame_for(const PointCloud& cloud) {
+  const Stretch stretch = stretch_of(cloud);
+  return frame_of_stretched(measurable(cloud, stretch), stretch);
+}
+
 LocalPositions localise(const PointCloud& cloud, const Progress& progress) {
-  LocalFrame frame{.stretch = stretch_of(cloud)};
-  const PointCloud stretched = measurable(cloud, frame.stretch);
-  choose_frame(stretched.coordinates(), cloud.size(), frame);
-  return positions_in(stretched, frame, progress);
+  const Stretch stretch = stretch_of(cloud);
+  const PointCloud stretched = measurable(cloud, stretch);
+  return positions_in(stretched, frame_of_stretched(stretched, stretch), progress);
 }
 
 LocalPositions localise(const PointCloud& cloud, const LocalFrame& frame, const Progress& progress) {

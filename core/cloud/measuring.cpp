@@ -122,13 +122,15 @@ VoidRows count_void_rows(const PointCloud& cloud) {
   return rows;
 }
 
+std::string note_on_gaps(std::size_t rows) {
+  return "The input has " + counted(rows, "row") +
+         " at 0 0 0, which scanners write where they saw nothing. Such rows are kept, but are not shown or "
+         "computed with.";
+}
+
 void add_measuring_notes(const PointCloud& cloud, Notes& notes) {
   const VoidRows rows = count_void_rows(cloud);
-  if (rows.zeros > 0) {
-    notes.push_back("The input has " + counted(rows.zeros, "row") +
-                    " at 0 0 0, which scanners write where they saw nothing. Such rows are kept, but are "
-                    "not shown or computed with.");
-  }
+  if (rows.zeros > 0) notes.push_back(note_on_gaps(rows.zeros));
   if (rows.withheld > 0) {
     notes.push_back("The input flags " + counted(rows.withheld, "point") +
                     " as withheld. Such points are kept, but are not shown or computed with until the field "

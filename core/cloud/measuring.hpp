@@ -21,6 +21,8 @@ struct VoidRows {
 
 [[nodiscard]] VoidRows count_void_rows(const PointCloud& cloud);
 
+[[nodiscard]] std::string note_on_gaps(std::size_t rows);
+
 /// Says which rows are void, and how unlike units are measured, or that the numbers look like degrees.
 void add_measuring_notes(const PointCloud& cloud, Notes& notes);
 

@@ -13,6 +13,7 @@ struct Column::Storage {
   std::atomic<bool> on_host = false;
   std::mutex fetching;
   Fetch fetch;
+  std::any residence;
   std::shared_ptr<const Field> field;
 };
 
@@ -25,10 +26,11 @@ Column::Column(std::shared_ptr<const Field> field)
   storage_->on_host = true;
 }
 
-Column::Column(std::string name, std::size_t bytes, Fetch fetch)
+Column::Column(std::string name, std::size_t bytes, Fetch fetch, std::any residence)
     : name_(std::move(name)), storage_(std::make_shared<Storage>()) {
   storage_->bytes = bytes;
   storage_->fetch = std::move(fetch);
+  storage_->residence = std::move(residence);
 }
 
 Column Column::renamed(std::string name) const {
@@ -43,6 +45,11 @@ std::size_t Column::bytes() const { return storage_->bytes; }
 
 bool Column::is_on_host() const { return storage_->on_host; }
 
+std::any Column::residence() const {
+  const std::scoped_lock lock(storage_->fetching);
+  return storage_->residence;
+}
+
 const Field& Column::values(const Progress& progress) const {
   Storage& storage = *storage_;
   if (storage.on_host) return *storage.field;
@@ -50,6 +57,7 @@ const Field& Column::values(const Progress& progress) const {
   if (!storage.on_host) {
     storage.field = std::make_shared<const Field>(storage.fetch(progress));
     storage.fetch = {};
+    storage.residence.reset();
     storage.on_host = true;
   }
   return *storage.field;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -19,7 +20,8 @@ class Column {
 
   explicit Column(Field field);
   explicit Column(std::shared_ptr<const Field> field);
-  Column(std::string name, std::size_t bytes, Fetch fetch);
+  /// `residence` tells the layer above where on the device the values are.
+  Column(std::string name, std::size_t bytes, Fetch fetch, std::any residence = {});
 
   [[nodiscard]] const std::string& name() const { return name_; }
   /// The same values under another name.
@@ -29,6 +31,8 @@ class Column {
   [[nodiscard]] std::uint64_t serial() const;
   [[nodiscard]] std::size_t bytes() const;
   [[nodiscard]] bool is_on_host() const;
+  /// Empty once it is.
+  [[nodiscard]] std::any residence() const;
 
   /// The values, which may bear the name that the column had first.
   [[nodiscard]] const Field& values(const Progress& progress = Progress()) const;

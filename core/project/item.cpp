@@ -53,7 +53,13 @@ void Item::drop(const std::string& column_name) {
   distances = is_of_it(*distances) ? nullptr : std::move(rest);
 }
 
-bool Item::has_normals() const { return normals || fields_named(*this, cloud::normal_names).has_normals(); }
+bool Item::has_normals() const {
+  const auto is_resident = [this](std::string_view axis) {
+    return find(axis) != nullptr && !find(axis)->is_on_host();
+  };
+  return normals || std::ranges::all_of(cloud::normal_names, is_resident) ||
+         fields_named(*this, cloud::normal_names).has_normals();
+}
 
 void Item::bring_to_host(const Progress& progress) const {
   for (const Column& column : all_columns()) static_cast<void>(column.values(progress));

@@ -96,7 +96,7 @@ struct Item {
   std::string add(const Column& column, Notes& notes);
   /// Removes a column, and what is recorded of it if it holds distances.
   void drop(const std::string& column_name);
-  /// Computed normals, or a file's own that are not all zero or NaN.
+  /// Computed normals, or a file's own that are not all zero or NaN. Those on a device are taken on trust.
   [[nodiscard]] bool has_normals() const;
   /// Fetches what a device still holds.
   void bring_to_host(const Progress& progress) const;

@@ -101,25 +101,11 @@ Transform Transform::inverse() const {
   return undone * shift_by({-matrix[3], -matrix[7], -matrix[11]});
 }
 
-Position Transform::of(const Position& position) const {
-  const Axes rows = rows_of(*this);
-  return {dot_of(rows[0], position) + matrix[3], dot_of(rows[1], position) + matrix[7],
-          dot_of(rows[2], position) + matrix[11]};
-}
+bool Transform::turns() const { return rows_of(*this) != rows_of(Transform()); }
 
 Position Transform::of_direction(const Position& direction) const {
   const Axes rows = rows_of(*this);
   return {dot_of(rows[0], direction), dot_of(rows[1], direction), dot_of(rows[2], direction)};
-}
-
-/// By the inverse transpose, which is the matrix of cofactors over the determinant.
-Position Transform::of_normal(const Position& normal) const {
-  const Axes rows = rows_of(*this);
-  const Position turned{dot_of(cross_of(rows[1], rows[2]), normal),
-                        dot_of(cross_of(rows[2], rows[0]), normal),
-                        dot_of(cross_of(rows[0], rows[1]), normal)};
-  const double length = std::copysign(length_of(turned), determinant_of(*this));
-  return std::abs(length) > 0 ? scale_by(length_of(normal) / length).of(turned) : normal;
 }
 
 Transform operator*(const Transform& after, const Transform& before) {
@@ -179,7 +165,7 @@ void move_points(cloud::PointCloud& cloud, const Transform& transform) {
 }
 
 void turn_normals(cloud::PointCloud& cloud, const Transform& transform) {
-  if (rows_of(transform) == rows_of(Transform()) || !cloud.has_normals()) return;
+  if (!transform.turns() || !cloud.has_normals()) return;
   std::array<const Field*, 3> normals{};
   for (std::size_t axis = 0; axis < 3; ++axis) normals[axis] = cloud.points.find(cloud::normal_names[axis]);
   const ScalarType type = is_real(normals[0]->type) ? normals[0]->type : ScalarType::float32;

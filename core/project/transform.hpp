@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/cloud/point_cloud.hpp"
+#include "core/vec3d.hpp"
 
 namespace urchin::project {
 
@@ -16,10 +17,35 @@ struct Transform {
   /// Whether it is finite, and flattens nothing.
   [[nodiscard]] bool is_invertible() const;
   [[nodiscard]] Transform inverse() const;
-  [[nodiscard]] Position of(const Position& position) const;
+  /// Whether it is more than a shift.
+  [[nodiscard]] bool turns() const;
+
   [[nodiscard]] Position of_direction(const Position& direction) const;
-  /// As its surface turns. It keeps its length and its side.
-  [[nodiscard]] Position of_normal(const Position& normal) const;
+
+  // Device code can call the next two.
+
+  [[nodiscard]] constexpr Position of(const Position& position) const {
+    const Vec3d vector{position[0], position[1], position[2]};
+    return {dot(row(0), vector) + matrix[3], dot(row(1), vector) + matrix[7],
+            dot(row(2), vector) + matrix[11]};
+  }
+
+  /// As its surface turns: by the inverse transpose, which is the matrix of cofactors over the determinant.
+  /// It keeps its length and its side.
+  [[nodiscard]] constexpr Position of_normal(const Position& normal) const {
+    const Vec3d own{normal[0], normal[1], normal[2]};
+    const Vec3d turned{dot(cross(row(1), row(2)), own), dot(cross(row(2), row(0)), own),
+                       dot(cross(row(0), row(1)), own)};
+    const double length = length_of(turned);
+    const bool mirrors = dot(row(0), cross(row(1), row(2))) < 0;
+    const Vec3d kept = turned * (length_of(own) / (mirrors ? -length : length));
+    return length > 0 ? Position{kept.x + 0, kept.y + 0, kept.z + 0} : normal;  // adding 0 turns -0 into 0
+  }
+
+  /// Of the linear part.
+  [[nodiscard]] constexpr Vec3d row(std::size_t index) const {
+    return {matrix[4 * index], matrix[4 * index + 1], matrix[4 * index + 2]};
+  }
 
   friend bool operator==(const Transform&, const Transform&) = default;
 };

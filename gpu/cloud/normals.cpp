@@ -317,6 +317,11 @@ NormalsResult compute_whole(const gpu::Buffer<Vec3>& positions, const NormalsOpt
   });
 }
 
+bool fits_whole(const gpu::Crew& crew, std::size_t points, const NormalsOptions& options, Tables tables) {
+  const std::size_t afterwards = tables == Tables::keep ? 80 * points : 0;  // to make a model
+  return crew.size() == 1 && normals_memory(points, options) + afterwards <= crew.room();
+}
+
 Buffer<Vec3> upload_for_job(Device& device, std::span<const Vec3> positions, const NormalsOptions& options,
                             Progress& progress) {
   device.require_memory(normals_memory(positions.size(), options));
@@ -350,8 +355,7 @@ NormalsResult compute_normals(gpu::Device& device, std::span<const Vec3> positio
 NormalsResult compute_normals(const gpu::Crew& crew, std::span<const Vec3> positions,
                               const NormalsOptions& options, Tables tables, Progress& progress,
                               const Guides& guides) {
-  const std::size_t afterwards = tables == Tables::keep ? 80 * positions.size() : 0;  // to make a model
-  if (crew.size() == 1 && normals_memory(positions.size(), options) + afterwards <= crew.room())
+  if (fits_whole(crew, positions.size(), options, tables))
     return compute_whole(upload_for_job(crew.device(0), positions, options, progress), options, tables,
                          progress, guides);
   const Helpers helpers{crew, room_for_parts(crew, positions.size(), options, tables)};
@@ -361,6 +365,15 @@ NormalsResult compute_normals(const gpu::Crew& crew, std::span<const Vec3> posit
   });
   require_valid(on_host, options, guides);
   return NormalsJob<Backend::cpu>(on_host, options, guides, progress, tables, &helpers).run();
+}
+
+NormalsResult compute_resident_normals(const gpu::Crew& crew, const gpu::Buffer<Vec3>& positions,
+                                       const NormalsOptions& options, Tables tables, Progress& progress,
+                                       const Guides& guides) {
+  Device& device = crew.device(0);
+  if (!positions.is_within_reach_of(device) || !fits_whole(crew, positions.size(), options, tables))
+    return compute_normals(crew, positions.download(), options, tables, progress, guides);
+  return compute_whole(positions.lent_to(device), options, tables, progress, guides);
 }
 
 }  // namespace urchin::cloud

@@ -81,6 +81,12 @@ enum class Tables : std::uint8_t { drop, keep };
                                             const NormalsOptions& options, Tables tables, Progress& progress,
                                             const Guides& guides = {});
 
+/// The same for positions that a device holds. They stay there if that is the crew's memory and the job fits.
+[[nodiscard]] NormalsResult compute_resident_normals(const gpu::Crew& crew,
+                                                     const gpu::Buffer<Vec3>& positions,
+                                                     const NormalsOptions& options, Tables tables,
+                                                     Progress& progress, const Guides& guides = {});
+
 /// The fields nx, ny and nz, in input order; 0 0 0 where there is no normal.
 [[nodiscard]] std::array<Field, 3> download_normals(const NormalsResult& result, const Progress& progress);
 

@@ -3,6 +3,7 @@
 #include <format>
 
 #include "core/cloud/coordinate_system.hpp"
+#include "gpu/align/alignment.hpp"
 #include "gpu/project/option_values.hpp"
 #include "gpu/project/scan_frame.hpp"
 #include "gpu/project/work.hpp"
@@ -41,12 +42,9 @@ std::string note_on(Doubt doubt, align::Start start) {
   }
 }
 
-std::string cause_of_no_overlap(std::span<const HostScan> scans, const std::vector<const Item*>& items,
+std::string cause_of_no_overlap(std::span<const PreparedScan> scans, const std::vector<const Item*>& items,
                                 align::Start start) {
-  const auto width_of = [&](std::size_t index) {
-    return frame_for(cloud::cloud_from_positions(scans[index].positions)).unit * scans[index].unit;
-  };
-  const double ratio = width_of(1) / width_of(0);
+  const double ratio = scans[1].width / scans[0].width;
   if (std::abs(std::log2(ratio)) >= 4) {
     return std::format(
         "the clouds do not overlap: {} is about {:.0f} times as wide as {}. If their units differ, give them "
@@ -106,10 +104,10 @@ class Align : public Operation {
     if (!pairs_.empty() && pairs_.size() < 3) throw Error("a pose needs at least three pairs");
   }
 
-  [[nodiscard]] align::Matrix start_of(const HostScan& moving, const HostScan& fixed) const {
+  [[nodiscard]] align::Matrix start_of(const PreparedScan& moving, const PreparedScan& fixed) const {
     if (pairs_.empty())
       return (fixed.to_local * fixed.stretch.inverse() * moving.stretch * moving.to_local.inverse()).matrix;
-    const auto in = [](const HostScan& scan, const Position& place) {
+    const auto in = [](const PreparedScan& scan, const Position& place) {
       const auto [x, y, z] = scan.to_local.of(place);
       return Vec3d{x, y, z};
     };
@@ -144,40 +142,41 @@ class Align : public Operation {
     const std::vector<Item*> moving = work.items();
     std::vector<const Item*> items{work.reference};
     items.insert(items.end(), moving.begin(), moving.end());
-    std::vector<HostScan> hosts;
+    std::vector<PreparedScan> prepared;
     progress.stage("prepare", [&] {
       for (const Item* const item : items)
-        hosts.push_back(
-            scan_of(*item, *work.reference, hosts.empty() || options_.scales ? 0 : hosts[0].unit, progress));
+        prepared.push_back(scan_of(*item, *work.reference,
+                                   prepared.empty() || options_.scales ? 0 : prepared[0].unit, progress));
     });
     gpu::Device& device = work.context.crew().device(0);
     std::vector<align::Scan> scans;
     progress.stage("upload", [&] {
-      for (const HostScan& host : hosts) {
-        scans.push_back({gpu::Buffer<Vec3>::to_read(device, host.positions, progress),
-                         gpu::Buffer<Vec3>::to_read(device, host.normals, progress),
-                         scans.empty() ? align::identity : start_of(host, hosts[0])});
+      for (const PreparedScan& scan : prepared) {
+        scans.push_back({scan.points.to_read(device, progress),
+                         gpu::Buffer<Vec3>::to_read(device, scan.normals, progress),
+                         scans.empty() ? align::identity : start_of(scan, prepared[0])});
       }
     });
     const align::Options options{pairs_.empty() ? options_.start : align::Start::given, options_.scales};
     const std::vector<align::Alignment> found = align_scans(scans, options, progress);
     if (std::ranges::count(found, Doubt::no_overlap, &align::Alignment::doubt) == std::ssize(found))
-      throw Error(cause_of_no_overlap(hosts, items, options.start));
+      throw Error(cause_of_no_overlap(prepared, items, options.start));
 
     Json all = Json::array();
     for (std::size_t index = 0; index < found.size(); ++index) {
-      const HostScan& own = hosts[index + 1];
-      const Transform turn = scale_by(hosts[0].unit / own.unit) * Transform{found[index].pose};
+      const PreparedScan& own = prepared[index + 1];
+      const Transform turn = scale_by(prepared[0].unit / own.unit) * Transform{found[index].pose};
       const bool is_joined = found[index].doubt != Doubt::no_overlap;
       const Transform motion =
-          is_joined ? hosts[0].to_local.inverse() * Transform{found[index].pose} * own.to_local : Transform();
+          is_joined ? prepared[0].to_local.inverse() * Transform{found[index].pose} * own.to_local
+                    : Transform();
       Notes notes;
       if (found[index].doubt != Doubt::none) notes.push_back(note_on(found[index].doubt, options.start));
       if (is_joined) move_onto(*work.reference, motion, turn, *moving[index], notes);
       const std::string name = found.size() > 1 ? printable(moving[index]->name) + ": " : "";
       for (const std::string& note : notes) work.notes.push_back(name + note);
       const auto [x, y, z] = turn.of_direction({1, 0, 0});
-      all.push_back(report(found[index], motion, std::hypot(x, y, z), hosts[0].unit, name, work));
+      all.push_back(report(found[index], motion, std::hypot(x, y, z), prepared[0].unit, name, work));
       all.back().update({{"item", moving[index]->name}, {"joined_to", items[found[index].partner]->name}});
     }
     for (const char* key : {"transform", "rms", "overlap", "scale"}) work.summary[key] = all[0][key];

@@ -6,6 +6,7 @@
 #include "core/project/distances.hpp"
 #include "core/project/positions.hpp"
 #include "gpu/project/distance_fields.hpp"
+#include "gpu/project/inputs.hpp"
 #include "gpu/project/option_values.hpp"
 
 namespace urchin::project {
@@ -72,11 +73,10 @@ class Change : public Operation {
       };
       const measure::ChangeOptions options{local(lengths_.radius), local(lengths_.depth),
                                            local(lengths_.normal_radius), local(lengths_.registration_error)};
-      const RawVector<Vec3> normals = cloud::unit_normals(placed_normals(work.item, Flips::apply, progress));
       measure::Changes changes = URCHIN_DISPATCH(
           device, measure::measure_change, gpu::Buffer<Vec3d>::to_read(device, both.reference, progress),
           gpu::Buffer<Vec3d>::to_read(device, both.query, progress),
-          gpu::Buffer<Vec3>::upload(device, normals, progress), options, progress);
+          unit_normals_on(device, work.item, progress), options, progress);
       device.synchronize();
       return changes;
     });

@@ -2,7 +2,7 @@
 
 #include "core/io/numbers.hpp"
 #include "gpu/clean/outliers.hpp"
-#include "gpu/project/display.hpp"
+#include "gpu/project/inputs.hpp"
 #include "gpu/project/option_values.hpp"
 #include "gpu/project/removal.hpp"
 
@@ -38,12 +38,10 @@ class Clean : public Operation {
     using clean::Verdict;
     Progress& progress = work.context.progress;
     const Item& item = work.item;
-    const auto local = progress.stage(
-        "prepare", [&] { return local_positions_of(item, work.context.geometry, item.deleted, progress); });
+    const LocalPoints local = progress.stage("prepare", [&] { return local_points_of(item, work.context); });
     gpu::Device& device = work.context.crew().device(0);
     device.require_memory(clean::outlier_memory(item.rows()));
-    const auto positions =
-        progress.stage("upload", [&] { return gpu::Buffer<Vec3>::to_read(device, local->points, progress); });
+    const auto positions = progress.stage("upload", [&] { return local.to_read(device, progress); });
     const clean::OutlierOptions options{static_cast<float>(threshold_),
                                         cluster_.value_or(item.kept_rows() / 100)};
     const RawVector<Verdict> verdicts = progress.stage("clean", [&] {

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <format>
 
-#include "gpu/project/display.hpp"
+#include "gpu/project/inputs.hpp"
 #include "gpu/project/mesh_item.hpp"
 #include "gpu/project/option_values.hpp"
 #include "gpu/project/work.hpp"
@@ -89,12 +89,11 @@ class Meshing : public Operation {
     mesh::require_enough_points(work.item.kept_rows());
     require_oriented_normals(work);
     const Item& item = work.item;
-    const auto local = progress.stage(
-        "prepare", [&] { return local_positions_of(item, context.geometry, item.deleted, progress); });
+    const LocalPoints local = progress.stage("prepare", [&] { return local_points_of(item, context); });
     gpu::Device& device = context.crew().device(0);
     const mesh::OrientedPoints points =
-        progress.stage("upload", [&] { return oriented_points_of(item, *local, device, progress); });
-    const mesh::MeshResult result = compute(points, *local, progress);
+        progress.stage("upload", [&] { return oriented_points_of(item, local, device, progress); });
+    mesh::MeshResult result = compute(points, local.frame, progress);
     if (result.mesh.triangles.empty())
       throw Error(trim_ == mesh::Trim::none
                       ? "no surface was found; try a finer cell"
@@ -103,10 +102,19 @@ class Meshing : public Operation {
       work.notes.push_back("The mesh keeps " + counted(result.mesh.triangles.size(), "triangle") +
                            ", since fewer could not hold its parts, holes and handles.");
     }
-    work.added = progress.stage(
-        "download", [&] { return item_of_mesh(result, *local, item, !points.colours.empty(), progress); });
     work.title = "Mesh " + item.name;
-    report_mesh(result, *local, work);
+    report_mesh(result, local.frame, work);
+    work.added = progress.stage("download", [&] {
+      Item made = item_of_vertices(result, local.frame, item, !points.colours.empty());
+      const Column corners = resident_column("corners", ScalarType::int32, std::move(result.mesh.triangles));
+      if (context.keeps_mesh) {
+        context.last_corners = corners;
+      } else {
+        made.bring_to_host(progress);
+        attach_triangles(made, corners, progress);
+      }
+      return made;
+    });
   }
 
   double cell_ = 0;

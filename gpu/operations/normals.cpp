@@ -1,8 +1,9 @@
 #include <algorithm>
 
 #include "core/vec3d.hpp"
+#include "gpu/cloud/draft.hpp"
 #include "gpu/project/command_text.hpp"
-#include "gpu/project/display.hpp"
+#include "gpu/project/inputs.hpp"
 #include "gpu/project/normals_fields.hpp"
 #include "gpu/project/option_values.hpp"
 #include "gpu/project/relief_fields.hpp"
@@ -56,10 +57,11 @@ void keep_chosen_sides(const Item& before, const std::vector<cloud::Pin>& pins, 
 }
 
 /// The rows that the stations see from behind.
-RowSet rows_facing_away(const Item& item, const cloud::LocalPositions& local, std::span<const Vec3> stations,
+RowSet rows_facing_away(const Item& item, const LocalPoints& local, std::span<const Vec3> stations,
                         gpu::Device& device, const Progress& progress) {
   const RawVector<Vec3> normals = cloud::unit_normals(placed_normals(item, Flips::ignore, progress));
-  const cloud::Draft draft = cloud::fresh_draft(cloud::model_of(device, {local.points, normals}, progress));
+  const cloud::Draft draft =
+      cloud::fresh_draft(cloud::model_of(device, {*local.for_host(), normals}, progress));
   return RowSet(cloud::rows_marked(cloud::facing(draft, stations), cloud::mark::flipped));
 }
 
@@ -179,31 +181,33 @@ class Normals : public Operation {
       return pin.row < before.rows() && has_row(deleted.data(), pin.row);
     });
 
-    std::shared_ptr<const cloud::LocalPositions> local;
+    LocalPoints local;
     cloud::Guides guides;
     std::size_t left_out = 0;
     progress.stage("prepare", [&] {
-      local = local_positions_of(before, context.geometry, before.deleted, progress);
+      local = local_points_of(before, context);
       cloud::PointCloud known = options.orientation == cloud::Orientation::existing
                                     ? placed_normals(before, Flips::apply, progress)
                                     : before.header;
-      const cloud::VoidRows void_rows = count_void_rows(fields_named(before, placing_names, progress));
-      left_out = before.deleted.count() + void_rows.zeros + void_rows.withheld;
+      left_out = before.deleted.count() + count_void_rows(before, progress);
       move_sensors(known.scans, before.transform);
-      guides = cloud::guides_for(known, *local, options);
+      guides = cloud::guides_for(known, local.frame, options);
     });
     const cloud::Tables tables =
         context.keeps_records ? cloud::Tables::keep : context.keeps_job.value_or(cloud::Tables::drop);
     cloud::NormalsResult result =
-        cloud::compute_normals(context.crew(), local->points, options, tables, progress, guides);
+        local.on_host
+            ? cloud::compute_normals(context.crew(), *local.on_host, options, tables, progress, guides)
+            : cloud::compute_resident_normals(context.crew(), local.on_device, options, tables, progress,
+                                              guides);
 
     work.notes = notes_;
-    std::ranges::move(cloud::notes_on(result, local->rounding, left_out), std::back_inserter(work.notes));
+    std::ranges::move(cloud::notes_on(result, local.rounding, left_out), std::back_inserter(work.notes));
     progress.stage("download", [&] { store_normals(result, extras_, work); });
     if (!stations_.empty() && work.item.has_normals()) {
       progress.stage("stations", [&] {
         work.item.flipped =
-            rows_facing_away(work.item, *local, local_stations(*local), *result.device, progress)
+            rows_facing_away(work.item, local, local_stations(local.frame), *result.device, progress)
                 .those_where([&](std::size_t row) {
                   return std::ranges::count(options.pins, row, &cloud::Pin::row) == 0;
                 });
@@ -211,7 +215,7 @@ class Normals : public Operation {
     }
     if (sides_ == HandSides::keep) keep_chosen_sides(before, options.pins, work.item, progress);
     add_relief_fields(relief_, options.up ? unit_vector(*options.up) : Vec3{0, 0, 1}, work);
-    report_normals(result, *local, work);
+    report_normals(result, local.frame, work);
     work.title = new_pins(before, options.pins).empty() ? "Compute normals" : "Pin and propagate";
     if (context.keeps_job) context.last_job = {work.item.normals, std::move(result)};
   }

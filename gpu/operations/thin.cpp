@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <format>
 
-#include "core/project/positions.hpp"
 #include "gpu/clean/thinning.hpp"
+#include "gpu/project/inputs.hpp"
 #include "gpu/project/option_values.hpp"
 #include "gpu/project/removal.hpp"
 #include "gpu/runtime/scrambled.hpp"
@@ -36,16 +36,12 @@ class Thin : public Operation {
       keep_only(RowSet().complement(work.item.rows()), "Thin", work);
       return;
     }
-    cloud::LocalFrame frame;
-    const RawVector<Vec3d> host = progress.stage("prepare", [&] {
-      const cloud::PointCloud points = placed_points(work.item);
-      frame = frame_for(points);
-      return precise_positions(points, frame, work.item.deleted);
-    });
+    const FramedPoints<Vec3d> precise =
+        progress.stage("prepare", [&] { return precise_points_of(work.item); });
+    const cloud::LocalFrame& frame = precise.frame;
     gpu::Device& device = work.context.crew().device(0);
-    device.require_memory(clean::thinning_memory(host.size()));
-    const auto positions =
-        progress.stage("upload", [&] { return gpu::Buffer<Vec3d>::to_read(device, host, progress); });
+    device.require_memory(clean::thinning_memory(work.item.rows()));
+    const auto positions = progress.stage("upload", [&] { return precise.to_read(device, progress); });
     double spacing = spacing_;
     RawVector<std::uint32_t> rows = progress.stage("thin", [&] {
       if (points_ == 0)
@@ -64,7 +60,7 @@ class Thin : public Operation {
       std::ranges::nth_element(rows, rows.begin() + static_cast<std::ptrdiff_t>(points_), {}, gpu::scrambled);
       rows.resize(points_);
     }
-    RowBits kept(words_for(host.size()));
+    RowBits kept(words_for(work.item.rows()));
     for (const std::uint32_t row : rows) kept[row / 64] |= std::uint64_t{1} << (row % 64);
     work.summary["spacing"] = spacing;
     work.findings = {{"spacing", std::format("{:.4g}", spacing)}};

@@ -34,6 +34,9 @@ struct Context {
   /// If present, `last_job` is to be kept, with its tables or without.
   std::optional<cloud::Tables> keeps_job{};
   std::optional<NormalsJob> last_job{};
+  /// Whether a mesh is to stay on its device. Its item then lacks its faces, and `last_corners` has them.
+  bool keeps_mesh = false;
+  std::optional<Column> last_corners{};
 };
 
 /// For `Context::crew`: opens the devices when first called.

@@ -17,7 +17,8 @@ namespace {
 RawVector<std::uint32_t> packed_colours_of(const Item& item, const Progress& progress) {
   Table points{.name = {}, .rows = item.rows()};
   for (const Column& column : item.columns) {
-    if (column.is_on_host()) points.fields.push_back(column.field(progress));  // colours are never computed
+    if (column.is_on_host() || std::ranges::count(cloud::colour_names, column.name()) > 0)
+      points.fields.push_back(column.field(progress));
   }
   if (!cloud::colours_of(points)) return {};
   points = cloud::with_byte_colours(std::move(points));
@@ -34,71 +35,67 @@ RawVector<std::uint32_t> packed_colours_of(const Item& item, const Progress& pro
 ScalarType coordinate_type(const Item& cloud, const cloud::LocalFrame& frame, float cell) {
   const double reach = std::ranges::max(frame.origin, {}, [](double origin) { return std::abs(origin); });
   const bool are_single = std::ranges::all_of(cloud::position_names, [&](std::string_view axis) {
-    return cloud.find(axis)->values().type == ScalarType::float32;
+    return type_of(*cloud.find(axis)) == ScalarType::float32;
   });
   return are_single && (std::abs(reach) / frame.unit + 4) * 0x1p-24 < 0.005 * cell ? ScalarType::float32
                                                                                    : ScalarType::float64;
 }
 
-/// `values(row)` gives one for each name.
-template <std::size_t Count, class Values>
-void add_fields(Table& table, const std::array<std::string_view, Count>& names, ScalarType type,
-                const Values& values) {
-  std::array<Field, Count> fields;
-  for (std::size_t index = 0; index < Count; ++index)
-    fields[index] = Field::unwritten(std::string(names[index]), type, table.rows);
-  tbb::parallel_for(std::size_t{0}, table.rows, [&](std::size_t row) {
-    const std::array<double, Count> own = values(row);
-    for (std::size_t index = 0; index < Count; ++index) fields[index].set(row, own[index]);
-  });
-  for (Field& field : fields) table.add(std::move(field));
-}
-
-template <class T>
-RawVector<T> on_host(const gpu::Buffer<T>& buffer, const Progress& progress) {
-  RawVector<T> values(buffer.size());
-  buffer.download_to(values.data(), progress);
-  return values;
-}
-
 }  // namespace
 
-mesh::OrientedPoints oriented_points_of(const Item& item, const cloud::LocalPositions& local,
-                                        gpu::Device& device, const Progress& progress) {
+mesh::OrientedPoints oriented_points_of(const Item& item, const LocalPoints& local, gpu::Device& device,
+                                        const Progress& progress) {
   device.require_memory(mesh::least_mesh_memory(item.rows()));
-  return {gpu::Buffer<Vec3>::to_read(device, local.points, progress),
-          gpu::Buffer<Vec3>::upload(device, cloud::unit_normals(placed_normals(item, Flips::apply, progress)),
-                                    progress),
+  return {local.to_read(device, progress), unit_normals_on(device, item, progress),
           gpu::Buffer<std::uint32_t>::upload(device, packed_colours_of(item, progress), progress)};
 }
 
-Item item_of_mesh(const mesh::MeshResult& result, const cloud::LocalFrame& frame, const Item& cloud,
-                  bool has_colours, const Progress& progress) {
-  using Triple = std::array<double, 3>;
-  cloud::PointCloud made{.crs = cloud.header.crs, .las = cloud.header.las, .units = cloud.header.units};
-  made.points.rows = result.mesh.positions.size();
-  const RawVector<Vec3> positions = on_host(result.mesh.positions, progress);
-  add_fields(made.points, cloud::position_names, coordinate_type(cloud, frame, result.cell),
-             [&](std::size_t row) { return frame.to_world(positions[row]); });
-  const RawVector<Vec3> normals = on_host(result.normals, progress);
-  add_fields(made.points, cloud::normal_names, ScalarType::float32,
-             [&](std::size_t row) { return Triple{normals[row].x, normals[row].y, normals[row].z}; });
-  const RawVector<mesh::Support> support = on_host(result.mesh.support, progress);
-  if (has_colours) {
-    add_fields(made.points, cloud::colour_names, ScalarType::uint8, [&](std::size_t row) {
-      const auto channel = [&](unsigned shift) {
-        return static_cast<double>(support[row].colour >> shift & 255U);
-      };
-      return Triple{channel(0), channel(8), channel(16)};
-    });
+Item item_of_vertices(const mesh::MeshResult& result, const cloud::LocalFrame& frame, const Item& cloud,
+                      bool has_colours) {
+  using enum ScalarType;
+  gpu::Device& device = *result.normals.device();
+  const std::size_t rows = result.mesh.positions.size();
+  Item item = item_made_of(cloud,
+                           {.points = {.name = "vertex", .rows = rows},
+                            .crs = cloud.header.crs,
+                            .las = cloud.header.las,
+                            .units = cloud.header.units},
+                           suggested_path(cloud).filename().string() + " mesh");
+  // The member of that type at `offset` bytes in each record.
+  const auto member = []<class T>(const gpu::Buffer<T>& records, std::size_t offset, ScalarType type) {
+    return columns::Strided::of(reinterpret_cast<const std::byte*>(records.data()) + offset, type,
+                                static_cast<std::ptrdiff_t>(sizeof(T) / size_of(type)));
+  };
+  const auto add = [&](std::string_view name, ScalarType type, columns::Strided source,
+                       std::optional<columns::Rescaling> rescaling = {}) {
+    gpu::Buffer<std::byte> values(device, rows * size_of(type));
+    if (rescaling) {
+      URCHIN_DISPATCH(device, columns::rescale_values, device, source, {values.data(), type}, rows,
+                      *rescaling);
+    } else {
+      URCHIN_DISPATCH(device, columns::copy_values, device, source, {values.data(), type}, rows);
+    }
+    item.columns.push_back(resident_column(name, type, std::move(values)));
+  };
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    add(cloud::position_names.at(axis), coordinate_type(cloud, frame, result.cell),
+        member(result.mesh.positions, axis * sizeof(float), float32),
+        columns::Rescaling{frame.origin.at(axis), frame.unit, frame.stretch.at(axis)});
   }
-  add_fields(made.points, std::array<std::string_view, 1>{"density"}, ScalarType::float32,
-             [&](std::size_t row) { return std::array{support[row].density / frame.unit / frame.unit}; });
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    add(cloud::normal_names.at(axis), float32, member(result.normals, axis * sizeof(float), float32));
+  for (std::size_t channel = 0; has_colours && channel < 3; ++channel)
+    add(cloud::colour_names.at(channel), uint8,
+        member(result.mesh.support, offsetof(mesh::Support, colour) + channel, uint8));
+  add("density", float32, member(result.mesh.support, offsetof(mesh::Support, density), float32),
+      columns::Rescaling{0, 1 / frame.unit, frame.unit});
+  return item;
+}
 
-  RawVector<cloud::Triangle> triangles(result.mesh.triangles.size());
-  result.mesh.triangles.download_to(triangles.data(), progress);
-  made.attachments.push_back(cloud::face_table_of(triangles));
-  return item_made_of(cloud, std::move(made), suggested_path(cloud).filename().string() + " mesh");
+void attach_triangles(Item& item, const Column& corners, const Progress& progress) {
+  const Field& field = corners.values(progress);
+  item.header.attachments.push_back(cloud::face_table_of(
+      {reinterpret_cast<const cloud::Triangle*>(field.bytes.data()), field.value_count() / 3}));
 }
 
 }  // namespace urchin::project

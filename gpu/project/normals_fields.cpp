@@ -5,21 +5,12 @@
 
 #include "gpu/cloud/neighbourhood.hpp"
 #include "gpu/cloud/orientation/evidence.hpp"
+#include "gpu/project/resident.hpp"
 
 namespace urchin::project {
 namespace {
 
 using cloud::Extra;
-
-template <class T>
-Column device_column(std::string_view name, ScalarType type, gpu::Buffer<T> values) {
-  const auto held = std::make_shared<const gpu::Buffer<T>>(std::move(values));
-  return {std::string(name), held->bytes(), [name, type, held](const Progress& progress) {
-            Field field = Field::unwritten(std::string(name), type, held->size());
-            held->download_to(field.bytes.data(), progress);
-            return field;
-          }};
-}
 
 std::string_view field_name_of(Extra extra) { return cloud::extra_names.at(static_cast<std::size_t>(extra)); }
 
@@ -29,16 +20,16 @@ void record_extras(const cloud::NormalsResult& result, const std::function<bool(
   gpu::Device& device = *result.device;
   const cloud::Rows rows{&result.points, &result.twins, result.rows};
   const auto real_column = [&](std::string_view name, const gpu::Buffer<float>& by_slot) {
-    return device_column(name, ScalarType::float32, cloud::values_by_row<B>(device, rows, by_slot));
+    return resident_column(name, ScalarType::float32, cloud::values_by_row<B>(device, rows, by_slot));
   };
   if (wanted(Extra::curvature)) {
-    record.curvature = device_column(field_name_of(Extra::curvature), ScalarType::float32,
-                                     cloud::curvatures_by_row<B>(device, rows, result.planes));
+    record.curvature = resident_column(field_name_of(Extra::curvature), ScalarType::float32,
+                                       cloud::curvatures_by_row<B>(device, rows, result.planes));
   }
   if (!result.forest) return;
   if (wanted(Extra::component)) {
-    record.component = device_column(field_name_of(Extra::component), ScalarType::int32,
-                                     cloud::components_by_row<B>(device, rows, *result.forest));
+    record.component = resident_column(field_name_of(Extra::component), ScalarType::int32,
+                                       cloud::components_by_row<B>(device, rows, *result.forest));
   }
   if (wanted(Extra::confidence))
     record.confidence = real_column(field_name_of(Extra::confidence), result.confidence);
@@ -96,7 +87,8 @@ void store_normals(const cloud::NormalsResult& result, const std::vector<Extra>&
   auto axes = URCHIN_DISPATCH(device, cloud::normals_by_row, device,
                               {&result.points, &result.twins, result.rows}, result.planes);
   for (std::size_t axis = 0; axis < axes.size(); ++axis)
-    put_column(device_column(cloud::normal_names.at(axis), ScalarType::float32, std::move(axes[axis])), item);
+    put_column(resident_column(cloud::normal_names.at(axis), ScalarType::float32, std::move(axes[axis])),
+               item);
 
   NormalsRecord record{.step = work.step(),
                        .graph = graph_settings_of(result),

@@ -40,7 +40,7 @@ std::vector<Item> copies_of_others(const Project& project, const Operands& opera
 }
 
 /// All of the step that is known before it is taken.
-Step step_for(const Call& call, const Item& item, const Operands& operands) {
+Step step_for(const Call& call, const Item& item, const Operands& operands, const Context& context) {
   Step step{.operation = std::string(call.declaration->name),
             .item = item.id,
             .item_name = item.name,
@@ -60,7 +60,7 @@ Step step_for(const Call& call, const Item& item, const Operands& operands) {
       names_rows = names_rows || option.names_rows;
     }
   }
-  if (names_rows) step.fingerprint = fingerprint_of(item);
+  if (names_rows && context.keeps_records) step.fingerprint = fingerprint_of(item);
   return step;
 }
 
@@ -75,7 +75,7 @@ std::vector<ItemId> Operands::items() const {
 Outcome perform(const Project& project, const Call& call, const Operands& operands, Context& context) {
   const std::shared_ptr<const Item> before = project.find(operands.item);
   require_operands(*call.declaration, before.get(), operands);
-  Step step = step_for(call, *before, operands);
+  Step step = step_for(call, *before, operands, context);
   if (call.declaration->uses_device) context.last_job.reset();
 
   const RowSet rows =

@@ -8,7 +8,7 @@
 
 #include "core/vec3d.hpp"
 #include "gpu/measure/roughness.hpp"
-#include "gpu/project/display.hpp"
+#include "gpu/project/inputs.hpp"
 
 namespace urchin::project {
 namespace {
@@ -50,12 +50,12 @@ Field tabulated_field(const std::string& name, std::size_t rows, const Value& va
 }
 
 Field roughness_of(const Item& item, gpu::Device& device, const Context& context) {
-  const auto local = local_positions_of(item, context.geometry, item.deleted, context.progress);
-  const auto positions = gpu::Buffer<Vec3>::to_read(device, local->points, context.progress);
+  const LocalPoints local = local_points_of(item, context);
+  const auto positions = local.to_read(device, context.progress);
   const RawVector<float> values =
       URCHIN_DISPATCH(device, measure::measure_roughness, positions, context.progress).download();
   return tabulated_field("roughness", item.rows(),
-                         [&](std::size_t row) { return values[row] * local->unit; });
+                         [&](std::size_t row) { return values[row] * local.frame.unit; });
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ std::vector<Item*> Work::items() {
 void compute_missing_normals(Work& work, const Arguments& arguments) {
   if (work.item.has_normals()) return;
   call_of("normals", arguments).operation->apply(work);
-  if (!fields_named(work.item, cloud::normal_names, work.context.progress).has_normals())
+  if (work.summary["invalid_normals"] == work.summary["points"])
     throw Error("the points coincide or lie on a line, so they make no surface");
   work.summary = {{"normals", std::exchange(work.summary, {})}};
 }

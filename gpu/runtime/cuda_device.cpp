@@ -59,7 +59,7 @@ void check(cudaError_t status, std::string_view action) {
   forget_last_error();
   const std::string message = "CUDA failed while " + std::string(action) + ": " + cudaGetErrorString(status);
   if (status == cudaErrorMemoryAllocation) throw OutOfMemory(message);
-  throw Error(message);
+  throw DeviceError(message);
 }
 
 void report(cudaError_t status, const char* action) noexcept {

@@ -28,6 +28,9 @@ class CudaDevice final : public Device {
 
   void upload(void* target, const void* source, std::size_t bytes) override;
   void expect_long_copies() override;
+  [[nodiscard]] std::uintptr_t stream_handle() const override {
+    return reinterpret_cast<std::uintptr_t>(stream_.get());
+  }
   void synchronize() override;
   void trim() override;
   [[nodiscard]] std::size_t peak_reserved_bytes() const override;

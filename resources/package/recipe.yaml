@@ -11,7 +11,7 @@ build:
     - >-
       cmake -S . -B build-package -G Ninja --compile-no-warning-as-error $CMAKE_ARGS
       -DCMAKE_BUILD_TYPE=Release -DBUILD_TESTING=OFF -DURCHIN_CUDA=ON -DCMAKE_INSTALL_PREFIX="$PREFIX" -DCMAKE_PREFIX_PATH="$PREFIX"
-      -DCMAKE_CUDA_ARCHITECTURES="${{ urchin_architectures }}"
+      -DPython_EXECUTABLE="$PYTHON" -DCMAKE_CUDA_ARCHITECTURES="${{ urchin_architectures }}"
     - cmake --build build-package --parallel "$CPU_COUNT" --target install
 
 requirements:
@@ -29,6 +29,8 @@ requirements:
     - libgl-devel
     - libopengl-devel
     - libegl-devel
+    - python
+    - nanobind
     - cuda-version
     - cuda-cudart-dev
     - cuda-cudart-static
@@ -56,6 +58,8 @@ requirements:
     - pugixml
     - libutf8proc
   run:
+    - python
+    - numpy >=1.24
     - sqlite >=3.40  # as in environment.yml
     - ${{ pin_compatible("laszip", upper_bound="x.x") }}  # it does not add itself
     - ${{ pin_compatible("laz-perf", upper_bound="x.x") }}

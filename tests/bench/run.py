@@ -16,6 +16,7 @@ from hashing import hashing, recall, shapes
 from laz import laz
 from mending import mending
 from meshing import meshing
+from module import python
 from nearest import nearest
 from parts import agreement, parts
 from projects import projects
@@ -212,6 +213,7 @@ SECTIONS = {
         loading,
         laz,
         projects,
+        python,
         window,
         drawing,
         mending,

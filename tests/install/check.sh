@@ -19,6 +19,12 @@ awk 'BEGIN { for (i = 0; i < 2000; i++) {
 outward=$(awk '$1 * $4 + $2 * $5 + $3 * $6 > 0.99' by-command.xyz | wc -l)
 ((outward == 2000)) || fail "$outward of 2000 normals face outward"
 
+for packages in "$prefix"/lib/python3.*/site-packages; do
+  [[ -d $packages/urchin ]] || continue  # a build with sanitizers has no module
+  PYTHONPATH=$packages python -c 'import urchin; urchin.write("by-python.xyz", urchin.normals("ball.xyz"))'
+  cmp by-command.xyz by-python.xyz
+done
+
 if [[ -n ${DISPLAY:-} ]]; then
   "$prefix/bin/urchin" ball.xyz --compute --screenshot window.png
   [[ -s window.png ]] || fail "the window left no picture"

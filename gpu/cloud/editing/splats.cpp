@@ -30,7 +30,7 @@ constexpr float flat_until = 0.06F;
 constexpr float coplanar_until = 0.001F;
 /// A smaller cloud bends so much from point to point that any surface would pass for foliage.
 constexpr uint32_t least_points_for_grains = 4000;
-/// With a smaller share of rough leaves, those are the corners of an object, and not foliage.
+/// With a smaller share of very rough leaves, those are the corners of an object, and not foliage.
 constexpr double least_rough_share = 0.02;
 /// From the first flatness all points are smooth, and up to the second none is. Between them, those are that
 /// are very flat themselves, and not sparse, as the ground beneath a tree is.
@@ -261,7 +261,7 @@ Buffer<Footprint> measure_footprints<gpu::this_backend>(const Model& model,
       gpu::tabulate<Texture>(device, leaf_count, MeasureLeaf{points, reach, count, share});
   const Texture* leaves = leaf_buffer.data();
   const std::size_t rough = gpu::count_where(device, leaf_count, [=] URCHIN_PORTABLE(uint32_t leaf) {
-    return leaves[leaf].flatness <= rough_until;
+    return leaves[leaf].flatness <= rough_until / 2;
   });
   const bool has_foliage =
       count >= least_points_for_grains && static_cast<double>(rough) > least_rough_share * leaf_count;

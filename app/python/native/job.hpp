@@ -1,0 +1,43 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+
+#include "app/python/native/bindings.hpp"
+#include "core/notes.hpp"
+#include "gpu/crew.hpp"
+
+namespace urchin::python {
+
+/// Open devices, which serve one job after another.
+struct Workers {
+  Placement placement;
+  gpu::Crew crew;
+};
+
+/// One call from Python.
+class Job {
+ public:
+  /// `workers` is null for work that needs no device, and `listener` may be None.
+  Job(Workers* workers, nb::object listener) : workers_(workers), listener_(std::move(listener)) {}
+
+  /// Does the work on a thread of its own, so that this one can heed signals and call the listener. An
+  /// exception from either cancels the work, and comes out here once that has stopped.
+  void run(const std::function<void(Progress&)>& work);
+
+  [[nodiscard]] const gpu::Crew& crew() const;
+  [[nodiscard]] bool has_card() const {
+    return workers_ != nullptr && crew().backend() == gpu::Backend::cuda;
+  }
+
+  /// For the work to fill, as the command line fills its JSON. Each run adds its figures and its notes.
+  project::Json summary = project::Json::object();
+  Notes notes;
+
+ private:
+  Workers* workers_;
+  nb::object listener_;
+};
+
+}  // namespace urchin::python

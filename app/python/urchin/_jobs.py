@@ -1,0 +1,128 @@
+"""Where a call runs, and what it reports."""
+
+import json
+import queue
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias, TypedDict
+
+import numpy
+
+from . import _native
+from ._messages import DeviceError, InputError, warn
+
+Backend: TypeAlias = Literal["auto", "cuda", "cpu"]
+Progress: TypeAlias = bool | Callable[[str, float], object]
+
+
+class JobOptions(TypedDict, total=False):
+    """The keywords of every function that uses a device. `urchin.normals` describes them."""
+
+    backend: Backend
+    devices: int | Sequence[int] | None
+    memory_budget: int | str | None
+    progress: Progress
+
+
+class Summary(dict[str, Any]):
+    """An object of the command line's JSON, whose keys are attributes too."""
+
+    def __getattr__(self, key: str) -> Any:
+        if key not in self:
+            raise AttributeError(f"there is no {key!r}; there are {', '.join(self)}")
+        return self[key]
+
+
+class Report:
+    """A result whose summary's keys are its attributes."""
+
+    summary: Summary
+
+    def __getattr__(self, key: str) -> Any:
+        return getattr(self.__dict__.get("summary", Summary()), key)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.summary]
+
+
+@dataclass
+class Job:
+    native: _native.Job
+    stream: int
+    summary: Summary  # filled when the job has ended
+
+
+# Cards that no job is using, by the card that was asked for. Each has kept its stream and its pool of memory,
+# since making those anew takes longer than a small job.
+_idle: defaultdict[str, queue.SimpleQueue[_native.Workers]] = defaultdict(queue.SimpleQueue)
+
+
+@contextmanager
+def _workers(options: JobOptions, card: int | None) -> Iterator[_native.Workers]:
+    backend, chosen, budget = (
+        options.get("backend", "auto"),
+        options.get("devices"),
+        options.get("memory_budget"),
+    )
+    if backend not in ("auto", "cuda", "cpu"):
+        raise InputError(f'backend is "auto", "cuda" or "cpu", and not {backend!r}')
+    if chosen is None and card is not None and backend != "cpu":
+        backend, chosen = "cuda", card
+    numbers = "" if chosen is None else ",".join(map(str, numpy.ravel(chosen)))
+    may_keep = backend != "cpu" and budget is None and "," not in numbers
+    workers = None
+    with suppress(queue.Empty):
+        workers = _idle[numbers].get_nowait() if may_keep else None
+    workers = workers or _native.Workers.open(backend, numbers, "" if budget is None else str(budget))
+    try:
+        yield workers
+    except DeviceError:
+        may_keep = False
+        raise
+    finally:
+        if may_keep and workers.stream:
+            _idle[numbers].put(workers)
+
+
+def _print_progress(stage: str, fraction: float) -> None:
+    print(f"\r{stage:<12}{fraction:4.0%}", end="", file=sys.stderr, flush=True)
+
+
+@contextmanager
+def host_job(progress: Progress = False, workers: _native.Workers | None = None) -> Iterator[Job]:
+    """A job that needs no device, unless it is given one. Its notes become warnings when it ends."""
+    listener = progress if callable(progress) else _print_progress if progress else None
+    job = Job(_native.Job(workers, listener), workers.stream if workers else 0, Summary())
+    try:
+        yield job
+    finally:
+        if listener is _print_progress:
+            print("\r" + 16 * " ", end="\r", file=sys.stderr, flush=True)
+    job.summary.update(json.loads(job.native.summary, object_hook=Summary))
+    warn(job.summary.get("notes", ()))
+
+
+@contextmanager
+def device_job(options: JobOptions, card: int | None = None) -> Iterator[Job]:
+    """`card` holds the input, and is where the job runs unless the options say otherwise."""
+    for key in options.keys() - JobOptions.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {key!r}")
+    with _workers(options, card) as workers, host_job(options.get("progress", False), workers) as job:
+        yield job
+
+
+def devices() -> list[Summary]:
+    """The NVIDIA cards and then the CPU, each with its backend, index, name, memory_bytes and obstacle."""
+    found: list[Summary] = json.loads(_native.survey_devices(), object_hook=Summary)
+    return found
+
+
+def release_memory() -> None:
+    """Gives back the cards' memory that is kept from one call for the next. Clouds keep their own."""
+    for waiting in list(_idle.values()):
+        with suppress(queue.Empty):
+            while True:
+                waiting.get_nowait().trim()
