@@ -27,6 +27,8 @@ inline constexpr double bulk_units = 16;
   return is_within(position, std::numeric_limits<double>::max() / 4);
 }
 
+[[nodiscard]] constexpr std::size_t frame_sample_stride(std::size_t rows) { return rows / 4096 + 1; }
+
 /// A few thousand of the rows for which `is_suited` holds, from all over the cloud.
 template <class Test>
 [[nodiscard]] std::vector<std::uint32_t> frame_sample_rows(std::size_t rows, const Test& is_suited) {
@@ -34,7 +36,7 @@ template <class Test>
   for (std::size_t row = 0; row < rows;) {
     const bool is_taken = is_suited(row);
     if (is_taken) sampled.push_back(static_cast<std::uint32_t>(row));
-    row += is_taken ? rows / 4096 + 1 : 1;
+    row += is_taken ? frame_sample_stride(rows) : 1;
   }
   return sampled;
 }

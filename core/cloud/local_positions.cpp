@@ -91,13 +91,17 @@ LocalFrame frame_of_sample(std::span<const Vec3d> sample) {
   std::vector<double> values(sample.size());
   for (std::size_t axis = 0; axis < 3; ++axis) {
     std::ranges::transform(sample, values.begin(), std::array{&Vec3d::x, &Vec3d::y, &Vec3d::z}.at(axis));
-    const auto ranked = [&values](std::ptrdiff_t rank) {
-      std::ranges::nth_element(values, values.begin() + rank);
-      return values.begin()[rank];
-    };
-    medians.at(axis) = ranked(std::ssize(values) / 2);
-    trimmed_size = std::max(trimmed_size, ranked(std::ssize(values) - 1 - trim) - ranked(trim));
-    whole_size = std::max(whole_size, std::ranges::max(values) - std::ranges::min(values));
+    // Each selection leaves the lesser values before its own, so the next need look at one half only.
+    const auto middle = values.begin() + std::ssize(values) / 2;
+    const auto low = values.begin() + trim;
+    const auto high = values.end() - 1 - trim;
+    std::nth_element(values.begin(), middle, values.end());
+    medians.at(axis) = *middle;
+    std::nth_element(values.begin(), low, middle);
+    std::nth_element(middle, high, values.end());
+    trimmed_size = std::max(trimmed_size, *high - *low);
+    whole_size = std::max(whole_size,
+                          *std::max_element(high, values.end()) - *std::min_element(values.begin(), low + 1));
   }
   const double size = trimmed_size > 0 ? trimmed_size : whole_size;
   if (std::isnormal(size)) frame.unit = std::ldexp(1.0, std::ilogb(size));

@@ -76,12 +76,12 @@ struct Tally {
   }
 };
 
-std::vector<Vec3d> points_of_rows(const Vectors& points, const std::vector<uint32_t>& rows) {
-  const auto row_buffer = Buffer<uint32_t>::to_read(*points.device, rows);
-  const uint32_t* numbers = row_buffer.data();
-  std::vector<Vec3d> sample(rows.size());
-  gpu::tabulate<Vec3d>(*points.device, rows.size(), [=] URCHIN_PORTABLE(uint32_t index) {
-    return point_at(points, numbers[index]);
+/// Those of the `rows`, which the device holds; or if that is null, of every row at the sample's stride.
+std::vector<Vec3d> sample_at(const Vectors& points, const uint32_t* rows, std::size_t count) {
+  const auto stride = static_cast<uint32_t>(cloud::frame_sample_stride(points.rows));
+  std::vector<Vec3d> sample(count);
+  gpu::tabulate<Vec3d>(*points.device, count, [=] URCHIN_PORTABLE(uint32_t index) {
+    return point_at(points, rows != nullptr ? rows[index] : index * stride);
   }).download_to(sample.data(), Progress());
   return sample;
 }
@@ -144,8 +144,8 @@ bool has_normals<this_backend>(const Vectors& normals) {
 
 template <>
 std::vector<Vec3d> frame_sample<this_backend>(const Vectors& points) {
-  const auto any_row = [](std::size_t /*row*/) { return true; };
-  std::vector<Vec3d> sample = points_of_rows(points, cloud::frame_sample_rows(points.rows, any_row));
+  const std::size_t stride = cloud::frame_sample_stride(points.rows);
+  std::vector<Vec3d> sample = sample_at(points, nullptr, (points.rows + stride - 1) / stride);
   if (std::ranges::all_of(sample, cloud::suits_frame_sample)) return sample;
 
   // Which row comes next now depends on the rows before it, so the host walks over a bit for each.
@@ -158,7 +158,9 @@ std::vector<Vec3d> frame_sample<this_backend>(const Vectors& points) {
         return suited;
       }).download();
   const auto is_suited = [&bits](std::size_t row) { return (bits[row / 32] >> (row % 32) & 1U) != 0; };
-  return points_of_rows(points, cloud::frame_sample_rows(points.rows, is_suited));
+  const auto rows =
+      Buffer<uint32_t>::upload(*points.device, cloud::frame_sample_rows(points.rows, is_suited));
+  return sample_at(points, rows.data(), rows.size());
 }
 
 template <>

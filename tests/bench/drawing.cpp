@@ -123,18 +123,6 @@ Json time_urchin(const std::vector<Vec3>& positions) {
     report[name] = time_turning(view);
     report[name]["kernels_ms"] = test::median_milliseconds(
         device, 9, [&] { return cloud::rasterise(document.session.draft(), {view.camera().sight()}); });
-    for (const auto* knob : {"1 1", "2 1", "4 1", "8 1", "16 1", "4 32", "16 32"}) {  // KNOB
-      qputenv("RUN", QByteArray(knob).split(' ')[0]);
-      qputenv("GAP", QByteArray(knob).split(' ')[1]);  // KNOB
-      report[name][std::string(knob) + "k"] = test::median_milliseconds(device, 9, [&] {
-        return cloud::rasterise(document.session.draft(), {view.camera().sight()});
-      });  // KNOB
-    }  // KNOB
-    qunsetenv("RUN");
-    qunsetenv("GAP");
-    qputenv("RATIO", "2");
-    report[name]["ratio2"] = time_turning(view);
-    qunsetenv("RATIO");  // KNOB
   };
   time_view("whole");
   view.move_camera([](ui::Camera& camera) { camera.zoom(8, {960, 540}); });

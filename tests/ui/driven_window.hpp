@@ -153,11 +153,6 @@ class DrivenWindow : public ui::MainWindow {
   /// Runs before the base class reads what was remembered.
   static ui::Settings with_memory(const ui::Settings& settings, Memory memory) {
     if (memory == Memory::cleared) QSettings().clear();
-    if (qEnvironmentVariableIsSet("RASTER") && settings.drawing_path == ui::DrawingPath::automatic) {
-      auto own = settings;
-      own.drawing_path = ui::DrawingPath::rasteriser;
-      return own;
-    }  // KNOB
     return settings;
   }
 

@@ -74,8 +74,7 @@ class ViewerTest : public BackendSuite {
       }
     }
     for (std::size_t step = 0; step < pictures[0].size(); ++step) {
-      qInfo() << step << percent_unlike(pictures[0][step], pictures[1][step]);  // KNOB
-      QCOMPARE_LT(percent_unlike(pictures[0][step], pictures[1][step]), 2.0);
+      QCOMPARE_LT(percent_unlike(pictures[0][step], pictures[1][step]), 0.5);
       if (step > 0) QCOMPARE_NE(pictures[1][step], pictures[1][step - 1]);
     }
   }

@@ -35,8 +35,6 @@ Painter::Painter()
       step_pace_(graphics().software ? Pace(25, 4'000) : Pace(10, 200'000)) {}
 
 void Painter::paint_at_once(Scene& scene, Canvas canvas, const Finish& finish) {
-  if (const int ratio = qEnvironmentVariableIntValue("RATIO"); ratio > 0)
-    canvas.pixel_ratio *= static_cast<float>(ratio);  // KNOB
   refining_milliseconds_ = timed(canvas, [&] {
     full_.start(canvas);
     sketched_ = refined_ = scene.sketch(canvas, 0);

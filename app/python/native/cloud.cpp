@@ -70,7 +70,6 @@ Cloud make_cloud(const Cloud* base, const std::vector<NamedColumns>& arrays,
 }
 
 Cloud with_edits_applied(const Cloud& cloud, Job& job) {
-  if (!project::has_edits(*cloud.item)) return cloud;
   Item item;
   job.run([&](Progress& progress) {
     item = project::with_edits_applied(cloud.whole(progress), progress, job.notes);
@@ -158,6 +157,7 @@ void bind_clouds(nb::module_& module) {
       .def_prop_ro("rows", [](const Cloud& cloud) { return cloud.item->kept_rows(); })
       .def_prop_ro("is_resident",
                    [](const Cloud& cloud) { return !column_named(*cloud.item, "x").is_on_host(); })
+      .def_prop_ro("has_edits", [](const Cloud& cloud) { return project::has_edits(*cloud.item); })
       .def("fields", &fields_of)
       .def("kept_rows", &kept_rows)
       .def("list_field", &list_field, arg("name"))

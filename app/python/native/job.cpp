@@ -1,5 +1,6 @@
 #include "app/python/native/job.hpp"
 
+#include <algorithm>
 #include <future>
 #include <mutex>
 
@@ -75,14 +76,22 @@ void Job::run(const std::function<void(Progress&)>& work) {
   const auto start = std::chrono::steady_clock::now();
   Reports reports;
   Progress progress([&reports](std::string_view stage, double fraction) { reports.post(stage, fraction); });
-  std::future<void> running = std::async(std::launch::async, [&] {
+  const auto work_and_report = [&] {
     if (workers_ != nullptr) crew().device(0).forget_peak();
     work(progress);
     if (workers_ != nullptr) crew().device(0).synchronize();
-    project::JobFigures(workers_ != nullptr ? workers_->placement : Placement(),
-                        workers_ != nullptr ? &workers_->crew : nullptr, progress, start, notes)
-        .add_to(summary);
-  });
+    const project::JobFigures figures(workers_ != nullptr ? workers_->placement : Placement(),
+                                      workers_ != nullptr ? &workers_->crew : nullptr, progress, start,
+                                      notes);
+    figures.add_to(summary);
+    notes = figures.notes;
+  };
+  if (is_brief_ && listener_.is_none()) {
+    const nb::gil_scoped_release released;
+    work_and_report();
+    return;
+  }
+  std::future<void> running = std::async(std::launch::async, work_and_report);
   try {
     for (bool has_ended = false; !has_ended;) {
       has_ended = ends_soon(running);
@@ -107,8 +116,14 @@ void bind_jobs(nb::module_& module) {
         Job(nullptr, nb::none()).run([&](Progress& /*progress*/) { workers.crew.device(0).trim(); });
       });
   nb::class_<Job>(module, "Job")
-      .def(nb::init<Workers*, nb::object>(), nb::arg("workers").none(), nb::arg("listener").none(),
-           nb::keep_alive<1, 2>())
+      .def(nb::init<Workers*, nb::object, bool>(), nb::arg("workers").none(), nb::arg("listener").none(),
+           nb::arg("is_brief"), nb::keep_alive<1, 2>())
+      .def_prop_ro("notes",
+                   [](const Job& job) {
+                     std::vector<nb::bytes> notes;
+                     std::ranges::transform(job.notes, std::back_inserter(notes), bytes_of);
+                     return notes;
+                   })
       .def_prop_ro("summary", [](const Job& job) { return text_of_json(job.summary); });
   module.def("survey_devices", &survey_text, nb::call_guard<nb::gil_scoped_release>());
 }

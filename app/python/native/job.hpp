@@ -20,10 +20,12 @@ struct Workers {
 class Job {
  public:
   /// `workers` is null for work that needs no device, and `listener` may be None.
-  Job(Workers* workers, nb::object listener) : workers_(workers), listener_(std::move(listener)) {}
+  Job(Workers* workers, nb::object listener, bool is_brief = false)
+      : workers_(workers), listener_(std::move(listener)), is_brief_(is_brief) {}
 
   /// Does the work on a thread of its own, so that this one can heed signals and call the listener. An
-  /// exception from either cancels the work, and comes out here once that has stopped.
+  /// exception from either cancels the work, and comes out here once that has stopped. Brief work with no
+  /// listener is done on this thread, since starting another would take a good part of its time.
   void run(const std::function<void(Progress&)>& work);
 
   [[nodiscard]] const gpu::Crew& crew() const;
@@ -38,6 +40,7 @@ class Job {
  private:
   Workers* workers_;
   nb::object listener_;
+  bool is_brief_;
 };
 
 }  // namespace urchin::python

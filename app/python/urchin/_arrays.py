@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -29,9 +29,24 @@ class Home:
     library: Literal["numpy", "torch", "cupy"] = "numpy"
     card: int | None = None
 
-    def job(self) -> AbstractContextManager[Job]:
+    def current(self) -> AbstractContextManager[object]:
+        """Makes its card this thread's current one, and then brings back the caller's."""
+        if self.card is None:
+            return nullcontext()
+        cuda = sys.modules[self.library].cuda
+        context: AbstractContextManager[object] = (cuda.device if self.library == "torch" else cuda.Device)(
+            self.card
+        )
+        return context
+
+    @contextmanager
+    def job(self) -> Iterator[Job]:
         """For copying to or from arrays here."""
-        return host_job() if self.card is None else device_job({}, self.card)
+        with (
+            self.current(),
+            host_job() if self.card is None else device_job({}, self.card, is_brief=True) as job,
+        ):
+            yield job
 
     def empty(self, shape: tuple[int, int], dtype: str) -> Array:
         """The caller's library owns it, and so orders its reuse with the caller's streams."""
@@ -39,19 +54,15 @@ class Home:
         if self.library == "torch":
             device = "cpu" if self.card is None else f"cuda:{self.card}"
             return module.empty(shape, dtype=getattr(module, dtype), device=device)
-        if self.library == "cupy":
-            with module.cuda.Device(self.card):
-                return module.empty(shape, dtype)
-        return numpy.empty(shape, dtype)
+        with self.current():
+            return module.empty(shape, dtype)
 
     def adopt(self, array: NDArray[Any]) -> Array:
         module = sys.modules[self.library]
         if self.library == "torch":
             return module.from_numpy(array).to("cpu" if self.card is None else f"cuda:{self.card}")
-        if self.library == "cupy":
-            with module.cuda.Device(self.card):
-                return module.asarray(array)
-        return array
+        with self.current():
+            return module.asarray(array)
 
 
 def home_of(value: object) -> Home:
@@ -128,12 +139,9 @@ def triples(array: Array, name: str) -> Array:
 
 
 def lent(array: Array, job: Job) -> Array:
-    """As the native module takes it. On a card, the job's stream is made to wait for the caller's."""
-    home = home_of(array)
-    if home.card is not None:
-        cuda = sys.modules[home.library].cuda
-        with cuda.device(home.card) if home.library == "torch" else cuda.Device(home.card):
-            return array.__dlpack__(stream=job.stream)
+    """As the native module takes it. On a card, the job's stream then waits for the caller's."""
+    if home_of(array).card is not None:
+        return array.__dlpack__(stream=job.stream)
     host = numpy.asarray(array)
     if host.dtype.isnative and host.flags.aligned and not any(step % host.itemsize for step in host.strides):
         return host

@@ -138,6 +138,8 @@ class Cloud:
     def _shown(self) -> NativeCloud:
         """As its arrays have it."""
         if self._applied is None:
+            if not self._native.has_edits:
+                return self._native
             with host_job() as job:
                 self._applied = self._native.with_edits_applied(job.native)
         return self._applied

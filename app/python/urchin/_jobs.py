@@ -52,7 +52,12 @@ class Report:
 class Job:
     native: _native.Job
     stream: int
-    summary: Summary  # filled when the job has ended
+
+    @property
+    def summary(self) -> Summary:
+        """Once the job has ended."""
+        summary: Summary = json.loads(self.native.summary, object_hook=Summary)
+        return summary
 
 
 # Cards that no job is using, by the card that was asked for. Each has kept its stream and its pool of memory,
@@ -71,7 +76,11 @@ def _workers(options: JobOptions, card: int | None) -> Iterator[_native.Workers]
         raise InputError(f'backend is "auto", "cuda" or "cpu", and not {backend!r}')
     if chosen is None and card is not None and backend != "cpu":
         backend, chosen = "cuda", card
-    numbers = "" if chosen is None else ",".join(map(str, numpy.ravel(chosen)))
+    numbers = (
+        ""
+        if chosen is None
+        else ",".join(map(str, [chosen] if isinstance(chosen, int) else numpy.ravel(chosen)))
+    )
     may_keep = backend != "cpu" and budget is None and "," not in numbers
     workers = None
     with suppress(queue.Empty):
@@ -92,25 +101,33 @@ def _print_progress(stage: str, fraction: float) -> None:
 
 
 @contextmanager
-def host_job(progress: Progress = False, workers: _native.Workers | None = None) -> Iterator[Job]:
-    """A job that needs no device, unless it is given one. Its notes become warnings when it ends."""
+def host_job(
+    progress: Progress = False, workers: _native.Workers | None = None, is_brief: bool = False
+) -> Iterator[Job]:
+    """A job that needs no device, unless it is given one. Its notes become warnings when it ends.
+
+    A brief one runs on this thread, and so does not heed Ctrl-C until then.
+    """
     listener = progress if callable(progress) else _print_progress if progress else None
-    job = Job(_native.Job(workers, listener), workers.stream if workers else 0, Summary())
+    job = Job(_native.Job(workers, listener, is_brief), workers.stream if workers else 0)
     try:
         yield job
     finally:
         if listener is _print_progress:
             print("\r" + 16 * " ", end="\r", file=sys.stderr, flush=True)
-    job.summary.update(json.loads(job.native.summary, object_hook=Summary))
-    warn(job.summary.get("notes", ()))
+    if notes := job.native.notes:
+        warn(notes)
 
 
 @contextmanager
-def device_job(options: JobOptions, card: int | None = None) -> Iterator[Job]:
+def device_job(options: JobOptions, card: int | None = None, is_brief: bool = False) -> Iterator[Job]:
     """`card` holds the input, and is where the job runs unless the options say otherwise."""
     for key in options.keys() - JobOptions.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {key!r}")
-    with _workers(options, card) as workers, host_job(options.get("progress", False), workers) as job:
+    with (
+        _workers(options, card) as workers,
+        host_job(options.get("progress", False), workers, is_brief) as job,
+    ):
         yield job
 
 

@@ -49,7 +49,7 @@ def reworded(message: str | bytes) -> str:
     return _FLAG.sub(as_keyword, text)
 
 
-def warn(notes: Iterable[str]) -> None:
+def warn(notes: Iterable[str | bytes]) -> None:
     """Each is blamed on the line that called into this package."""
     level, frame = 1, sys._getframe()
     while frame.f_back and frame.f_globals.get("__name__", "").split(".")[0] in ("urchin", "contextlib"):

@@ -16,6 +16,8 @@ from ._messages import InputError, warn
 from ._options import DECLARATIONS, Rows, texts_of
 from ._project import Project, open_in
 
+_BRIEF_POINTS = 300_000  # a card is done with so few before anyone could press Ctrl-C
+
 
 class Result(Cloud):
     """The cloud that an operation made or changed, which the next can take.
@@ -95,11 +97,14 @@ def _call(
 ) -> _native.Call:
     arguments = []
     for option in DECLARATIONS[name]["options"]:
-        for text in texts_of(option, values[option["name"]], files) if option["name"] in values else ():
-            if kept is not None and option["form"].startswith("INDEX:"):
-                arguments.append((option["name"], os.fsencode(_renumbered(text, kept))))
-            elif text != option.get("default") or option["required"]:
-                arguments.append((option["name"], os.fsencode(text)))
+        value = values.get(option["name"])
+        is_default = isinstance(value, str) and value == option.get("default") and not option["required"]
+        if option["name"] not in values or is_default:
+            continue
+        texts = texts_of(option, value, files)
+        if kept is not None and option["form"].startswith("INDEX:"):
+            texts = [_renumbered(text, kept) for text in texts]
+        arguments += [(option["name"], os.fsencode(text)) for text in texts]
     return _native.Call.checked(name, arguments)
 
 
@@ -134,8 +139,16 @@ def perform(
     bits = _row_bits(rows, len(clouds[0]), kept) if declaration["takes_rows"] else None
     with ExitStack() as files:
         call = _call(name, values, kept, files)
+        is_brief = (
+            len(resident) == len(clouds)
+            and sum(map(len, clouds)) <= _BRIEF_POINTS
+            and options.get("backend") != "cpu"
+        )
         uses_device = declaration["uses_device"]
-        with device_job(options, home.card) if uses_device else host_job(options["progress"]) as job:
+        with (
+            home.current(),
+            device_job(options, home.card, is_brief) if uses_device else host_job(options["progress"]) as job,
+        ):
             items, fixed = ids[: len(subjects)], ids[-1] if reference else 0
             added = project.perform(call, items, fixed, bits, before is not None, job.native)
     if not all(own.is_resident for own in resident):

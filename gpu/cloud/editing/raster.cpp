@@ -1,7 +1,5 @@
 // The kernels of raster.hpp.
 
-#include <cstdlib>
-
 #include "gpu/cloud/editing/splat.hpp"
 
 namespace urchin::cloud {
@@ -12,6 +10,8 @@ using std::uint64_t;
 
 /// The threads that share the rows of a near point's disc.
 constexpr uint32_t threads_a_disc = 16;
+/// The far points that one thread draws. Fewer contend for the same pixels, and more scatter a warp's reads.
+constexpr uint32_t points_a_run = 4;
 
 struct Rasteriser {
   /// Points with a smaller radius than this, in pixels, lie so close that one pixel each leaves no holes.
@@ -25,8 +25,6 @@ struct Rasteriser {
   uint32_t count;
   uint32_t tile_size;
   uint64_t* fronts;
-  uint32_t run;  // KNOB
-  uint32_t gap;  // KNOB
 
   [[nodiscard]] constexpr std::size_t pixel_at(int x, int y) const {
     return static_cast<std::size_t>(y) * static_cast<std::size_t>(sight.width) + static_cast<std::size_t>(x);
@@ -64,7 +62,7 @@ struct Rasteriser {
   URCHIN_PORTABLE void draw_run(uint32_t first) const {
     std::size_t pixel = 0;
     uint64_t best = nothing_seen;
-    for (uint32_t slot = first; slot < std::min(first + run * gap, count); slot += gap) {
+    for (uint32_t slot = first; slot < std::min(first + points_a_run, count); ++slot) {
       const Splat splat(view, slot, sight, point_scale, pixel_ratio);
       if (!shows(slot, splat)) continue;
       if (splat.radius >= least_disc) {
@@ -111,11 +109,9 @@ struct Resolve {
 void draw_far(Device& device, const Rasteriser& rasteriser, std::span<const uint32_t> numbers) {
   const auto tile_buffer = Buffer<uint32_t>::to_read(device, numbers);
   const uint32_t* tiles = tile_buffer.data();
-  const uint32_t runs = rasteriser.tile_size / rasteriser.run;
+  const uint32_t runs = rasteriser.tile_size / points_a_run;
   gpu::for_each_index(device, numbers.size() * runs, [=] URCHIN_PORTABLE(uint32_t index) {
-    const uint32_t within = index & (runs - 1);
-    const uint32_t lane = within & (rasteriser.gap - 1);
-    rasteriser.draw_run(tiles[index / runs] * rasteriser.tile_size + (within - lane) * rasteriser.run + lane);
+    rasteriser.draw_run(tiles[index / runs] * rasteriser.tile_size + index % runs * points_a_run);
   });
 }
 
@@ -145,14 +141,9 @@ Buffer<Fragment> rasterise_tiles<gpu::this_backend>(const Draft& draft, const Ra
   const auto pixels =
       static_cast<std::size_t>(view.sight.width) * static_cast<std::size_t>(view.sight.height);
   Buffer<uint64_t> fronts = gpu::filled(device, pixels, nothing_seen);
-  const auto knob = [](const char* name, uint32_t usual) {
-    const char* text = std::getenv(name);
-    return text ? static_cast<uint32_t>(std::atoi(text)) : usual;
-  };  // KNOB
   const Rasteriser rasteriser{DraftView(draft), view.sight,         view.pixel_ratio,
                               view.point_scale, view.only_selected, static_cast<uint32_t>(model.size()),
-                              model.tile_size,  fronts.data(),      knob("RUN", 4),
-                              knob("GAP", 1)};
+                              model.tile_size,  fronts.data()};
   draw_near(device, rasteriser, tiles.near);
   draw_far(device, rasteriser, tiles.far);
   return gpu::tabulate<Fragment>(
