@@ -1,5 +1,12 @@
 cmake_minimum_required(VERSION 3.25)
 
+# pip has only Python's packages to give, so the compilers and libraries come from an environment made for its build.
+if(SKBUILD AND NOT URCHIN_ENV)
+  execute_process(COMMAND "${CMAKE_SOURCE_DIR}/dev" wheel-environment "${CMAKE_BINARY_DIR}/environment" COMMAND_ERROR_IS_FATAL ANY)
+  set(URCHIN_ENV "${CMAKE_BINARY_DIR}/environment" CACHE PATH "The conda environment to build in")
+  set(CMAKE_TOOLCHAIN_FILE "${CMAKE_SOURCE_DIR}/cmake/conda-toolchain.cmake" CACHE FILEPATH "")
+endif()
+
 # VTK's package files need C.
 project(Urchin VERSION 0.1.0 LANGUAGES C CXX)
 include(cmake/cuda.cmake)

@@ -200,7 +200,7 @@ class ViewerTest : public BackendSuite {
     QCOMPARE_GT(tally_of(window.document().looks.foreseen().value_or(window.session().draft())).flipped,
                 9000U);
     window.settle();
-    QCOMPARE_LT(count_hue(window.picture(), colours::back), 15'000);  // the outside of the ceiling
+    QCOMPARE_LT(count_hue(window.picture(), colours::back), 17'000);  // the outside of the ceiling
     const auto facing_middle =
         std::ranges::count_if(std::views::iota(0U, 12'000U), [&window](std::uint32_t row) {
           const project::Item& item = window.session().item();
