@@ -4,7 +4,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 file(GET_RUNTIME_DEPENDENCIES MODULES "${module}" DIRECTORIES "${environment}/lib"
-  PRE_EXCLUDE_REGEXES "^(ld-linux|lib(c|m|dl|rt|pthread|resolv|util)\\.so)"
+  PRE_EXCLUDE_REGEXES "^(ld-linux|lib(c|m|dl|rt|pthread|resolv|util|gcc_s)\\.so)"
   RESOLVED_DEPENDENCIES_VAR libraries CONFLICTING_DEPENDENCIES_PREFIX conflicts)
 foreach(name IN LISTS conflicts_FILENAMES)
   list(APPEND libraries "${environment}/lib/${name}")
@@ -18,10 +18,21 @@ foreach(library IN LISTS libraries)
   list(APPEND renamings --replace-needed ${name} urchin-${name})
 endforeach()
 
+# Two C++ libraries in a process would share some of their symbols even so, and then both fail to print a number.
+execute_process(COMMAND "${environment}/bin/x86_64-conda-linux-gnu-nm" --dynamic --defined-only --just-symbols
+                        --without-symbol-versions "${environment}/lib/libstdc++.so.6"
+                OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
+string(REPLACE "\n" ";" symbols "${symbols}")
+list(FILTER symbols INCLUDE REGEX "^_")
+list(REMOVE_DUPLICATES symbols)
+list(TRANSFORM symbols REPLACE "^.+$" "\\0 urchin\\0\n")
+file(WRITE "${environment}/renamed-symbols" ${symbols})
+set(own_symbols --rename-dynamic-symbols "${environment}/renamed-symbols")
+
 function(vendor source copy)
   execute_process(COMMAND "${environment}/bin/x86_64-conda-linux-gnu-strip" --strip-unneeded -o "${copy}" "${source}"
                   COMMAND_ERROR_IS_FATAL ANY)
-  foreach(change renamings ARGN)
+  foreach(change own_symbols renamings ARGN)
     execute_process(COMMAND "${environment}/bin/patchelf" ${${change}} "${copy}" COMMAND_ERROR_IS_FATAL ANY)
   endforeach()
 endfunction()

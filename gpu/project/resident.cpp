@@ -139,7 +139,7 @@ void inspect_new_item(Item& item, Notes& notes) {
     add_measuring_notes(fields_named(item, placing_names), notes);
     return;
   }
-  gpu::Device& device = *points->device;
+  const gpu::Device& device = *points->device;
   points->zeros_are_gaps = item.header.zeros_are_gaps =
       item.header.attachments.empty() && URCHIN_DISPATCH(device, columns::marks_gaps_with_zeros, *points);
   if (points->zeros_are_gaps)

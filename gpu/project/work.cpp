@@ -11,6 +11,7 @@ std::vector<Item*> Work::items() {
 void compute_missing_normals(Work& work, const Arguments& arguments) {
   if (work.item.has_normals()) return;
   call_of("normals", arguments).operation->apply(work);
+  if (work.summary["finite_points"] == 0) throw Error("no point has a position");
   if (work.summary["invalid_normals"] == work.summary["points"])
     throw Error("the points coincide or lie on a line, so they make no surface");
   work.summary = {{"normals", std::exchange(work.summary, {})}};

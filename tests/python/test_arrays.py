@@ -1,5 +1,8 @@
 """What goes in, what comes out, and what is refused."""
 
+import contextlib
+import copy
+import pickle
 from pathlib import Path
 
 import numpy
@@ -58,7 +61,7 @@ def test_any_layout_gives_the_same_normals(points, layout):
         ([["1", "2", "3"]], TypeError, "float32 or float64"),
         (None, TypeError, "not a NoneType"),
         ({"x": [1.0], "y": [1.0]}, ValueError, "x, y and z"),
-        ({"x": [1.0], "y": [1.0], "z": [1.0, 2.0]}, ValueError, "z does not have a row for each point"),
+        ({"x": [1.0], "y": [1.0], "z": [1.0, 2.0]}, ValueError, "z must have a row for each of the 1 points"),
         ("absent.ply", FileNotFoundError, "absent.ply"),
     ],
 )
@@ -70,7 +73,11 @@ def test_a_wrong_array_is_told_what_was_expected(value, error, words):
 @pytest.mark.parametrize(
     ("fields", "error", "words"),
     [
-        (dict(normals=numpy.ones((5, 3))), ValueError, "row for each point"),
+        (
+            dict(normals=numpy.ones((5, 3))),
+            ValueError,
+            "normals must have a row for each of the 4,000 points, and not 5",
+        ),
         (dict(colors=numpy.ones((4000, 3))), ValueError, "colours"),
         (dict(name=["a"] * 4000), TypeError, "integers, float32 or float64"),
         (dict(triangles=[[0, 1, 4000]]), ValueError, "not among the 4,000 points"),
@@ -116,7 +123,7 @@ def test_a_file_keeps_its_text_its_units_and_its_other_fields():
     Path("a.csv").write_text("x;y;z;name;Time\n1,5;2;3;Zoë;7\n4;5;6;=b;8\n", encoding="utf-8")
     cloud = urchin.Cloud(urchin.read("a.csv", units="ft"), flag=[True, False])
     assert cloud.points.tolist() == [[1.5, 2, 3], [4, 5, 6]] and cloud["name"] == ["Zoë", "=b"]
-    assert cloud.time.tolist() == [7, 8] and cloud.flag.tolist() == [1, 0] and "foot" in cloud.units
+    assert cloud.time.tolist() == [7, 8] and cloud.flag.tolist() == [1, 0] and cloud.units == "ft"
     assert not hasattr(cloud, "normals") and not hasattr(cloud, "triangles") and "NAME" in cloud
     assert urchin.read("a.csv", columns=["z", "y", "x", "_", "_"]).x.tolist() == [3, 6]
 
@@ -144,3 +151,47 @@ def test_notes_are_warnings_on_the_callers_line_in_pythons_words(points):
     masked[3] = numpy.ma.masked
     with pytest.warns(urchin.Note, match="1 "):
         assert not urchin.normals(masked, **QUICK).normals[3].any()
+
+
+def test_edits_through_points_and_through_their_axes_add_up(points):
+    cloud = urchin.thin(points, points=500)
+    rows = cloud.rows
+    cloud.points += 100
+    cloud.z -= 1
+    cloud["x"] *= 2
+    expected = (points[rows] + 100 - numpy.float32([0, 0, 1])) * numpy.float32([2, 1, 1])
+    assert (urchin.Cloud(cloud).points == expected).all() and (cloud.rows == rows).all()
+    assert (urchin.neighbours(cloud, expected).distances == 0).all()
+
+
+def test_a_data_frame_goes_by_its_names(points):
+    class Frame:
+        def __init__(self, names):
+            self.columns = names
+
+        def __getitem__(self, name):
+            return points[:, self.columns.index(name)]
+
+    assert (urchin.Cloud(Frame(["z", "y", "x"])).points == points[:, ::-1]).all()
+    with pytest.raises(ValueError, match="x, y and z, and not only x, y, intensity"):
+        urchin.Cloud(Frame(["x", "y", "intensity"]))
+
+
+def test_fields_that_differ_in_case_stay_apart_and_units_can_be_given_back(points):
+    cloud = urchin.Cloud(points, A=numpy.full(4000, 0.5), a=numpy.ones(4000, "i4"))
+    assert (cloud.A[0], cloud.a[0]) == (0.5, 1)
+    for units in ("ftUS", "m,m,ft", "degree,degree,m"):
+        with pytest.warns(urchin.Note) if "," in units else contextlib.nullcontext():
+            assert urchin.Cloud(points / 1000, units=units).units == units
+
+
+@pytest.mark.parametrize("again", [copy.copy, copy.deepcopy, lambda own: pickle.loads(pickle.dumps(own))])
+def test_results_and_projects_can_be_copied_and_pickled(points, again):
+    result = urchin.thin(urchin.Cloud(points, units="m"), points=500)
+    other = again(result)
+    other.points[0] = 9
+    assert (other.points[1:] == result.points[1:]).all() and result.points[0, 0] != 9
+    assert (other.rows == result.rows).all() and other.removed == 3500 and other.units == "m"
+    mesh = urchin.mesh(points)
+    assert (again(mesh).triangles == mesh.triangles).all() and not hasattr(mesh, "rows")
+    assert (again(urchin.Project(scan=points))["scan"].points == points).all()

@@ -81,3 +81,40 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
 threading.Timer(0.1, lambda: print(count(3))).start()
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True, timeout=60) == "[9, 9]\n9\n"
+
+
+def test_python_ends_cleanly_while_a_daemon_thread_works():
+    script = """
+import threading, numpy, urchin
+started = threading.Event()
+def work():
+    points = numpy.random.default_rng(1).random((200000, 3))
+    while True:
+        urchin.normals(points, backend="cpu", progress=lambda *_: started.set())
+threading.Thread(target=work, daemon=True).start()
+started.wait()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_threads_all_see_an_edit(lump):
+    for _ in range(10):
+        cloud = urchin.Cloud(lump(20_000))
+        cloud.points += 1
+        with ThreadPoolExecutor(4) as pool:
+            copies = list(pool.map(lambda own: (own.x, urchin.Cloud(own).points)[1], 4 * [cloud]))
+        assert all((own == lump(20_000) + 1).all() for own in copies)
+
+
+@pytest.mark.parametrize("imports", ["scipy.io, scipy.spatial, urchin", "urchin, scipy.io"])
+def test_it_shares_a_process_with_another_cpp_library(imports):
+    pytest.importorskip("scipy")
+    script = f"""
+import numpy, {imports}
+scipy.io.mmwrite("m.mtx", numpy.eye(2) * 7)
+assert (scipy.io.mmread("m.mtx") == numpy.eye(2) * 7).all()
+urchin.write("a.laz", urchin.Cloud(numpy.eye(3), units="m"))
+assert len(urchin.read("a.laz")) == 3
+"""
+    subprocess.run([sys.executable, "-W", "ignore", "-c", script], check=True)

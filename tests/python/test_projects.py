@@ -71,6 +71,14 @@ def test_a_recipe_repeats_the_steps_on_another_cloud(lump):
 
 def test_a_changed_array_cannot_slip_past_the_history(points):
     cloud = urchin.Project(scan=points)["scan"]
-    cloud.points[0] = 9
-    with pytest.raises(ValueError, match="history cannot record"):
-        urchin.thin(cloud, points=9)
+    with pytest.raises(ValueError, match="read-only"):
+        cloud.points[0] = 9
+    with pytest.raises(ValueError, match="station="):
+        urchin.normals(cloud, viewpoints=[(0, 0, 0)])
+
+
+def test_a_cloud_from_elsewhere_joins_the_project(points):
+    project = urchin.Project(a=points, b=points)
+    assert list(urchin.nearest(project["a"], points).project) == ["a", "b", "cloud"]
+    with pytest.warns(urchin.Note, match="b belongs to another project, or another version"):
+        assert len(urchin.merge(project["a"], urchin.thin(project["b"], points=50))) == 4050

@@ -207,7 +207,7 @@ class MendTest : public BackendSuite {
     DrivenWindow window({});
     QString text = "x y z nx ny nz\n";
     for (const Vec3 point : sphere(8000, {}, 1, 3).positions) {
-      const Vec3 normal = point * (point.z > 0.7F || point.z < -0.8F ? -1 : 1);
+      const Vec3 normal = point * (point.z > 0.7F || point.z < -0.8F ? -1.0F : 1.0F);
       text +=
           QString::asprintf("%f %f %f %f %f %f\n", point.x, point.y, point.z, normal.x, normal.y, normal.z);
     }

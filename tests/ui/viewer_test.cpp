@@ -286,7 +286,7 @@ class ViewerTest : public BackendSuite {
       const Vec3 point = room.positions[row];
       const bool is_wrong =
           point.x > 4.999F && point.y > 0.3F && point.y < 3.7F && point.z > 0.3F && point.z < 2.7F;
-      const Vec3 normal = room.normals[row] * (is_wrong ? 1 : -1);
+      const Vec3 normal = room.normals[row] * (is_wrong ? 1.0F : -1.0F);
       text +=
           QString::asprintf("%f %f %f %f %f %f\n", point.x, point.y, point.z, normal.x, normal.y, normal.z);
     }

@@ -152,7 +152,12 @@ void bind_clouds(nb::module_& module) {
       .def_prop_ro("units",
                    [](const Cloud& cloud) {
                      const cloud::Units& units = cloud.item->header.units;
-                     return bytes_of(units[0].is_known() ? text_of(units) : "");
+                     if (!units[0].is_known()) return bytes_of("");
+                     if (are_uniform(units)) return bytes_of(symbol_of(units[0]));
+                     const auto word = [](const cloud::Unit& unit) {
+                       return unit.is_angle() ? unit.name : symbol_of(unit);
+                     };
+                     return bytes_of(word(units[0]) + ',' + word(units[1]) + ',' + word(units[2]));
                    })
       .def_prop_ro("rows", [](const Cloud& cloud) { return cloud.item->kept_rows(); })
       .def_prop_ro("is_resident",

@@ -20,14 +20,9 @@ hash::VectorSet read_vectors(const std::filesystem::path& name, const std::optio
       read.emplace_back(name, progress, job.notes);
       return;
     }
-    try {
-      read.emplace_back(name,
-                        std::string_view(reinterpret_cast<const char*>(contents->data()), contents->size()),
-                        job.notes);
-      static_cast<void>(read.back().read(0, read.back().size()));  // which checks the values
-    } catch (const FileError& error) {
-      throw Error(error.what());  // to the caller it is no file
-    }
+    read.emplace_back(
+        name, std::string_view(reinterpret_cast<const char*>(contents->data()), contents->size()), job.notes);
+    static_cast<void>(read.back().read(0, read.back().size()));  // which checks the values
   });
   return read.at(0);
 }

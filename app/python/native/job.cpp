@@ -95,7 +95,8 @@ void Job::run(const std::function<void(Progress&)>& work) {
   try {
     for (bool has_ended = false; !has_ended;) {
       has_ended = ends_soon(running);
-      if (PyErr_CheckSignals() != 0) throw nb::python_error();
+      if (is_abandoned_) PyErr_SetNone(PyExc_SystemExit);
+      if (is_abandoned_ || PyErr_CheckSignals() != 0) throw nb::python_error();
       if (listener_.is_none()) continue;
       for (const auto& [stage, fraction] : reports.take()) listener_(stage, fraction);
     }
@@ -118,6 +119,7 @@ void bind_jobs(nb::module_& module) {
   nb::class_<Job>(module, "Job")
       .def(nb::init<Workers*, nb::object, bool>(), nb::arg("workers").none(), nb::arg("listener").none(),
            nb::arg("is_brief"), nb::keep_alive<1, 2>())
+      .def("abandon", &Job::abandon)
       .def_prop_ro("notes",
                    [](const Job& job) {
                      std::vector<nb::bytes> notes;

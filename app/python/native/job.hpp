@@ -28,6 +28,9 @@ class Job {
   /// listener is done on this thread, since starting another would take a good part of its time.
   void run(const std::function<void(Progress&)>& work);
 
+  /// Makes a running job stop, and raise SystemExit. The GIL guards this.
+  void abandon() { is_abandoned_ = true; }
+
   [[nodiscard]] const gpu::Crew& crew() const;
   [[nodiscard]] bool has_card() const {
     return workers_ != nullptr && crew().backend() == gpu::Backend::cuda;
@@ -41,6 +44,7 @@ class Job {
   Workers* workers_;
   nb::object listener_;
   bool is_brief_;
+  bool is_abandoned_ = false;
 };
 
 }  // namespace urchin::python

@@ -87,10 +87,7 @@ void save_project(const SavedProject& saved, const std::filesystem::path& path, 
 }
 
 /// For a project that lasts for one step: it has no history, so the item's records may stay.
-ItemId lend(SavedProject& saved, const Cloud& cloud) {
-  const nb::gil_scoped_release released;
-  return saved.project.add(cloud.whole(Progress()));
-}
+ItemId lend(SavedProject& saved, const Cloud& cloud) { return saved.project.add(cloud.whole(Progress())); }
 
 /// As if it had been exported, and opened.
 ItemId open_cloud(SavedProject& saved, const Cloud& cloud, const nb::bytes& name, Job& job) {

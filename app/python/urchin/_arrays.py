@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal, TypeAlias
@@ -13,7 +14,7 @@ import numpy
 from numpy.typing import NDArray
 
 from ._jobs import Job, device_job, host_job
-from ._messages import InputError
+from ._messages import InputError, about_arrays
 
 Array: TypeAlias = Any  # of any of the three libraries, none of which need be installed but NumPy
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -33,7 +34,7 @@ class Home:
         """Makes its card this thread's current one, and then brings back the caller's."""
         if self.card is None:
             return nullcontext()
-        cuda = sys.modules[self.library].cuda
+        cuda = import_module(self.library).cuda
         context: AbstractContextManager[object] = (cuda.device if self.library == "torch" else cuda.Device)(
             self.card
         )
@@ -50,7 +51,7 @@ class Home:
 
     def empty(self, shape: tuple[int, int], dtype: str) -> Array:
         """The caller's library owns it, and so orders its reuse with the caller's streams."""
-        module = sys.modules[self.library]
+        module = import_module(self.library)
         if self.library == "torch":
             device = "cpu" if self.card is None else f"cuda:{self.card}"
             return module.empty(shape, dtype=getattr(module, dtype), device=device)
@@ -58,7 +59,7 @@ class Home:
             return module.empty(shape, dtype)
 
     def adopt(self, array: NDArray[Any]) -> Array:
-        module = sys.modules[self.library]
+        module = import_module(self.library)
         if self.library == "torch":
             return module.from_numpy(array).to("cpu" if self.card is None else f"cuda:{self.card}")
         with self.current():
@@ -100,6 +101,8 @@ def as_array(value: object, name: str) -> Array:
         return numpy.asarray(value)
     except ValueError as error:
         raise InputError(f"{name} must be an array, or rows that are all of one length") from error
+    except TypeError as error:
+        raise TypeError(f"{name} must be an array, and not a {type(value).__name__}") from error
 
 
 def on_host(value: object, name: str) -> NDArray[Any]:
@@ -153,6 +156,16 @@ def are_equal(first: Array, second: Array) -> bool:
     return bool(((first == second) | ((first != first) & (second != second))).all())
 
 
+def is_same_array(first: Array, second: Array) -> bool:
+    """Or a view with the same shape and values, which is as good."""
+    return first is second or (
+        type(first) is type(second)
+        and hasattr(first, "shape")
+        and first.shape == second.shape
+        and are_equal(first, second)
+    )
+
+
 def existing(path: FilePath) -> Path:
     """Throws Python's own errors, such as FileNotFoundError."""
     os.stat(path)
@@ -167,5 +180,6 @@ def as_file(value: object, name: str) -> Iterator[Path]:
         return
     with TemporaryDirectory(prefix="urchin-") as folder:
         path = Path(folder, f"{name}.npy")
-        numpy.save(path, on_host(numbers(value, name), name))
-        yield path
+        numpy.save(path, numpy.atleast_2d(on_host(numbers(value, name), name)))
+        with about_arrays(path):
+            yield path

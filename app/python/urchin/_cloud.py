@@ -1,6 +1,7 @@
 """A cloud or a mesh, whose fields are arrays."""
 
 import os
+import threading
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -15,72 +16,29 @@ from ._arrays import (
     as_array,
     existing,
     home_of,
+    is_same_array,
     lent,
     numbers,
-    on_host,
     reals,
     triples,
+)
+from ._columns import (
+    COLOURS,
+    NORMALS,
+    POINTS,
+    TRIANGLES,
+    Columns,
+    columns_of_points,
+    named_columns,
+    native_cloud,
 )
 from ._jobs import Progress, host_job
 from ._messages import InputError
 from ._native import Cloud as NativeCloud
+from ._pickling import bytes_of_project, project_of_bytes
 
 if TYPE_CHECKING:
     from ._project import Project
-
-_POINTS, _NORMALS, _COLOURS = ("x", "y", "z"), ("nx", "ny", "nz"), ("red", "green", "blue")
-_TRIANGLES = ()  # they are no fields
-
-# Arrays by the names of their columns.
-_Columns: TypeAlias = dict[tuple[str, ...], Array]
-
-
-def _column(value: object, name: str) -> Array:
-    array = numbers(value, name)
-    if array.ndim != 1:
-        raise InputError(
-            f"the field {name} must have the shape (n,), and not {tuple(array.shape)}; "
-            "only points, normals, colours and triangles have three columns"
-        )
-    return array[:, None]
-
-
-def _named_columns(fields: Mapping[str, object]) -> _Columns:
-    columns: _Columns = {}
-    for given, value in fields.items():
-        name = given.lower() if given.lower() in _POINTS + _NORMALS + _COLOURS else given
-        if (name,) in columns:
-            raise InputError(f"two fields are called {name}")
-        columns[(name,)] = _column(value, given)
-    return columns
-
-
-def _columns_of_points(points: Array) -> _Columns:
-    names = getattr(getattr(points, "dtype", None), "names", None)
-    if isinstance(points, Mapping):
-        names = list(points)
-    if names is None:
-        return {_POINTS: triples(reals(points, "points"), "points")}
-    if not {name.lower() for name in names} >= set(_POINTS):
-        raise InputError(f"the points must have the fields x, y and z, and not only {', '.join(names)}")
-    return _named_columns(
-        {name: reals(points[name], name) if name.lower() in _POINTS else points[name] for name in names}
-    )
-
-
-def _made(base: NativeCloud | None, columns: _Columns, units: str = "") -> NativeCloud:
-    corners = None
-    if _TRIANGLES in columns:
-        corners = triples(on_host(columns.pop(_TRIANGLES), "triangles"), "triangles")
-        if corners.dtype.kind not in "iu":
-            raise TypeError(f"triangles must hold integers, and not {corners.dtype}")
-        if corners.size == 0 or corners.min() < 0 or corners.max() >= 2**31:
-            raise InputError("triangles must have at least one row, and hold rows of the points")
-        corners = numpy.ascontiguousarray(corners, "uint32")
-    homes = [home_of(array) for array in columns.values()]
-    with next((home for home in homes if home.card is not None), Home()).job() as job:
-        arrays = [(names, lent(array, job)) for names, array in columns.items()]
-        return NativeCloud.make(base, arrays, corners, units, job.native)
 
 
 def _decoded(text: bytes) -> str:
@@ -90,19 +48,20 @@ def _decoded(text: bytes) -> str:
 class Cloud:
     """Points and their fields; with triangles, a mesh.
 
-    `points` is an array of shape (n, 3), or has fields x, y and z, as a structured array or a dict may. It
-    can also be a Cloud, whose other fields and coordinate system are then kept. Each further keyword is a
-    field of shape (n,). `units` is as in "m" or "degree,degree,m". Everything is copied.
+    `points` is an array of shape (n, 3), or has fields x, y and z, as a record array, a dict or a data frame
+    may. It can also be a Cloud, whose other fields and coordinate system are then kept. Each further keyword
+    is a field of shape (n,). `units` is as in "m" or "degree,degree,m". Everything is copied.
 
     A field is an attribute, or `cloud["name"]`. It is an array of the library that the points came in, and on
-    their device. What you write into it counts in every later use of the cloud.
+    their device. What you write into it counts in every later use of the cloud. A project's are read-only.
     """
 
     _native: NativeCloud
     _home: Home
     _project: "Project | None"
     _applied: NativeCloud | None  # with a project's edits in its fields
-    _handed_out: _Columns
+    _handed_out: Columns
+    _lock: threading.RLock
 
     def __init__(
         self,
@@ -115,19 +74,26 @@ class Cloud:
         **fields: Array,
     ) -> None:
         base = as_cloud(points) if isinstance(points, Cloud | str | os.PathLike) else None
-        columns = {} if base is not None else _columns_of_points(points)
+        columns = {} if base is not None else columns_of_points(points)
         home = base._home if base is not None else home_of(next(iter(columns.values())))
         if normals is not None:
-            columns[_NORMALS] = triples(reals(normals, "normals"), "normals")
+            columns[NORMALS] = triples(reals(normals, "normals"), "normals")
         if colours is not None:
-            columns[_COLOURS] = triples(numbers(colours, "colours"), "colours")
+            columns[COLOURS] = triples(numbers(colours, "colours"), "colours")
         if triangles is not None:
-            columns[_TRIANGLES] = as_array(triangles, "triangles")
-        columns |= _named_columns(fields)
-        self._hold(_made(None if base is None else base._exported(), columns, units), home)
+            columns[TRIANGLES] = as_array(triangles, "triangles")
+        columns |= named_columns(fields)
+        self._hold(native_cloud(None if base is None else base._exported(), columns, units), home)
 
     def _hold(self, native: NativeCloud, home: Home, project: "Project | None" = None) -> None:
-        vars(self).update(_native=native, _home=home, _project=project, _applied=None, _handed_out={})
+        vars(self).update(
+            _native=native,
+            _home=home,
+            _project=project,
+            _applied=None,
+            _handed_out={},
+            _lock=threading.RLock(),
+        )
 
     @classmethod
     def _of(cls, native: NativeCloud, home: Home, project: "Project | None" = None) -> "Cloud":
@@ -137,48 +103,44 @@ class Cloud:
 
     def _shown(self) -> NativeCloud:
         """As its arrays have it."""
-        if self._applied is None:
-            if not self._native.has_edits:
-                return self._native
-            with host_job() as job:
-                self._applied = self._native.with_edits_applied(job.native)
-        return self._applied
-
-    def _current(self) -> NativeCloud:
-        """With what the caller has written into its arrays."""
-        changed = {
-            names: array.reshape(len(array), -1)
-            for names, array in list(self._handed_out.items())
-            if not are_equal(array, self._copy_of(names))
-        }
-        if changed and self._project is not None:
-            raise InputError(
-                "an array of a project's cloud has been changed, which its history cannot record; "
-                "give a copy of the array to urchin.Cloud, and add that to the project"
-            )
-        if changed:
-            self._native = self._applied = _made(self._shown(), changed)
-            # Another array of the same fields is now behind, and must not pass for a later change.
-            for names, array in self._handed_out.items():
-                array[...] = self._copy_of(names)
-        return self._shown() if self._project is None else self._native
+        with self._lock:
+            if self._applied is None and self._native.has_edits:
+                with host_job() as job:
+                    self._applied = self._native.with_edits_applied(job.native)
+            return self._applied or self._native
 
     def _exported(self) -> NativeCloud:
-        self._current()
-        return self._shown()
+        """The same, with what the caller has written into those arrays."""
+        with self._lock:
+            changed = {
+                names: array
+                for names, array in self._handed_out.items()
+                if self._project is None and not are_equal(array, self._copy_of(names))
+            }
+            if changed:
+                self._applied = native_cloud(self._shown(), changed)
+            return self._shown()
+
+    def _kinds(self) -> dict[str, tuple[str, str]]:
+        """By field: its type, and whether it holds a number, a list or text."""
+        return {_decoded(name): (dtype, kind) for name, dtype, kind in self._shown().fields()}
+
+    def _spelt(self, names: tuple[str, ...]) -> tuple[str, ...] | None:
+        """As the cloud spells them, if it has them all."""
+        own = self.fields
+        lowered = {name.lower(): name for name in reversed(own)}
+        spelt = tuple(name if name in own else lowered.get(name.lower(), "") for name in names)
+        return spelt if all(spelt) else None
 
     def _copy_of(self, names: tuple[str, ...]) -> Array:
-        shown = self._shown()
-        if names == _TRIANGLES:
+        if names == TRIANGLES:
             return self._copy_of_triangles()
-        types = {_decoded(name).lower(): dtype for name, dtype, _ in shown.fields()}
-        if not all(name.lower() in types for name in names):
-            raise AttributeError
-        dtype = numpy.result_type(*(types[name.lower()] for name in names)).name
+        shown, kinds = self._shown(), self._kinds()
+        dtype = numpy.result_type(*(kinds[name][0] for name in names)).name
         array = self._home.empty((shown.rows, len(names)), dtype)
         with self._home.job() as job:
             shown.copy_fields(names, lent(array, job), job.native)
-        return array if len(names) > 1 else array[:, 0]
+        return array
 
     def _copy_of_triangles(self) -> Array:
         made: list[Array] = []
@@ -194,14 +156,20 @@ class Cloud:
         return made[0]
 
     def _array(self, names: tuple[str, ...]) -> Array:
-        if names not in self._handed_out:
-            self._handed_out.setdefault(names, self._copy_of(names))
-        return self._handed_out[names]
+        """With a column for each name. It is made once, so that what is written into it stays."""
+        if (spelt := self._spelt(names)) is None:
+            raise AttributeError
+        with self._lock:
+            if spelt not in self._handed_out:
+                self._handed_out[spelt] = self._copy_of(spelt)
+                if self._project is not None:  # whose history could not record a change
+                    self._handed_out[spelt].flags.writeable = False
+            return self._handed_out[spelt]
 
     @property
     def points(self) -> Array:
         """(n, 3), in the type that they came in; float64 once they have been moved."""
-        return self._array(_POINTS)
+        return self._array(POINTS)
 
     @property
     def vertices(self) -> Array:
@@ -211,17 +179,17 @@ class Cloud:
     @property
     def normals(self) -> Array:
         """(n, 3). Computed ones are float32, and 0 0 0 where there is none."""
-        return self._array(_NORMALS)
+        return self._array(NORMALS)
 
     @property
     def colours(self) -> Array:
         """(n, 3): red, green and blue, in the file's own range."""
-        return self._array(_COLOURS)
+        return self._array(COLOURS)
 
     @property
     def triangles(self) -> Array:
         """(m, 3) of int32: rows of the vertices, anticlockwise as seen from the front."""
-        return self._array(_TRIANGLES)
+        return self._array(TRIANGLES)
 
     @property
     def fields(self) -> list[str]:
@@ -239,7 +207,7 @@ class Cloud:
 
     @property
     def units(self) -> str:
-        """Empty if they are not known."""
+        """As in "m" or "degree,degree,m"; empty if they are not known."""
         return _decoded(self._native.units)
 
     @property
@@ -257,14 +225,14 @@ class Cloud:
 
     def __getitem__(self, name: str) -> Array:
         """In any letter case. A field of text or of lists is a list, which is a copy."""
-        fields = {_decoded(own): (dtype, kind) for own, dtype, kind in self._native.fields()}
-        matches = [own for own in fields if own.lower() == str(name).lower()]
-        if not matches:
-            raise KeyError(f"the cloud has no field {name!r}; it has {', '.join(fields)}")
-        name = name if name in matches else matches[0]
-        dtype, kind = fields[name]
+        if (spelt := self._spelt((str(name),))) is None:
+            raise KeyError(f"the cloud has no field {name!r}; it has {', '.join(self.fields)}")
+        name = spelt[0]
+        dtype, kind = self._kinds()[name]
         if kind == "number":
-            return self._array((name,))
+            triples_there = filter(None, map(self._spelt, (POINTS, NORMALS, COLOURS)))
+            group = next((own for own in triples_there if name in own), spelt)
+            return self._array(group)[:, group.index(name)]
         values, starts = self._shown().list_field(name)
         rows = numpy.split(numpy.frombuffer(values, dtype).copy(), starts[1:-1])
         return [_decoded(row.tobytes()) for row in rows] if kind == "text" else rows
@@ -276,14 +244,37 @@ class Cloud:
             raise AttributeError(f"the cloud has no {name}; its fields are {', '.join(self.fields)}")
         return self[name]
 
-    def __setattr__(self, name: str, value: object) -> None:
-        # `cloud.points += shift` sets the array that it has just changed.
+    def __setitem__(self, name: str, values: Array) -> None:
+        """Writes into a field that it has."""
+        self[name][...] = values
+
+    def __setattr__(self, name: str, value: Array) -> None:
         if name.startswith("_"):
             super().__setattr__(name, value)
-        elif value is not getattr(self, name, None):
+        elif name in (
+            "points",
+            "vertices",
+            "normals",
+            "colours",
+            "triangles",
+            *self.fields,
+        ) and is_same_array(value, getattr(self, name, None)):
+            return  # `cloud.points += shift` sets the array that it has just changed
+        else:
             raise AttributeError(
                 f"write into the array, or make another cloud: urchin.Cloud(cloud, {name}=...)"
             )
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For pickle and copy, the cloud goes as a project file would hold it, and leaves any project."""
+        alone = _native.Project()
+        with host_job() as job:
+            alone.open(self._exported(), self._native.name, job.native)
+        return {"file": bytes_of_project(alone), "home": self._home}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        alone = project_of_bytes(state["file"])
+        self._hold(alone.cloud(alone.ids()[0]), state["home"])
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self.fields]

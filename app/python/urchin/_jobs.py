@@ -1,11 +1,13 @@
 """Where a call runs, and what it reports."""
 
+import atexit
 import json
 import queue
 import sys
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias, TypedDict
 
@@ -96,6 +98,39 @@ def _workers(options: JobOptions, card: int | None) -> Iterator[_native.Workers]
             _idle[numbers].put(workers)
 
 
+class _DaemonJobs:
+    """Python ends without waiting for daemon threads, and would take the libraries from under their jobs."""
+
+    def __init__(self) -> None:
+        self._running: set[_native.Job] = set()
+        self._is_ending = False
+        self._changed = threading.Condition()
+
+    @contextmanager
+    def watching(self, job: _native.Job) -> Iterator[None]:
+        with self._changed:
+            if self._is_ending:
+                raise SystemExit  # which ends a thread in silence
+            self._running.add(job)
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._running.remove(job)
+                self._changed.notify()
+
+    def end(self) -> None:
+        with self._changed:
+            self._is_ending = True
+            for job in self._running:
+                job.abandon()
+            self._changed.wait_for(lambda: not self._running, timeout=10)
+
+
+_daemon_jobs = _DaemonJobs()
+atexit.register(_daemon_jobs.end)
+
+
 def _print_progress(stage: str, fraction: float) -> None:
     print(f"\r{stage:<12}{fraction:4.0%}", end="", file=sys.stderr, flush=True)
 
@@ -111,7 +146,8 @@ def host_job(
     listener = progress if callable(progress) else _print_progress if progress else None
     job = Job(_native.Job(workers, listener, is_brief), workers.stream if workers else 0)
     try:
-        yield job
+        with _daemon_jobs.watching(job.native) if threading.current_thread().daemon else nullcontext():
+            yield job
     finally:
         if listener is _print_progress:
             print("\r" + 16 * " ", end="\r", file=sys.stderr, flush=True)

@@ -3,7 +3,9 @@
 import re
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 
 class Error(Exception):
@@ -41,12 +43,28 @@ def reworded(message: str | bytes) -> str:
 
     def as_keyword(flag: re.Match[str]) -> str:
         keyword, value = flag[1].replace("-", "_"), flag[2]
+        if keyword in ("portable", "scale"):
+            return f"{keyword}=True"
         if value is None:
             return f"{keyword}="
         return f"{keyword}={value}" if value[0].isdigit() else f'{keyword}="{value}"'
 
     text = message if isinstance(message, str) else message.decode(errors="backslashreplace")
     return _FLAG.sub(as_keyword, text)
+
+
+@contextmanager
+def about_arrays(*files: Path) -> Iterator[None]:
+    """These files only stand in for the caller's arrays, so an error about one is about its array."""
+    try:
+        yield
+    except FileError as error:
+        message = str(error)
+        for file in files:
+            message = message.replace(str(file), file.stem)
+        if message == str(error):
+            raise
+        raise InputError(message) from None
 
 
 def warn(notes: Iterable[str | bytes]) -> None:

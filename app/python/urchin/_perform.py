@@ -9,7 +9,7 @@ import numpy
 from numpy.typing import NDArray
 
 from . import _native
-from ._arrays import Array, on_host
+from ._arrays import Array, Home, on_host
 from ._cloud import Cloud, CloudLike, as_cloud
 from ._jobs import JobOptions, Summary, device_job, host_job
 from ._messages import InputError, warn
@@ -29,6 +29,8 @@ class Result(Cloud):
     _summary: Summary
     _others: list[Cloud]
     _kept_by_input: NDArray[Any] | None
+    _is_new: bool  # as a mesh is, whose points are not the input's
+    _rows: NDArray[Any] | None = None  # once it has been pickled
 
     @property
     def summary(self) -> Summary:
@@ -48,10 +50,29 @@ class Result(Cloud):
     @property
     def rows(self) -> Array:
         """For each point, its row in the input: what `thin`, `clean`, `crop` and `delete` have kept."""
+        if self._is_new:
+            raise AttributeError
+        return self._home.adopt(self._input_rows())
+
+    def _input_rows(self) -> NDArray[Any]:
+        if self._rows is not None:
+            return self._rows.copy()
         kept = self._native.kept_rows()
         rows = numpy.arange(len(self)) if kept is None else kept.astype("int64")
-        by_input = self._kept_by_input
-        return self._home.adopt(rows if by_input is None else numpy.searchsorted(by_input, rows))
+        return rows if self._kept_by_input is None else numpy.searchsorted(self._kept_by_input, rows)
+
+    def __getstate__(self) -> dict[str, Any]:
+        own = {
+            "_summary": self._summary,
+            "_others": self._others,
+            "_is_new": self._is_new,
+            "_rows": self._input_rows(),
+        }
+        return super().__getstate__() | {"own": own}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        vars(self).update(state["own"])
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name in self:
@@ -75,6 +96,8 @@ def _row_bits(rows: Rows, count: int, kept: NDArray[Any] | None) -> NDArray[nump
         index = slice(0)
     if not isinstance(index, slice) and index.dtype.kind not in "biu":
         raise TypeError(f'rows are "all", a slice, a mask or integers, and not {index.dtype}')
+    if not isinstance(index, slice) and index.ndim > 1:
+        raise InputError(f"rows must have the shape (n,), and not {index.shape}")
     stored = numpy.arange(count) if kept is None else kept
     marks = numpy.zeros((int(stored[-1]) // 64 + 1) * 64, bool)
     try:
@@ -108,6 +131,20 @@ def _call(
     return _native.Call.checked(name, arguments)
 
 
+def _id_in(project: _native.Project, cloud: Cloud) -> int:
+    """A cloud that the project does not have is added to it."""
+    if cloud._project is not None:
+        if own := project.id_holding(cloud._native):
+            return own
+        warn(
+            [
+                f"{cloud.name} belongs to another project, or another version of this one, so it is "
+                "added as a new cloud. Take each step from the last result's project."
+            ]
+        )
+    return open_in(project, cloud)
+
+
 def perform(
     name: str,
     subjects: Sequence[CloudLike],
@@ -119,17 +156,20 @@ def perform(
     """`reference` has one cloud or none, and `values` only the options that were given."""
     declaration = DECLARATIONS[name]
     clouds = [as_cloud(cloud) for cloud in (*subjects, *reference)]
-    natives = [cloud._current() for cloud in clouds]
-    home, before, kept = clouds[0]._home, clouds[0]._project, natives[0].kept_rows()
+    before = next((cloud._project for cloud in clouds if cloud._project is not None), None)
+    home = clouds[0]._home
     if before is None:
         project = _native.Project()
-        ids = [project.lend(cloud._shown()) for cloud in clouds]
+        ids = [project.lend(cloud._exported()) for cloud in clouds]
     else:
         project = _native.Project(before._native)
-        ids = [
-            project.id_holding(own) or open_in(project, cloud)
-            for cloud, own in zip(clouds, natives, strict=True)
-        ]
+        ids = [_id_in(project, cloud) for cloud in clouds]
+        if not isinstance(values.get("viewpoints", ""), str | os.PathLike):
+            raise InputError(
+                "a project's history names the file of the viewpoints; give one, or use station="
+            )
+    natives = [project.cloud(own) for own in ids]
+    kept = natives[0].kept_rows()
     resident = [
         own
         for cloud, own in zip(clouds, natives, strict=True)
@@ -155,17 +195,19 @@ def perform(
         warn([f"{name} has taken the points from the card through the host's memory."])
 
     after = None if before is None else Project._of(project)
+    home = home if after is None else Home()
     result = Result.__new__(Result)
     if added is not None:
         result._hold(added, home, after)
     else:  # a cloud that was removed is itself the result
         result._hold(project.cloud(ids[0]) if ids[0] in project.ids() else natives[0], home, after)
-    result._summary, result._kept_by_input = job.summary, None if added else kept
+    result._summary, result._kept_by_input = job.summary, kept
+    result._is_new = added is not None
     result._others = (
         []
         if added
         else [
-            Cloud._of(project.cloud(own), cloud._home, after)
+            Cloud._of(project.cloud(own), cloud._home if after is None else home, after)
             for own, cloud in zip(items[1:], clouds[1:], strict=False)
         ]
     )

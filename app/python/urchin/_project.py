@@ -11,6 +11,7 @@ from ._arrays import FilePath, Home, existing
 from ._cloud import Cloud, CloudLike, as_cloud
 from ._jobs import JobOptions, Progress, Summary, device_job, host_job
 from ._messages import InputError
+from ._pickling import bytes_of_project, project_of_bytes
 
 
 def open_in(project: _native.Project, cloud: Cloud, name: str | None = None) -> int:
@@ -93,6 +94,12 @@ class Project(Mapping[str, Cloud]):
 
     def __len__(self) -> int:
         return len(self._native.ids())
+
+    def __getstate__(self) -> bytes:
+        return bytes_of_project(self._native)
+
+    def __setstate__(self, state: bytes) -> None:
+        self._native = project_of_bytes(state)
 
     def __repr__(self) -> str:
         return f"<Project of {list(self)} after {len(self.steps)} steps>"

@@ -5,6 +5,7 @@ import operator
 import os
 from contextlib import ExitStack
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, Unpack
 
 import numpy
@@ -13,15 +14,16 @@ from numpy.typing import NDArray
 from . import _native
 from ._arrays import Array, FilePath, as_file, existing, home_of, on_host
 from ._jobs import JobOptions, Report, Summary, device_job, host_job
-from ._messages import InputError
+from ._messages import InputError, about_arrays
 
 __all__ = ["Index", "Matches"]
 
 
 def _vectors(value: Array | FilePath, name: str) -> _native.Vectors:
-    with host_job() as job:
-        if isinstance(value, str | os.PathLike):
+    if isinstance(value, str | os.PathLike):
+        with host_job() as job:
             return _native.Vectors.read(existing(value), None, job.native)
+    with about_arrays(Path(f"{name}.npy")), host_job() as job:
         array = on_host(value, name)
         if array.dtype.kind not in "biuf":
             raise TypeError(f"{name} must hold real numbers, and not {array.dtype}")
@@ -106,7 +108,7 @@ class Index(Report):
         """
         vectors, home = _vectors(queries, "queries"), home_of(queries)
         texts = [str(k), str(max(100, k) if rerank is None else rerank), str(shortlist)]
-        with device_job(options, home.card) as job:
+        with about_arrays(Path("base.npy"), Path("queries.npy")), device_job(options, home.card) as job:
             rows, hamming, distances = self._native.search(self._base, vectors, texts, job.native)
         shape = (job.summary.queries, -1)
         indices, exact, coded = (

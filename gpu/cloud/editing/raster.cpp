@@ -36,7 +36,7 @@ struct Rasteriser {
 
   /// Draws every `step`th row of the disc, from its row `first`.
   URCHIN_PORTABLE void draw_disc(uint32_t slot, Splat splat, int first, int step) const {
-    splat.radius = std::max(splat.radius, std::max(0.8F * pixel_ratio, 0.75F));
+    splat.radius = std::max({splat.radius, 0.8F * pixel_ratio, 0.75F});
     splat.tilt(view.normal(slot), sight);
     const auto from = [](float edge) { return static_cast<int>(std::max(edge + 0.5F, 0.0F)); };
     const auto until = [](float edge, float size) { return static_cast<int>(std::min(edge + 0.5F, size)); };

@@ -39,7 +39,7 @@ void ToolCommands::connect_seeing() {
                                           "and Q, and hurry with Shift. G leaves")
                                      : QString());
   });
-  Concealer* const concealer = &document_.concealer;
+  const Concealer* const concealer = &document_.concealer;
   connect(actions_.hide, &QAction::triggered, concealer, &Concealer::hide_selection);
   connect(actions_.isolate, &QAction::triggered, concealer, &Concealer::isolate_selection);
   connect(actions_.show_all, &QAction::triggered, concealer, &Concealer::show_all);

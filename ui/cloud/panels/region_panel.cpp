@@ -137,7 +137,7 @@ void RegionPanel::visit_doubt(int step) {
   const cloud::Region& patch = regions_.at(row);
   Q_EMIT document_.session.said(
       tr("Doubt %1 of %2: %3, confidence %4. If the scanner saw their orange side, X flips them")
-          .arg(to_qt(grouped(*stop_ + 1)), to_qt(grouped(tour_.size())),
+          .arg(to_qt(grouped(stop_.value_or(0) + 1)), to_qt(grouped(tour_.size())),
                to_qt(counted(patch.points, "point")), QString::number(patch.confidence, 'f', 2)));
 }
 

@@ -254,7 +254,8 @@ void CloudView::cut_section(const QLineF& line) {
 void CloudView::set_walking(bool walking) {
   if (walking == is_walking() || !document_.session.is_open()) return;
   if (before_walking_) {
-    const CameraPose before = *std::exchange(before_walking_, std::nullopt);
+    const CameraPose before = *before_walking_;
+    before_walking_.reset();
     move_camera([](Camera& camera) { camera.set_on_foot(false); });
     set_world_pose(before);
     return;
