@@ -15,6 +15,7 @@ dependencies:
   - numpy=2.5
   - nanobind=2.12
   - pytest=9
+  - distributed=2026.8
   # Thrust, for both back ends
   - cuda-version=13.0
   - cuda-cccl=13.0

@@ -74,6 +74,8 @@ add_library(urchin_core
   cloud/faces.cpp
   cloud/graph_writer.cpp
   cloud/merging.cpp
+  cloud/piece_reader.cpp
+  cloud/piece_writer.cpp
   cloud/portable.cpp
   cloud/read_options.cpp
   cloud/reading.cpp

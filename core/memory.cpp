@@ -51,6 +51,16 @@ std::size_t physical_memory() {
 
 std::size_t spare_memory() { return physical_memory() - std::min(physical_memory(), held_memory()); }
 
+// getrusage would count what the program that started this one held.
+std::size_t peak_resident_memory() {
+  std::ifstream status("/proc/self/status");
+  std::size_t kibibytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:") status >> kibibytes;
+  }
+  return 1024 * kibibytes;
+}
+
 void require_host_memory(std::size_t count, std::size_t size, const std::string& what) {
   if (size == 0 || count <= spare_memory() / size) return;
   ::malloc_trim(0);  // freed blocks that the allocator keeps would pass for held

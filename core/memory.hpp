@@ -12,6 +12,9 @@ namespace urchin {
 /// Mapped files do not count, since the system can drop them.
 [[nodiscard]] std::size_t spare_memory();
 
+/// The most that the process has held at any time.
+[[nodiscard]] std::size_t peak_resident_memory();
+
 /// Throws OutOfMemory, with the figures, unless `count` more things of `size` bytes fit in the spare memory.
 void require_host_memory(std::size_t count, std::size_t size, const std::string& what);
 

@@ -24,8 +24,7 @@ struct Placement {
 inline constexpr std::string_view devices_help =
     "One worker on each of these cards, as in 0,1; a card may be named twice, and the CPU is 0";
 inline constexpr std::string_view memory_budget_help =
-    "The most memory for the workers on each device, as in 8GiB. Larger work is split into parts, whose "
-    "shared data the host holds besides";
+    "The most memory for the workers on each device, as in 8GiB. Larger work is done in tiles or parts";
 
 // These throw an Error that says what was expected.
 

@@ -20,13 +20,6 @@ add_library(urchin_kernels
   cloud/normals.cpp
   cloud/normals_output.cpp
   cloud/orientation/automatic.cpp
-  cloud/parts/excerpt.cpp
-  cloud/parts/parted_stages.cpp
-  cloud/parts/plan.cpp
-  cloud/parts/portion.cpp
-  cloud/parts/seams.cpp
-  cloud/parts/site.cpp
-  cloud/parts/tree_walks.cpp
   cloud/visibility/adjacency.cpp
   cloud/visibility/decision.cpp
   cloud/visibility/fitted_weights.cpp
@@ -46,7 +39,16 @@ add_library(urchin_kernels
   mesh/preview.cpp
   nearest/nearest.cpp
   print/bank.cpp
-  print/cpu_scores.cpp)
+  print/cpu_scores.cpp
+  tiles/cutting.cpp
+  tiles/layout.cpp
+  tiles/normals_in_memory.cpp
+  tiles/scratch.cpp
+  tiles/seams.cpp
+  tiles/tiled_distances.cpp
+  tiles/tiled_normals.cpp
+  tiles/tiled_selection.cpp
+  tiles/workers.cpp)
 urchin_portable_sources(urchin_kernels cloud_stages
   PORTABLE
   cloud/search/curve_order.cpp
@@ -59,9 +61,7 @@ urchin_portable_sources(urchin_kernels cloud_stages
   cloud/stages/views.cpp
   nearest/kd_tree.cpp
   CUDA_ONLY
-  cloud/search/packet_search.cu
-  CPU_ONLY
-  cloud/parts/halos.cpp)
+  cloud/search/packet_search.cu)
 # A stage comes after those that it calls.
 urchin_portable_sources(urchin_kernels cloud_orientation
   PORTABLE
@@ -80,6 +80,7 @@ urchin_portable_sources(urchin_kernels cloud_orientation
   cloud/orientation/pieces.cpp
   cloud/winding/solids.cpp
   cloud/orientation/guidance.cpp
+  cloud/orientation/oriented_sample.cpp
   cloud/orientation/oriented_normals.cpp
   cloud/surface/sharpening.cpp
   cloud/visibility/discs.cpp
@@ -176,6 +177,7 @@ add_library(urchin_gpu
   project/job_figures.cpp
   project/mesh_item.cpp
   project/normals_fields.cpp
+  project/normals_in_tiles.cpp
   project/operation.cpp
   project/option_values.cpp
   project/perform.cpp
@@ -183,9 +185,16 @@ add_library(urchin_gpu
   project/recipe_runner.cpp
   project/recipe_writer.cpp
   project/relief_fields.cpp
+  project/removal.cpp
   project/resident.cpp
   project/scan_frame.cpp
-  project/work.cpp)
+  project/work.cpp
+  survey/job.cpp
+  survey/request.cpp
+  survey/scratch_folder.cpp
+  survey/survey_files.cpp
+  survey/tasks.cpp)
+target_compile_definitions(urchin_gpu PRIVATE URCHIN_VERSION="${PROJECT_VERSION}")
 add_subdirectory(operations)
 add_library(urchin::gpu ALIAS urchin_gpu)
 target_link_libraries(urchin_gpu PUBLIC urchin_kernels urchin::core "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json>" PRIVATE TBB::tbb)

@@ -17,16 +17,22 @@ Crew::Crew(const Placement& placement) : budget_(placement.memory_budget) {
   for (const auto& device : devices_) {
     const auto sharers = static_cast<std::size_t>(
         std::max<std::ptrdiff_t>(std::ranges::count(placement.devices, device->info().index), 1));
+    std::size_t& share = shares_.emplace_back(SIZE_MAX);
     if (!budget_ && sharers == 1) continue;
     const std::size_t allowed = std::min(device->room(), budget_.value_or(SIZE_MAX));
     // On a card, an eighth is left for the driver and for the allocator's padding.
-    device->limit_memory((backend() == Backend::cuda ? allowed / 8 * 7 : allowed) / sharers);
+    const std::size_t limit = backend() == Backend::cuda ? allowed / 8 * 7 : allowed;
+    device->limit_memory(limit);
+    share = limit / sharers;
   }
 }
 
 std::size_t Crew::room() const {
   std::size_t least = SIZE_MAX;
-  for (const auto& device : devices_) least = std::min(least, device->room());
+  for (std::size_t worker = 0; worker < size(); ++worker) {
+    const std::size_t share = shares_[worker];
+    least = std::min({least, device(worker).room(), share - std::min(share, device(worker).bytes_in_use())});
+  }
   return least;
 }
 

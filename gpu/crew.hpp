@@ -18,7 +18,9 @@ struct Worker {
   const Progress& progress;  ///< Only says when to stop.
 };
 
-/// The workers of one job, each with a Device of its own. Those on one card share its memory evenly.
+/// The workers of one job, each with a Device of its own. Those on one card share its memory: a job
+/// that uses them all takes `room()` of each, and one that uses a single worker may take all that its device
+/// has.
 class Crew {
  public:
   /// Throws when a device that is asked for cannot be used.
@@ -27,6 +29,7 @@ class Crew {
   [[nodiscard]] std::size_t size() const { return devices_.size(); }
   [[nodiscard]] Device& device(std::size_t worker) const { return *devices_.at(worker); }
   [[nodiscard]] Backend backend() const { return device(0).backend(); }
+  [[nodiscard]] std::optional<std::size_t> budget() const { return budget_; }
   [[nodiscard]] bool has_budget() const { return budget_.has_value(); }
 
   /// The memory that every worker can still count on.
@@ -48,6 +51,7 @@ class Crew {
   [[nodiscard]] std::size_t most_on_a_device(const std::function<std::size_t(const Device&)>& measure) const;
 
   std::vector<std::shared_ptr<Device>> devices_;
+  std::vector<std::size_t> shares_;  ///< By worker, in bytes.
   std::optional<std::size_t> budget_;
 };
 

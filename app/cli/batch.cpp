@@ -7,6 +7,7 @@
 #include <CLI/CLI.hpp>
 #include <sys/stat.h>
 
+#include "app/cli/adjoining.hpp"
 #include "app/cli/cloud_options.hpp"
 #include "app/cli/options.hpp"
 #include "app/cli/project_io.hpp"
@@ -51,6 +52,7 @@ void run_into_folder(const Batch& batch, const std::function<Summary(const Task&
   make_folder(batch.folder);
 
   project::Json summaries = project::Json::array();
+  std::vector<cloud::FiniteBounds> boxes;  // by summary
   std::map<std::string, std::string> written;
   std::map<FileIdentity, std::string> inputs;
   for (const std::string& input : batch.inputs) {
@@ -59,21 +61,31 @@ void run_into_folder(const Batch& batch, const std::function<Summary(const Task&
   const std::string extension = '.' + (batch.writing.format.empty() ? "ply" : batch.writing.format);
   for (const std::string& input : batch.inputs) {
     const Task task{{input}, (batch.folder / without_gz(input).stem()).string() + extension};
+    cloud::FiniteBounds& box = boxes.emplace_back();
     try {
       require_free_name(task, inputs, written);
       const Summary summary = run(task);
       written[task.output] = input;
+      box = summary.oriented_alone;
       summaries.push_back(json_with_report(summary));
       if (batch.json) continue;
       summary.print(false);
       std::cout << '\n';
     } catch (const Cancelled&) {
       throw;
+    } catch (const CLI::ParseError&) {
+      throw;
     } catch (const std::exception& error) {
       std::cerr << "urchin-cli: " << cause_of(error) << '\n';
       summaries.push_back({{"input", input}, {"error", cause_of(error)}});
     }
   }
+  const std::vector<bool> adjoins = adjoin_others(boxes);
+  const auto adjoining = static_cast<std::size_t>(std::ranges::count(adjoins, true));
+  for (std::size_t index = 0; index < adjoins.size(); ++index) {
+    if (adjoins[index]) summaries[index]["notes"].push_back(note_on_adjoining(adjoining));
+  }
+  if (!batch.json && adjoining > 0) print_notes({note_on_adjoining(adjoining)});
   if (batch.json) print_json(summaries);
   const std::size_t failures = batch.inputs.size() - written.size();
   if (failures > 0)

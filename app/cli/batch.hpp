@@ -44,6 +44,8 @@ struct Summary {
   project::Json json;
   std::vector<project::Finding> lines;
   JobReport report;
+  cloud::FiniteBounds
+      oriented_alone{};  ///< Empty unless the cloud's sides were inferred from its own points.
 
   /// Says which columns of a table were taken for x, y and z.
   void name_columns(const cloud::PointCloud& input, bool is_reference = false);

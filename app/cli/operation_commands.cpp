@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/cli/adjoining.hpp"
 #include "app/cli/cloud_options.hpp"
 #include "app/cli/crewed_job.hpp"
 #include "app/cli/graph_outputs.hpp"
@@ -9,6 +10,8 @@
 #include "app/cli/match_list.hpp"
 #include "app/cli/options.hpp"
 #include "app/cli/project_io.hpp"
+#include "app/cli/survey_step.hpp"
+#include "core/project/contents.hpp"
 #include "gpu/project/perform.hpp"
 
 namespace urchin::cli {
@@ -59,13 +62,28 @@ void require_spare_outputs(const OperationRequest& request, const project::Call&
   }
 }
 
+/// Only several inputs can adjoin, and a file's own sensors leave nothing to infer.
+cloud::FiniteBounds box_if_inferred(const OperationRequest& request, const project::Call& call,
+                                    const project::Json& summary,
+                                    const std::function<cloud::FiniteBounds()>& box) {
+  if (request.inputs.size() < 2 || !call.operation->tile_needs().infers_sides) return {};
+  return summary.at("signs").is_null() || summary.at("signs").at("basis") != "sensors"
+             ? box()
+             : cloud::FiniteBounds();
+}
+
 Summary take_step(const OperationRequest& request, const project::Call& call, const Task& task) {
   const project::Declaration& declaration = *call.declaration;
   const std::string& input = task.inputs.front();
-  CrewedJob job(request.placement, declaration.uses_device);
+  CrewedJob job(request.placement, declaration.uses_device && request.scheduler.empty());
   Progress& progress = job.progress();
   require_spare_outputs(request, call, task);
   Destination destination(task.output, request.writing);
+  if (std::optional<Summary> summary = take_step_in_tiles(request, call, task, job)) {
+    summary->oriented_alone = box_if_inferred(
+        request, call, summary->json, [&] { return box_in_pieces(input, request.reading, progress); });
+    return std::move(*summary);
+  }
   project::Context context{progress, [&job]() -> const gpu::Crew& { return job.crew(); },
                            destination.is_project()};
   GraphOutputs graphs(request, context);
@@ -100,6 +118,9 @@ Summary take_step(const OperationRequest& request, const project::Call& call, co
   if (inputs.operands.reference) summary.name_columns(inputs.operands.reference->header, true);
   summary.name_columns(input_header);
   summary.json.update(outcome.summary);
+  summary.oriented_alone = box_if_inferred(request, call, summary.json, [&] {
+    return box_of(project::placed_points(*outcome.project.find(inputs.operands.item)));
+  });
   for (const auto& [graph, path] : request.graphs) summary.lines.push_back({"wrote", path});
   std::ranges::copy(step.findings, std::back_inserter(summary.lines));
   return summary;
@@ -111,6 +132,7 @@ void run_operation(const OperationRequest& request, const project::Declaration& 
     call = project::call_of(declaration.name, request.arguments);
     validate_graphs(request, call);
   });
+  if (request.as_one) return take_survey_step(request, call);
   if (!declaration.takes_several && !request.output.empty() && request.inputs.size() > 1)
     throw CLI::ValidationError("--output", "takes one input; use --out-dir for several");
   Progress progress;
@@ -118,6 +140,8 @@ void run_operation(const OperationRequest& request, const project::Declaration& 
   if (declaration.takes_several) {
     take_group_step(request, call);
   } else if (declaration.name == "nearest" && lists_matches(request)) {
+    if (!request.scheduler.empty())
+      throw CLI::ValidationError("--scheduler", "writes clouds, and no list of matches");
     list_matches(request, call).print(request.json);
   } else {
     run_batch(request, [&](const Task& task) { return take_step(request, call, task); });
@@ -169,6 +193,7 @@ void add_operation_command(CLI::App& program, const project::Declaration& declar
   for (const project::Option& option : unset->options())
     add_operation_option(command, option, unset, request->arguments);
   if (declaration.name == "normals") add_graph_options(command, *request);
+  if (declaration.runs_in_tiles) add_survey_options(command, *request);
   add_reading_and_writing_options(command, *request);
   if (declaration.takes_reference) {
     command.add_option("--reference-item", request->reference_item, "As --item, for the reference")

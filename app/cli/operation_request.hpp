@@ -14,7 +14,10 @@ struct OperationRequest : Batch {
   project::RowSet rows;
   std::string reference;
   std::string reference_item;
-  cloud::ReadOptions reference_reading;        ///< What it gives takes the place of `reading`'s.
+  cloud::ReadOptions reference_reading;  ///< What it gives takes the place of `reading`'s.
+  bool as_one = false;
+  std::string scratch;
+  std::string scheduler;
   std::map<cloud::Graph, std::string> graphs;  ///< For `normals`: the files to write them to.
 
   [[nodiscard]] cloud::ReadOptions reading_of_reference() const {

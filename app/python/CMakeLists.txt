@@ -13,6 +13,7 @@ nanobind_add_module(urchin_python NB_SUPPRESS_WARNINGS
   native/module.cpp
   native/neighbours.cpp
   native/project.cpp
+  native/surveys.cpp
   native/systems.cpp)
 set_target_properties(urchin_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY "${package}")
 target_compile_definitions(urchin_python PRIVATE URCHIN_VERSION="${PROJECT_VERSION}")

@@ -128,14 +128,16 @@ std::string note_on_gaps(std::size_t rows) {
          "computed with.";
 }
 
-void add_measuring_notes(const PointCloud& cloud, Notes& notes) {
-  const VoidRows rows = count_void_rows(cloud);
+void add_notes_on(const VoidRows& rows, Notes& notes) {
   if (rows.zeros > 0) notes.push_back(note_on_gaps(rows.zeros));
   if (rows.withheld > 0) {
     notes.push_back("The input flags " + counted(rows.withheld, "point") +
                     " as withheld. Such points are kept, but are not shown or computed with until the field "
                     "withheld is dropped.");
   }
+}
+
+void add_notes_on_units(const PointCloud& cloud, Notes& notes) {
   if (cloud.units[0].is_angle()) {
     notes.push_back(note_on_degrees(cloud));
   } else if (!are_uniform(cloud.units)) {
@@ -147,6 +149,11 @@ void add_measuring_notes(const PointCloud& cloud, Notes& notes) {
         "The input's x and y look like degrees, but it does not say so, and they are taken to be in the unit "
         "of z. If they are longitude and latitude, pass --units degree,degree,m.");
   }
+}
+
+void add_measuring_notes(const PointCloud& cloud, Notes& notes) {
+  add_notes_on(count_void_rows(cloud), notes);
+  add_notes_on_units(cloud, notes);
 }
 
 Stretch stretch_of(const PointCloud& cloud) {

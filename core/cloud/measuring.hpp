@@ -23,7 +23,10 @@ struct VoidRows {
 
 [[nodiscard]] std::string note_on_gaps(std::size_t rows);
 
-/// Says which rows are void, and how unlike units are measured, or that the numbers look like degrees.
+void add_notes_on(const VoidRows& rows, Notes& notes);
+/// Says how unlike units are measured, or that the numbers look like degrees.
+void add_notes_on_units(const PointCloud& cloud, Notes& notes);
+/// Both of those.
 void add_measuring_notes(const PointCloud& cloud, Notes& notes);
 
 /// What takes its axes to `length_unit_of` its units.

@@ -134,15 +134,7 @@ bool takes_columns(const std::filesystem::path& path) {
   return is_delimited_text(path) || read == read_npy || read == read_bin;
 }
 
-PointCloud parse_cloud(const std::filesystem::path& name, std::string_view contents, const Progress& progress,
-                       Notes& notes, const ReadOptions& options) {
-  const PlainContents plain(contents, reader_by_name(name, options) != read_bin, progress);
-  const Read read = reader_for(name, plain.view(), options);
-  PointCloud cloud = read({plain.view(), options, progress, notes});
-  if (!options.columns.empty() && source_columns_text(cloud).empty() && read != read_npy && read != read_bin)
-    notes.emplace_back("This format names its own fields, so the given columns were not used.");
-  if (cloud.size() == 0) throw Error("the file holds no points");
-  require_point_count(cloud.size());
+void complete(PointCloud& cloud, const ReadOptions& options, Notes& notes) {
   static_cast<void>(cloud.coordinates());
   name_in_utf8(cloud.points, notes);
   recognise_normals(cloud.points);
@@ -153,6 +145,18 @@ PointCloud parse_cloud(const std::filesystem::path& name, std::string_view conte
     cloud.units = units_of_system(cloud, notes);
   }
   cloud.zeros_are_gaps = marks_gaps_with_zeros(cloud);
+}
+
+PointCloud parse_cloud(const std::filesystem::path& name, std::string_view contents, const Progress& progress,
+                       Notes& notes, const ReadOptions& options) {
+  const PlainContents plain(contents, reader_by_name(name, options) != read_bin, progress);
+  const Read read = reader_for(name, plain.view(), options);
+  PointCloud cloud = read({plain.view(), options, progress, notes});
+  if (!options.columns.empty() && source_columns_text(cloud).empty() && read != read_npy && read != read_bin)
+    notes.emplace_back("This format names its own fields, so the given columns were not used.");
+  if (cloud.size() == 0) throw Error("the file holds no points");
+  require_point_count(cloud.size());
+  complete(cloud, options, notes);
   add_measuring_notes(cloud, notes);
   return cloud;
 }

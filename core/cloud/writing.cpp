@@ -72,6 +72,15 @@ PointCloud fitted_to(const WriteFormat& format, const PointCloud& cloud, bool po
 
 }  // namespace
 
+Write writer_for(const std::filesystem::path& path, const WriteOptions& options) {
+  return format_to_write(path, options).write;
+}
+
+PointCloud fitted_for(const std::filesystem::path& path, const WriteOptions& options, const PointCloud& cloud,
+                      Notes& notes) {
+  return fitted_to(format_to_write(path, options), cloud, options.portable, notes);
+}
+
 std::vector<std::string_view> writable_extensions() {
   std::vector<std::string_view> extensions(write_formats.size());
   std::ranges::transform(write_formats, extensions.begin(), &WriteFormat::extension);

@@ -19,10 +19,15 @@ inline void copy_value(const char* source, std::size_t size, bool big_endian, vo
   }
 }
 
+/// Throws unless a file of `length` bytes has `size` of them from `offset`.
+inline void require_bytes(std::size_t length, std::size_t offset, std::size_t size) {
+  if (offset > length || size > length - offset)
+    throw Error("the file is cut short: its header refers to more than it holds");
+}
+
 /// `size` bytes from `offset`. Throws if the file ends sooner.
 [[nodiscard]] inline std::string_view bytes_at(std::string_view bytes, std::size_t offset, std::size_t size) {
-  if (offset > bytes.size() || size > bytes.size() - offset)
-    throw Error("the file is cut short: its header refers to more than it holds");
+  require_bytes(bytes.size(), offset, size);
   return bytes.substr(offset, size);
 }
 

@@ -47,32 +47,38 @@ std::vector<Parameter> parameters_of(Options& options) {
                      Choices{{"float", "Float"}, {"double", "Double"}})};
 }
 
+std::vector<Field> fields_by_rank(const Matches& matches) {
+  require_host_memory(matches.distances.size(), size_of(type_of_distances(matches)), "the distances");
+  const std::size_t queries = matches.distances.size() / matches.k();
+  std::vector<Field> fields;
+  for (std::size_t rank = 0; rank < matches.k(); ++rank) {
+    Field& field = fields.emplace_back(Field::unwritten(
+        rank == 0 ? "distance" : "distance_" + std::to_string(rank), type_of_distances(matches), queries));
+    tbb::parallel_for(std::size_t{0}, queries,
+                      [&](std::size_t row) { field.set(row, matches.distances[row * matches.k() + rank]); });
+  }
+  return fields;
+}
+
 std::vector<Field> distance_fields(const Matches& matches, const cloud::PointCloud& reference,
                                    const cloud::PointCloud& query, Notes& notes) {
-  require_host_memory(matches.distances.size(), size_of(type_of_distances(matches)), "the distances");
   const RawVector<Vec3> normals =
       reference.has_normals() ? cloud::unit_normals(reference) : RawVector<Vec3>();
   const auto from = reference.coordinates();
   const auto to = query.coordinates();
   std::atomic<std::size_t> sideless = 0;
   const auto is_behind = [&](std::size_t row, std::uint32_t match) {
-    if (normals.empty() || match == no_match) return false;
+    if (match == no_match) return false;
     const Vec3 normal = normals[match];
     if (normal == Vec3{0, 0, 0}) ++sideless;
     const auto step = [&](std::size_t axis) { return to.at(axis)->at(row) - from.at(axis)->at(match); };
     return step(0) * normal.x + step(1) * normal.y + step(2) * normal.z < 0;
   };
-  std::vector<Field> fields;
-  for (std::size_t rank = 0; rank < matches.k(); ++rank) {
-    Field field = Field::unwritten(rank == 0 ? "distance" : "distance_" + std::to_string(rank),
-                                   type_of_distances(matches), matches.queries());
-    tbb::parallel_for(std::size_t{0}, matches.queries(), [&](std::size_t row) {
-      const std::size_t match = row * matches.k() + rank;
-      field.set(row,
-                is_behind(row, matches.rows[match]) ? -matches.distances[match] : matches.distances[match]);
-    });
-    fields.push_back(std::move(field));
-  }
+  std::vector<Field> fields = fields_by_rank(matches);
+  tbb::parallel_for(std::size_t{0}, normals.empty() ? 0 : matches.rows.size(), [&](std::size_t match) {
+    const std::size_t row = match / matches.k();
+    if (is_behind(row, matches.rows[match])) fields[match % matches.k()].set(row, -matches.distances[match]);
+  });
   if (sideless > 0)
     notes.push_back("No sign for " + counted(sideless, "distance") + " to a point that has no normal.");
   return fields;

@@ -36,8 +36,10 @@ struct Matches {
   [[nodiscard]] std::size_t queries() const { return rows.size() / k(); }
 };
 
-/// The field `distance`, and for further ranks `distance_1` and so on. If the reference has normals, a
-/// distance is negative where the query lies behind its match.
+/// The distances as they are: the field `distance`, and for further ranks `distance_1` and so on.
+[[nodiscard]] std::vector<Field> fields_by_rank(const Matches& matches);
+
+/// The same, but if the reference has normals, a distance is negative where the query lies behind its match.
 [[nodiscard]] std::vector<Field> distance_fields(const Matches& matches, const cloud::PointCloud& reference,
                                                  const cloud::PointCloud& query, Notes& notes);
 

@@ -122,16 +122,23 @@ struct ReachCluster {
 };
 
 void judge_clusters(const cloud::SpatialTree& tree, const Buffer<uint32_t>& cluster_names,
-                    Buffer<Cluster>& cluster_buffer, std::size_t largest, Verdict* verdicts,
+                    Buffer<Cluster>& cluster_buffer, const OutlierOptions& options, Verdict* verdicts,
                     const Progress& progress) {
   gpu::Device& device = *cluster_names.device();
   const std::size_t count = cluster_names.size();
   const uint32_t* names = cluster_names.data();
   Cluster* clusters = cluster_buffer.data();
+  const std::size_t largest = options.cluster;
   gpu::for_each_index(device, count, [=] URCHIN_PORTABLE(uint32_t slot) {
     if (clusters[names[slot]].is_fog()) verdicts[slot] = Verdict::outlier;
     if (names[slot] == slot)
       clusters[slot].hops = verdicts[slot] == Verdict::kept && clusters[slot].points > largest ? 0 : +no_row;
+  });
+  const cloud::Point* points = tree.points.data();
+  const std::uint8_t* goes_on = options.goes_on == nullptr ? nullptr : options.goes_on->data();
+  gpu::for_each_index(device, goes_on == nullptr ? 0 : count, [=] URCHIN_PORTABLE(uint32_t slot) {
+    if (goes_on[points[slot].row] != 0 && verdicts[slot] == Verdict::kept)
+      gpu::store_shared(clusters[names[slot]].hops, 0U);
   });
   const auto is_loose = [=] URCHIN_PORTABLE(uint32_t slot) {
     return verdicts[slot] == Verdict::kept && clusters[names[slot]].hops == no_row;
@@ -170,7 +177,7 @@ Buffer<Verdict> verdicts_by_slot(const cloud::SpatialTree& tree, const OutlierOp
       device, (count + SumClusters::run_length - 1) / SumClusters::run_length,
       SumClusters{tree.points.data(), planes.data(), gaps.data(), names.data(), count,
                   options.threshold * cloud::geometric_mean<backend>(device, gaps), clusters.data()});
-  judge_clusters(tree, names, clusters, options.cluster, verdicts.data(), progress);
+  judge_clusters(tree, names, clusters, options, verdicts.data(), progress);
   return verdicts;
 }
 

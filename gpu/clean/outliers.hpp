@@ -12,7 +12,13 @@ struct OutlierOptions {
   /// How many times further apart than its neighbours a point may lie.
   float threshold = 2.5F;
   std::size_t cluster = 0;  ///< The most points that a detached cluster may have.
+  /// By row, or null: not zero where the cloud goes on beyond these points, so that a cluster is not
+  /// detached.
+  const gpu::Buffer<std::uint8_t>* goes_on = nullptr;
 };
+
+/// For a cloud of so many points.
+[[nodiscard]] constexpr std::size_t usual_cluster(std::size_t points) { return points / 100; }
 
 enum class Verdict : std::uint8_t { unplaced, kept, outlier, detached };
 

@@ -27,7 +27,9 @@ void find_regions(Model& model, const Progress& progress) {
   Device& device = model.device();
   const auto neighbourhood = model.neighbourhood(progress);
   if (model.has_regions()) {
-    model.patches = URCHIN_DISPATCH(device, find_patches, model, progress);
+    const Evidence& evidence = *neighbourhood->evidence;
+    model.patches =
+        URCHIN_DISPATCH(device, find_patches, evidence.surface, evidence.votes, model.planes, progress);
     progress.advance(1, 2);
     const Buffer<std::uint32_t> anchors = URCHIN_DISPATCH(device, find_anchors, model);
     model.forks = URCHIN_DISPATCH(device, root_forest, model.forest, anchors);

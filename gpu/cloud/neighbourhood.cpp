@@ -13,11 +13,11 @@ GraphSettings graph_settings_of(const NormalsResult& result) {
           .one_sided = result.evidence && result.evidence->votes.walls == Walls::one_sided};
 }
 
-std::shared_ptr<const Neighbourhood> find_neighbourhood(const Buffer<Point>& points, std::size_t rows,
-                                                        const GraphSettings& settings, WithVotes votes,
-                                                        const Progress& progress) {
+std::shared_ptr<Neighbourhood> find_neighbourhood(const Buffer<Point>& points, std::size_t rows,
+                                                  const GraphSettings& settings, WithVotes votes,
+                                                  const Progress& progress) {
   Device& device = *points.device();
-  const auto found = std::make_shared<Neighbourhood>();
+  auto found = std::make_shared<Neighbourhood>();
   gpu::dispatch(device, [&]<Backend B> {
     // A tree only reads its points.
     const SpatialTree tree = build_tree<B>(
@@ -29,10 +29,9 @@ std::shared_ptr<const Neighbourhood> find_neighbourhood(const Buffer<Point>& poi
     if (settings.models_noise && settings.k < voters)
       more_voters = find_neighbours<B>(device, tree, voters, Search::tuned, progress);
     const Neighbours& voting = more_voters ? *more_voters : found->neighbours;
-    Surface surface =
-        settings.models_noise
-            ? model_surface<B>(points, voting, nullptr, progress)
-            : plain_surface<B>(points, voting, nullptr, fit_planes<B>(device, points, voting, progress));
+    Surface surface = settings.models_noise
+                          ? model_surface<B>(points, voting, progress)
+                          : plain_surface<B>(points, voting, fit_planes<B>(device, points, voting, progress));
     Votes cast = cast_votes<B>(surface, settings.one_sided ? Walls::one_sided : Walls::two_sided, progress);
     found->evidence = std::make_shared<Evidence>(std::move(surface), std::move(cast), std::move(more_voters));
     found->evidence->attach(points, found->neighbours);

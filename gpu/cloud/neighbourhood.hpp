@@ -20,10 +20,9 @@ enum class WithVotes : std::uint8_t { no, yes };
 
 /// The same bytes as the job that had these settings made. It refers to `points`, which are in curve order
 /// and come from a cloud of so many `rows`.
-[[nodiscard]] std::shared_ptr<const Neighbourhood> find_neighbourhood(const gpu::Buffer<Point>& points,
-                                                                      std::size_t rows,
-                                                                      const GraphSettings& settings,
-                                                                      WithVotes votes,
-                                                                      const Progress& progress);
+[[nodiscard]] std::shared_ptr<Neighbourhood> find_neighbourhood(const gpu::Buffer<Point>& points,
+                                                                std::size_t rows,
+                                                                const GraphSettings& settings,
+                                                                WithVotes votes, const Progress& progress);
 
 }  // namespace urchin::cloud

@@ -5,45 +5,22 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "gpu/cloud/normals_job.hpp"
 #include "gpu/cloud/orientation/automatic.hpp"
 #include "gpu/cloud/orientation/evidence.hpp"
 #include "gpu/cloud/orientation/guidance.hpp"
-#include "gpu/cloud/parts/parted_stages.hpp"
-#include "gpu/cloud/parts/seams.hpp"
 #include "gpu/cloud/surface/sharpening.hpp"
 #include "gpu/cloud/visibility/thresholds.hpp"
 
 namespace urchin::cloud {
 namespace {
 
-/// Who does the heavy work of a job whose arrays are on the host.
-struct Helpers {
-  const gpu::Crew& crew;
-  std::size_t room;
-};
-
-/// Sorting takes much less room than the job, so a card can often do it for a cloud that it must split.
-Buffer<Point> order_with(const Helpers& helpers, const Buffer<Vec3>& positions, const Progress& progress) {
-  constexpr std::size_t bytes_per_point = 110;
-  Device& host = *positions.device();
-  if (helpers.crew.backend() == Backend::cpu || positions.size() * bytes_per_point > helpers.room)
-    return order_along_curve<Backend::cpu>(host, positions, progress);
-  Device& card = helpers.crew.device(0);
-  const Buffer<Point> ordered =
-      URCHIN_DISPATCH(card, order_along_curve, card,
-                      Buffer<Vec3>::upload(card, {positions.data(), positions.size()}, progress), progress);
-  Buffer<Point> points(host, ordered.size());
-  ordered.download_to(points.data(), progress);
-  return points;
-}
-
 template <gpu::Backend B>
 class NormalsJob {
  public:
-  /// Without `helpers`, all is done on the device that holds `positions`.
   NormalsJob(const gpu::Buffer<Vec3>& positions, const NormalsOptions& options, const Guides& guides,
-             Progress& progress, Tables tables, const Helpers* helpers = nullptr)
-      : helpers_(helpers),
+             Progress& progress, Tables tables, const OrientedSample* sample)
+      : sample_(sample),
         tables_(tables),
         positions_(positions),
         options_(options),
@@ -70,12 +47,6 @@ class NormalsJob {
 
   [[nodiscard]] bool chooses_k() const { return options_.k == automatic_k; }
 
-  /// Whether rows in one place may have been seen from different sides.
-  [[nodiscard]] bool guides_by_row() const {
-    const bool one_sensor_for_all = guides_.eyes.size() == 1 && rows_seen(guides_.eyes) == result_.rows;
-    return !guides_.normals.empty() || (!guides_.eyes.empty() && !one_sensor_for_all);
-  }
-
   /// Votes and fields need the noise taken into account, whatever k the normals are to have.
   [[nodiscard]] bool models_surface() const {
     const Orientation mode = options_.orientation;
@@ -86,10 +57,8 @@ class NormalsJob {
   void find_graph() {
     SpatialTree tree;
     stage("tree", [&] {
-      Buffer<Point> ordered = helpers_ != nullptr ? order_with(*helpers_, positions_, progress_)
-                                                  : order_along_curve<B>(device_, positions_, progress_);
-      // Repeated points would take the places of true neighbours.
-      if (chooses_k() && !guides_by_row()) {
+      Buffer<Point> ordered = order_along_curve<B>(device_, positions_, progress_);
+      if (merges_duplicates(options_, guides_, result_.rows)) {
         std::vector<std::uint32_t> pinned;
         pinned.reserve(options_.pins.size());
         for (const Pin& pin : options_.pins) pinned.push_back(static_cast<std::uint32_t>(pin.row));
@@ -99,14 +68,6 @@ class NormalsJob {
     });
     const std::uint32_t k = chooses_k() ? voters : static_cast<std::uint32_t>(options_.k);
     const bool needs_more = k < voters && models_surface();
-    if (helpers_ != nullptr) {
-      stage("parts", [&] { split(std::move(tree), needs_more ? voters : k); });
-      stage("neighbours", [&] {
-        result_.neighbours = parted_->find_neighbours(k, tables_);
-        if (needs_more) more_voters_ = parted_->find_neighbours(voters, tables_);
-      });
-      return;
-    }
     stage("neighbours", [&] {
       result_.neighbours = find_neighbours<B>(device_, tree, k, Search::tuned, progress_);
       if (needs_more) more_voters_ = find_neighbours<B>(device_, tree, voters, Search::tuned, progress_);
@@ -114,28 +75,14 @@ class NormalsJob {
     });
   }
 
-  void split(SpatialTree tree, std::uint32_t widest_k) {
-    Plan plan = plan_parts(helpers_->crew, helpers_->room, tree, widest_k, options_, progress_);
-    Split& split = result_.split.emplace(plan.parts.size());
-    split.budgets_host = helpers_->crew.backend() == Backend::cpu && helpers_->crew.has_budget();
-    for (const Portion& part : plan.parts) split.halo_points += part.halo().size();
-    result_.points = std::move(tree.points);
-    site_ =
-        std::make_unique<Site>(helpers_->crew, helpers_->room, result_.points, std::move(plan), progress_);
-    parted_ = std::make_unique<PartedStages>(*site_);
-  }
-
   void fit_surface() {
-    if (!chooses_k()) {
-      result_.planes = parted_ ? parted_->fit_planes(result_.neighbours.layout.k)
-                               : fit_planes<B>(device_, result_.points, result_.neighbours, progress_);
-    }
+    if (!chooses_k()) result_.planes = fit_planes<B>(device_, result_.points, result_.neighbours, progress_);
     if (models_surface()) {
-      surface_ = model_surface<B>(result_.points, more_voters_ ? *more_voters_ : result_.neighbours,
-                                  parted_.get(), progress_);
+      surface_ =
+          model_surface<B>(result_.points, more_voters_ ? *more_voters_ : result_.neighbours, progress_);
       result_.sampling = surface_.sampling;
     } else if (options_.orientation != Orientation::none) {
-      surface_ = plain_surface<B>(result_.points, result_.neighbours, parted_.get(), result_.planes);
+      surface_ = plain_surface<B>(result_.points, result_.neighbours, result_.planes);
     }
     if (chooses_k() && options_.orientation == Orientation::none) result_.planes = std::move(surface_.planes);
   }
@@ -143,7 +90,9 @@ class NormalsJob {
   void orient() {
     Buffer<Plane> aligned = span_forest();
     if (options_.orientation != Orientation::mst) aligned = {};
-    stage("votes", [&] { votes_ = cast_votes<B>(surface_, Walls::two_sided, progress_); });
+    stage("votes", [&] {
+      votes_ = cast_votes<B>(surface_, sample_ != nullptr ? sample_->walls : Walls::two_sided, progress_);
+    });
     OrientedNormals oriented = choose_signs(std::move(aligned));
     if (!options_.pins.empty())
       stage("pins", [&] { follow_pins<B>(surface_, votes_, options_.pins, oriented, progress_); });
@@ -168,13 +117,9 @@ class NormalsJob {
       stage("sharpen", [&] { sharpen<B>(surface_, oriented.given, result_.planes, progress_); });
     if (!options_.pins.empty())
       result_.idle_pins = place_pins<B>(surface_, options_.pins, result_.planes, result_.confidence);
-    if (helpers_ != nullptr) {
-      if (tables_ == Tables::drop) return;
-      surface_.division = nullptr;
-      stage("evidence", [&] { votes_ = cast_votes<B>(surface_, votes_.walls, progress_); });
-    }
     result_.evidence =
         std::make_shared<Evidence>(std::move(surface_), std::move(votes_), std::move(more_voters_));
+    result_.evidence->certainty = std::move(oriented.certainty);
     result_.evidence->answers = std::move(answers_);
   }
 
@@ -183,8 +128,7 @@ class NormalsJob {
     Buffer<Plane> aligned;
     stage("forest", [&] {
       aligned = copy_planes<B>(chooses_k() ? surface_.planes : result_.planes);
-      forest_ = site_ ? span_across_seams(*site_, result_.neighbours.layout.k, aligned)
-                      : span_and_align<B>(result_.points, result_.neighbours, aligned, progress_);
+      forest_ = span_and_align<B>(result_.points, result_.neighbours, aligned, progress_);
     });
     return aligned;
   }
@@ -192,6 +136,7 @@ class NormalsJob {
   OrientedNormals choose_signs(Buffer<Plane> aligned) {
     const Orientation mode = options_.orientation;
     if (mode == Orientation::automatic) return orient_automatically();
+    if (sample_ != nullptr) return orient_as_sample();
     OrientedNormals oriented;
     if (mode == Orientation::mst) {
       stage("outward", [&] {
@@ -235,7 +180,30 @@ class NormalsJob {
     return oriented;
   }
 
+  /// `other` are the normals if the cloud was seen as `word` says.
+  void keep_answer(SeenFrom word, const OrientedNormals& other, const OrientedNormals& oriented) {
+    stage("answers", [&] {
+      const auto objectors = find_objectors<B>(surface_, votes_, signs_of<B>(surface_, other.planes));
+      answers_.at(answer_index(word)) = signed_by_agreement<B>(
+          rate_signs<B>(surface_, votes_, other, objectors), other.planes, oriented.planes);
+    });
+  }
+
+  OrientedNormals orient_as_sample() {
+    const auto follow = [&](std::span<const KnownSide> sides) {
+      return progress_.stage(
+          "outward", [&] { return follow_sample<B>(surface_, votes_, sides, sample_->prior, progress_); });
+    };
+    OrientedNormals oriented = follow(sample_->sides);
+    for (const SeenFrom word : {SeenFrom::inside, SeenFrom::outside}) {
+      const std::vector<KnownSide>& sides = sample_->answers.at(answer_index(word));
+      if (!sides.empty()) keep_answer(word, follow(sides), oriented);
+    }
+    return oriented;
+  }
+
   OrientedNormals orient_without_sensors(Reasoning& reasoning) {
+    if (sample_ != nullptr) return orient_as_sample();
     AutomaticOrientation automatic(surface_, votes_, guides_, up(), progress_);
     OrientedNormals oriented = automatic.orient(options_.seen_from, reasoning);
     const bool may_ask = tables_ == Tables::keep && options_.seen_from == SeenFrom::unknown &&
@@ -245,12 +213,7 @@ class NormalsJob {
     const Walls walls = votes_.walls;
     for (const SeenFrom word : {SeenFrom::inside, SeenFrom::outside}) {
       Reasoning unused;
-      const OrientedNormals other = automatic.orient(word, unused);
-      stage("answers", [&] {
-        const auto objectors = find_objectors<B>(surface_, votes_, signs_of<B>(surface_, other.planes));
-        answers_.at(answer_index(word)) = signed_by_agreement<B>(
-            rate_signs<B>(surface_, votes_, other, objectors), other.planes, oriented.planes);
-      });
+      keep_answer(word, automatic.orient(word, unused), oriented);
     }
     automatic.cast(walls);
     return oriented;
@@ -262,7 +225,7 @@ class NormalsJob {
     return facing_normals<B>(surface_, guides_.normals, progress_);
   }
 
-  const Helpers* helpers_;
+  const OrientedSample* sample_;  ///< May be null.
   Tables tables_;
   const gpu::Buffer<Vec3>& positions_;
   const NormalsOptions& options_;
@@ -270,8 +233,6 @@ class NormalsJob {
   Progress& progress_;
   gpu::Device& device_;
   NormalsResult result_;
-  std::unique_ptr<Site> site_;  ///< This and the next are null without helpers.
-  std::unique_ptr<PartedStages> parted_;
   std::optional<Neighbours> more_voters_;  ///< Where k gives too few.
   Surface surface_;
   Votes votes_;
@@ -301,6 +262,8 @@ void require_pinned_rows(const NormalsOptions& options, const gpu::Buffer<Vec3>&
   }
 }
 
+}  // namespace
+
 void require_valid(const gpu::Buffer<Vec3>& positions, const NormalsOptions& options, const Guides& guides) {
   validate(options);
   if (positions.device() == nullptr) throw Error("the positions are on no device");
@@ -309,26 +272,19 @@ void require_valid(const gpu::Buffer<Vec3>& positions, const NormalsOptions& opt
   require_pinned_rows(options, positions);
 }
 
+/// Repeated points would take the places of true neighbours, but may have been seen from different sides.
+bool merges_duplicates(const NormalsOptions& options, const Guides& guides, std::size_t rows) {
+  const bool one_sensor_for_all = guides.eyes.size() == 1 && rows_seen(guides.eyes) == rows;
+  return options.k == automatic_k && guides.normals.empty() && (guides.eyes.empty() || one_sensor_for_all);
+}
+
 NormalsResult compute_whole(const gpu::Buffer<Vec3>& positions, const NormalsOptions& options, Tables tables,
-                            Progress& progress, const Guides& guides) {
+                            Progress& progress, const Guides& guides, const OrientedSample* sample) {
   require_valid(positions, options, guides);
   return gpu::dispatch(*positions.device(), [&]<gpu::Backend B> {
-    return NormalsJob<B>(positions, options, guides, progress, tables).run();
+    return NormalsJob<B>(positions, options, guides, progress, tables, sample).run();
   });
 }
-
-bool fits_whole(const gpu::Crew& crew, std::size_t points, const NormalsOptions& options, Tables tables) {
-  const std::size_t afterwards = tables == Tables::keep ? 80 * points : 0;  // to make a model
-  return crew.size() == 1 && normals_memory(points, options) + afterwards <= crew.room();
-}
-
-Buffer<Vec3> upload_for_job(Device& device, std::span<const Vec3> positions, const NormalsOptions& options,
-                            Progress& progress) {
-  device.require_memory(normals_memory(positions.size(), options));
-  return progress.stage("upload", [&] { return Buffer<Vec3>::to_read(device, positions, progress); });
-}
-
-}  // namespace
 
 std::size_t normals_memory(std::size_t points, const NormalsOptions& options) {
   const std::size_t k = options.k == automatic_k ? voters : static_cast<std::size_t>(options.k);
@@ -349,31 +305,10 @@ NormalsResult compute_normals(const gpu::Buffer<Vec3>& positions, const NormalsO
 
 NormalsResult compute_normals(gpu::Device& device, std::span<const Vec3> positions,
                               const NormalsOptions& options, Progress& progress, const Guides& guides) {
-  return compute_normals(upload_for_job(device, positions, options, progress), options, progress, guides);
-}
-
-NormalsResult compute_normals(const gpu::Crew& crew, std::span<const Vec3> positions,
-                              const NormalsOptions& options, Tables tables, Progress& progress,
-                              const Guides& guides) {
-  if (fits_whole(crew, positions.size(), options, tables))
-    return compute_whole(upload_for_job(crew.device(0), positions, options, progress), options, tables,
-                         progress, guides);
-  const Helpers helpers{crew, room_for_parts(crew, positions.size(), options, tables)};
-  const auto on_host = progress.stage("upload", [&] {
-    for (std::size_t worker = 0; worker < crew.size(); ++worker) crew.device(worker).expect_long_copies();
-    return gpu::Buffer<Vec3>::to_read(*gpu::open_device(BackendChoice::cpu), positions, progress);
-  });
-  require_valid(on_host, options, guides);
-  return NormalsJob<Backend::cpu>(on_host, options, guides, progress, tables, &helpers).run();
-}
-
-NormalsResult compute_resident_normals(const gpu::Crew& crew, const gpu::Buffer<Vec3>& positions,
-                                       const NormalsOptions& options, Tables tables, Progress& progress,
-                                       const Guides& guides) {
-  Device& device = crew.device(0);
-  if (!positions.is_within_reach_of(device) || !fits_whole(crew, positions.size(), options, tables))
-    return compute_normals(crew, positions.download(), options, tables, progress, guides);
-  return compute_whole(positions.lent_to(device), options, tables, progress, guides);
+  device.require_memory(normals_memory(positions.size(), options));
+  return compute_normals(
+      progress.stage("upload", [&] { return Buffer<Vec3>::to_read(device, positions, progress); }), options,
+      progress, guides);
 }
 
 }  // namespace urchin::cloud

@@ -20,7 +20,8 @@ struct Evidence;
 struct Split {
   std::size_t parts = 0;
   std::size_t halo_points = 0;  ///< In all the halos together.
-  bool budgets_host = false;    ///< The budget was for the CPU, which holds the shared arrays besides.
+  bool budgets_host = false;    ///< The budget was for the CPU, which holds the result besides.
+  std::size_t host_parts = 0;   ///< Those that the CPU solved, since no worker had room for them.
 };
 
 /// What the normals job leaves on its device. Rows without a usable position have no slot.
@@ -75,8 +76,8 @@ enum class Tables : std::uint8_t { drop, keep };
 [[nodiscard]] std::size_t host_memory_for_parts(std::size_t points, const NormalsOptions& options,
                                                 Tables tables);
 
-/// In one piece if there is one worker and the job fits it; else in parts. Throws OutOfMemory, before any
-/// worker starts, if even that cannot be done.
+/// In one piece if the job fits the crew's first device; else in parts, which are tiles. Throws OutOfMemory,
+/// before any worker starts, if even that cannot be done.
 [[nodiscard]] NormalsResult compute_normals(const gpu::Crew& crew, std::span<const Vec3> positions,
                                             const NormalsOptions& options, Tables tables, Progress& progress,
                                             const Guides& guides = {});

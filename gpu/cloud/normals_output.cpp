@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/text.hpp"
-#include "gpu/cloud/normals.hpp"
+#include "gpu/cloud/normals_report.hpp"
 #include "gpu/cloud/stages/stages.hpp"
 
 namespace urchin::cloud {
@@ -87,42 +87,70 @@ float typical_reach(const NormalsResult& result) {
   }));
 }
 
-Notes notes_on(const NormalsResult& result, double rounding, std::size_t left_out) {
+NormalsFigures figures_of(const NormalsResult& result, double rounding) {
+  return {.rows = result.rows,
+          .placed_rows = result.placed_rows(),
+          .invalid_normals = result.invalid_normals,
+          .neighbours = result.neighbours.layout.k,
+          .sampling = result.sampling,
+          .reasoning = result.reasoning,
+          .components = result.forest ? std::optional(result.forest->component_count) : std::nullopt,
+          .doubtful_links = result.doubtful_links.size(),
+          .unguided = result.unguided,
+          .idle_pins = result.idle_pins,
+          .split = result.split,
+          .host_bytes = result.device->peak_bytes(),
+          .is_blurred = rounding > 0 && rounding > 0.01 * typical_reach(result)};
+}
+
+std::string note_on_host_tiles(std::size_t tiles) {
+  return "The CPU solved " + counted(tiles, "tile") +
+         " beyond the workers' memory, since a smaller tile there would have been nearly all halo.";
+}
+
+Notes notes_on(const NormalsFigures& figures, const NormalsOptions& options, std::size_t left_out) {
   Notes notes;
-  const std::size_t unplaced = result.rows - result.placed_rows();
+  const std::size_t unplaced = figures.rows - figures.placed_rows;
   if (unplaced > left_out) {
     notes.push_back("No normal for " + counted(unplaced - left_out, "row") +
                     " with a NaN, infinite or absurdly large coordinate.");
   }
-  if (result.invalid_normals > unplaced) {
-    notes.push_back("No normal for " + counted(result.invalid_normals - unplaced, "point") +
+  if (figures.invalid_normals > unplaced) {
+    notes.push_back("No normal for " + counted(figures.invalid_normals - unplaced, "point") +
                     " whose neighbours coincide or lie on a line; more neighbours may help.");
   }
-  if (!result.points.empty() && std::cmp_less(result.neighbours.layout.k, result.options.k)) {
-    notes.push_back("The cloud is so small that each point has " +
-                    counted(result.neighbours.layout.k, "neighbour") + ".");
+  if (figures.placed_rows > 0 && std::cmp_less(figures.neighbours, options.k)) {
+    notes.push_back("The cloud is so small that each point has " + counted(figures.neighbours, "neighbour") +
+                    ".");
   }
-  if (result.unguided > 0) {
-    const bool from_file = result.options.orientation == Orientation::existing;
-    notes.push_back(std::string("The neighbours chose the sign of ") + counted(result.unguided, "point") +
+  if (figures.unguided > 0) {
+    const bool from_file = options.orientation == Orientation::existing;
+    notes.push_back(std::string("The neighbours chose the sign of ") + counted(figures.unguided, "point") +
                     (from_file ? " whose own normal is zero, NaN or at right angles to the new one."
                                : " whose normal is exactly side-on."));
   }
-  if (result.reasoning) add_notes_on_side(*result.reasoning, result.options, notes);
-  if (result.idle_pins > 0) {
-    notes.push_back("Nothing follows " + counted(result.idle_pins, "pin") +
+  if (figures.reasoning) add_notes_on_side(*figures.reasoning, options, notes);
+  if (figures.idle_pins > 0) {
+    notes.push_back("Nothing follows " + counted(figures.idle_pins, "pin") +
                     " on an outlier, or on a point whose neighbours define no plane.");
   }
-  if (result.split && result.split->budgets_host) {
-    notes.push_back("The budget bounds only the workers: the arrays that the parts share took another " +
-                    byte_size(result.device->peak_bytes()) + " of the CPU's memory.");
+  if (figures.split && figures.split->budgets_host) {
+    notes.push_back(
+        "The budget bounds only the workers: the result and the overview of the whole cloud took another " +
+        byte_size(figures.host_bytes) + " of the CPU's memory.");
   }
-  if (rounding > 0 && rounding > 0.01 * typical_reach(result)) {
+  if (figures.split && figures.split->host_parts > 0)
+    notes.push_back(note_on_host_tiles(figures.split->host_parts));
+  if (figures.is_blurred) {
     notes.emplace_back(
         "The cloud is so wide for its detail that single precision blurs the normals; split it into parts. "
         "Its coordinates are kept exactly.");
   }
   return notes;
+}
+
+Notes notes_on(const NormalsResult& result, double rounding, std::size_t left_out) {
+  return notes_on(figures_of(result, rounding), result.options, left_out);
 }
 
 }  // namespace urchin::cloud

@@ -84,9 +84,8 @@ Samples take_samples<gpu::this_backend>(const OrientedPoints& points, Progress& 
   samples.tree = cloud::build_tree<backend>(device, std::move(ordered), points.positions.size());
   const cloud::Neighbours neighbours =
       cloud::find_neighbours<backend>(device, samples.tree, cloud::voters, cloud::Search::tuned, progress);
-  samples.by_slot =
-      samples_on(cloud::model_surface<backend>(samples.tree.points, neighbours, nullptr, progress),
-                 points.normals.data());
+  samples.by_slot = samples_on(cloud::model_surface<backend>(samples.tree.points, neighbours, progress),
+                               points.normals.data());
   summarise(samples);
   return samples;
 }

@@ -34,6 +34,15 @@ class Clean : public Operation {
     threshold_ = ratio;
   }
 
+  void report_outliers(std::size_t cluster, const std::function<std::size_t(clean::Verdict)>& count,
+                       Json& summary, std::vector<Finding>& findings) const {
+    const std::size_t outliers = count(clean::Verdict::outlier);
+    const std::size_t detached = count(clean::Verdict::detached);
+    summary = {
+        {"threshold", threshold_}, {"cluster", cluster}, {"outliers", outliers}, {"detached", detached}};
+    findings = {{"outliers", grouped(outliers)}, {"detached", grouped(detached)}};
+  }
+
   void apply(Work& work) const override {
     using clean::Verdict;
     Progress& progress = work.context.progress;
@@ -43,7 +52,7 @@ class Clean : public Operation {
     device.require_memory(clean::outlier_memory(item.rows()));
     const auto positions = progress.stage("upload", [&] { return local.to_read(device, progress); });
     const clean::OutlierOptions options{static_cast<float>(threshold_),
-                                        cluster_.value_or(item.kept_rows() / 100)};
+                                        cluster_.value_or(clean::usual_cluster(item.kept_rows()))};
     const RawVector<Verdict> verdicts = progress.stage("clean", [&] {
       return URCHIN_DISPATCH(device, clean::find_outliers, positions, options, progress).download();
     });
@@ -58,13 +67,22 @@ class Clean : public Operation {
       work.notes.emplace_back("So few points cannot show which are outliers.");
     if (const std::size_t unplaced = count(Verdict::unplaced) - item.deleted.count(); unplaced > 0)
       work.notes.push_back("Also removed: " + counted(unplaced, "row") + " without a position.");
-    work.summary = {{"threshold", threshold_},
-                    {"cluster", options.cluster},
-                    {"outliers", count(Verdict::outlier)},
-                    {"detached", count(Verdict::detached)}};
-    work.findings = {{"outliers", grouped(count(Verdict::outlier))},
-                     {"detached", grouped(count(Verdict::detached))}};
+    report_outliers(options.cluster, count, work.summary, work.findings);
     keep_only(kept, "Clean", work);
+  }
+
+  [[nodiscard]] TileNeeds tile_needs() const override {
+    return {.device_bytes = clean::outlier_memory(1) + 1, .scratch_bytes = 1, .removes_rows = true};
+  }
+
+  [[nodiscard]] std::unique_ptr<TiledWork> in_tiles(const TileContext& context) const override {
+    const auto describe = [this](const tiles::TiledSelection& done, TiledReport& report) {
+      report_outliers(
+          cluster_.value_or(clean::usual_cluster(done.cutting().survey().rows())),
+          [&done](clean::Verdict verdict) { return done.count(verdict); }, report.summary, report.findings);
+    };
+    return std::make_unique<TiledRemoval>(
+        context, tiles::cleaning_by(static_cast<float>(threshold_), cluster_), describe);
   }
 
   double threshold_ = clean::OutlierOptions().threshold;
@@ -79,7 +97,8 @@ Declaration declare_clean() {
           .help = "Remove outliers and small detached clusters",
           .make = make<Clean>,
           .uses_device = true,
-          .previews = true};
+          .previews = true,
+          .runs_in_tiles = true};
 }
 
 }  // namespace urchin::project

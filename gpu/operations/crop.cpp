@@ -134,29 +134,62 @@ class Crop : public Operation {
     return text;
   }
 
+  /// Which of `all` those rows are kept. `fields` gains the ones that decide.
+  [[nodiscard]] RowSet kept_of(const RowSet& all, const Table& points,
+                               std::vector<const Field*>& fields) const {
+    std::vector<FieldRange> ranges = ranges_;
+    for (FieldRange& range : ranges) {
+      const Field& field =
+          *fields.emplace_back(&field_called(points, std::array{std::string_view(range.field)}));
+      range = {{}, as_stored(range.low, field), as_stored(range.high, field)};
+    }
+    if (!classes_.empty()) fields.push_back(&field_called(points, cloud::class_field_names));
+    return all.those_where([&](std::size_t row) {
+      bool is_inside = classes_.empty() || std::ranges::count(classes_, fields.back()->at(row)) > 0;
+      for (std::size_t index = 0; index < ranges.size(); ++index)
+        is_inside = is_inside && fields[index]->at(row) >= ranges[index].low &&
+                    fields[index]->at(row) <= ranges[index].high;
+      return is_inside == (keep_ == Keep::inside);
+    });
+  }
+
   void apply(Work& work) const override {
     Progress& progress = work.context.progress;
     progress.stage("crop", [&] {
       const Table points = placed_cloud(work.item, progress).points;
-      std::vector<FieldRange> ranges = ranges_;
-      std::vector<const Field*> fields;
-      for (FieldRange& range : ranges) {
-        const Field& field =
-            *fields.emplace_back(&field_called(points, std::array{std::string_view(range.field)}));
-        range = {{}, as_stored(range.low, field), as_stored(range.high, field)};
-      }
-      if (!classes_.empty()) fields.push_back(&field_called(points, cloud::class_field_names));
       const RowSet all = work.item.deleted.complement(work.item.rows());
-      const RowSet kept = all.those_where([&](std::size_t row) {
-        bool is_inside = classes_.empty() || std::ranges::count(classes_, fields.back()->at(row)) > 0;
-        for (std::size_t index = 0; index < ranges.size(); ++index)
-          is_inside = is_inside && fields[index]->at(row) >= ranges[index].low &&
-                      fields[index]->at(row) <= ranges[index].high;
-        return is_inside == (keep_ == Keep::inside);
-      });
+      std::vector<const Field*> fields;
+      const RowSet kept = kept_of(all, points, fields);
       if (kept.empty()) throw Error("the crop leaves no point: " + extents_of(fields, all));
       keep_only(kept, "Crop", work);
     });
+  }
+
+  class InPieces : public TiledWork {
+   public:
+    explicit InPieces(const Crop& crop) : crop_(crop) {}
+
+    std::vector<tiles::Pass> passes() override { return {}; }
+
+    void apply(Work& work, std::size_t /*piece*/) const override {
+      std::vector<const Field*> fields;
+      keep_only(crop_.kept_of(RowSet().complement(work.item.rows()),
+                              placed_cloud(work.item, work.context.progress).points, fields),
+                "Crop", work);
+    }
+
+    void report(const RowTotals& totals, TiledReport& report) const override {
+      if (totals.written == 0) throw Error("the crop leaves no point");
+      report_removal(totals.read, totals.written, report.summary, report.findings);
+    }
+
+   private:
+    const Crop& crop_;
+  };
+
+  [[nodiscard]] TileNeeds tile_needs() const override { return {.removes_rows = true}; }
+  [[nodiscard]] std::unique_ptr<TiledWork> in_tiles(const TileContext& /*context*/) const override {
+    return std::make_unique<InPieces>(*this);
   }
 
   std::vector<FieldRange> ranges_;
@@ -171,7 +204,8 @@ Declaration declare_crop() {
           .title = "Crop",
           .help = "Keep the points in a box, in a field's range or of some classes",
           .make = make<Crop>,
-          .previews = true};
+          .previews = true,
+          .runs_in_tiles = true};
 }
 
 }  // namespace urchin::project

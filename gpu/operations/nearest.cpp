@@ -7,6 +7,8 @@
 #include "core/project/positions.hpp"
 #include "gpu/measure/surface_distance.hpp"
 #include "gpu/project/distance_fields.hpp"
+#include "gpu/project/tiled_work.hpp"
+#include "gpu/tiles/tiled_distances.hpp"
 
 namespace urchin::project {
 namespace {
@@ -23,6 +25,41 @@ Column nearest_rows_of(const nearest::Matches& matches, const Item& reference) {
   }
   return Column(std::move(field));
 }
+
+class DistancesInTiles : public TiledWork {
+ public:
+  DistancesInTiles(const TileContext& context, const nearest::Options& options,
+                   std::optional<double> tolerance)
+      : context_(context),
+        options_(options),
+        tolerance_(tolerance),
+        tiled_(context.survey, {options, tolerance, [&context] { return context.facts().reference_rows; }},
+               context.scratch, context.workers) {}
+
+  std::vector<tiles::Pass> passes() override { return tiled_.passes(); }
+
+  void apply(Work& work, std::size_t piece) const override {
+    const nearest::Matches signed_matches{.options = options_, .distances = tiled_.distances_of(piece)};
+    store_distances(nearest::fields_by_rank(signed_matches),
+                    {.is_signed = context_.facts().reference_has_normals, .tolerance = tolerance_}, work);
+  }
+
+  void report(const RowTotals& totals, TiledReport& report) const override {
+    const SurveyFacts& facts = context_.facts();
+    const NearestReport found{
+        facts.reference_rows,        totals.read,        3, options_, tiled_.cutting().layout().tiles(),
+        facts.reference_has_normals, tiled_.statistics()};
+    report.summary = found.summary();
+    report.summary["to"] = "points";
+    report.findings = found.findings();
+  }
+
+ private:
+  const TileContext& context_;
+  nearest::Options options_;
+  std::optional<double> tolerance_;
+  tiles::TiledDistances tiled_;
+};
 
 enum class Target : std::uint8_t { points, surface };
 
@@ -122,6 +159,20 @@ class Nearest : public Operation {
     work.title = "Compare " + item.name + " with " + work.reference->name;
   }
 
+  [[nodiscard]] TileNeeds tile_needs() const override {
+    const auto k = static_cast<std::size_t>(options_.k);
+    return {.obstacle = target_ == Target::surface
+                            ? "a surface is not cut into tiles; measure each file against it alone"
+                            : "",
+            .device_bytes = 100 + 20 * k,
+            .scratch_bytes = sizeof(double) * k + 2 * sizeof(Vec3),
+            .reads_normals = true};
+  }
+
+  [[nodiscard]] std::unique_ptr<TiledWork> in_tiles(const TileContext& context) const override {
+    return std::make_unique<DistancesInTiles>(context, options_, tolerance_);
+  }
+
   nearest::Options options_;
   Target target_ = Target::points;
   std::optional<double> tolerance_;
@@ -136,7 +187,8 @@ Declaration declare_nearest() {
       .help = "Find each point's nearest in another cloud, a table or a mesh's surface, and the distances",
       .make = make<Nearest>,
       .takes_reference = true,
-      .uses_device = true};
+      .uses_device = true,
+      .runs_in_tiles = true};
 }
 
 }  // namespace urchin::project

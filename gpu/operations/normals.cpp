@@ -5,8 +5,10 @@
 #include "gpu/project/command_text.hpp"
 #include "gpu/project/inputs.hpp"
 #include "gpu/project/normals_fields.hpp"
+#include "gpu/project/normals_in_tiles.hpp"
 #include "gpu/project/option_values.hpp"
 #include "gpu/project/relief_fields.hpp"
+#include "gpu/tiles/tiled_normals.hpp"
 
 namespace urchin::project {
 namespace {
@@ -202,7 +204,8 @@ class Normals : public Operation {
                                               guides);
 
     work.notes = notes_;
-    std::ranges::move(cloud::notes_on(result, local.rounding, left_out), std::back_inserter(work.notes));
+    const cloud::NormalsFigures figures = figures_of(result, local.rounding);
+    std::ranges::move(notes_on(figures, options, left_out), std::back_inserter(work.notes));
     progress.stage("download", [&] { store_normals(result, extras_, work); });
     if (!stations_.empty() && work.item.has_normals()) {
       progress.stage("stations", [&] {
@@ -215,9 +218,28 @@ class Normals : public Operation {
     }
     if (sides_ == HandSides::keep) keep_chosen_sides(before, options.pins, work.item, progress);
     add_relief_fields(relief_, options.up ? unit_vector(*options.up) : Vec3{0, 0, 1}, work);
-    report_normals(result, local.frame, work);
+    report_normals(figures, options, local.frame, before.deleted.count(), work.summary, work.findings);
     work.title = new_pins(before, options.pins).empty() ? "Compute normals" : "Pin and propagate";
     if (context.keeps_job) context.last_job = {work.item.normals, std::move(result)};
+  }
+
+  [[nodiscard]] TileNeeds tile_needs() const override {
+    using enum cloud::Orientation;
+    const cloud::Orientation mode = options_.orientation;
+    TileNeeds needs{.device_bytes = tiles::normals_point_bytes(options_),
+                    .scratch_bytes = sizeof(cloud::Plane) + 4 * (1 + extras_.size()) +
+                                     (mode == existing ? 2 * sizeof(Vec3) : 0),
+                    .reads_normals = mode == existing,
+                    .infers_sides = mode == automatic || mode == vote || mode == winding || mode == mst};
+    if (!stations_.empty())
+      needs.obstacle = "a station needs the whole cloud at once; give it among the viewpoints";
+    if (std::ranges::count(relief_, "roughness") > 0)
+      needs.obstacle = "roughness is not found in tiles; add it to each file with relief";
+    return needs;
+  }
+
+  [[nodiscard]] std::unique_ptr<TiledWork> in_tiles(const TileContext& context) const override {
+    return normals_in_tiles(context, options_, extras_, relief_, notes_);
   }
 
   cloud::NormalsOptions options_;
@@ -235,7 +257,8 @@ Declaration declare_normals() {
           .title = "Compute Normals",
           .help = "Estimate and orient the normals of clouds",
           .make = make<Normals>,
-          .uses_device = true};
+          .uses_device = true,
+          .runs_in_tiles = true};
 }
 
 }  // namespace urchin::project

@@ -10,6 +10,11 @@
 namespace urchin::project {
 namespace {
 
+void report_spacing(double spacing, Json& summary, std::vector<Finding>& findings) {
+  summary["spacing"] = spacing;
+  findings = {{"spacing", std::format("{:.4g}", spacing)}};
+}
+
 class Thin : public Operation {
   std::vector<Option> options() override {
     return {{.name = "spacing",
@@ -62,9 +67,22 @@ class Thin : public Operation {
     }
     RowBits kept(words_for(work.item.rows()));
     for (const std::uint32_t row : rows) kept[row / 64] |= std::uint64_t{1} << (row % 64);
-    work.summary["spacing"] = spacing;
-    work.findings = {{"spacing", std::format("{:.4g}", spacing)}};
+    report_spacing(spacing, work.summary, work.findings);
     keep_only(RowSet(kept), "Thin", work);
+  }
+
+  [[nodiscard]] TileNeeds tile_needs() const override {
+    return {.obstacle = points_ > 0 ? "thinning in tiles needs a spacing, and not a number of points" : "",
+            .device_bytes = clean::thinning_memory(1),
+            .scratch_bytes = 1,
+            .removes_rows = true};
+  }
+
+  [[nodiscard]] std::unique_ptr<TiledWork> in_tiles(const TileContext& context) const override {
+    return std::make_unique<TiledRemoval>(context, tiles::thinning_to(spacing_),
+                                          [this](const tiles::TiledSelection& /*done*/, TiledReport& report) {
+                                            report_spacing(spacing_, report.summary, report.findings);
+                                          });
   }
 
   double spacing_ = 0;
@@ -79,7 +97,8 @@ Declaration declare_thin() {
           .help = "Keep an evenly spaced part of a cloud's own points",
           .make = make<Thin>,
           .uses_device = true,
-          .previews = true};
+          .previews = true,
+          .runs_in_tiles = true};
 }
 
 }  // namespace urchin::project

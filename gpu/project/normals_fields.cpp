@@ -77,27 +77,13 @@ Json json_of_reasoning(const cloud::Reasoning& reasoning, const cloud::LocalFram
 
 }  // namespace
 
-void store_normals(const cloud::NormalsResult& result, const std::vector<Extra>& extras, Work& work) {
+void put_normals(std::vector<Column> axes, NormalsRecord record, const std::vector<Extra>& extras,
+                 Work& work) {
   Item& item = work.item;
   if (!item.normals && item.has_normals())
     work.notes.emplace_back("The computed normals replace the input's own.");
   drop_earlier_extras(item);
-
-  gpu::Device& device = *result.device;
-  auto axes = URCHIN_DISPATCH(device, cloud::normals_by_row, device,
-                              {&result.points, &result.twins, result.rows}, result.planes);
-  for (std::size_t axis = 0; axis < axes.size(); ++axis)
-    put_column(resident_column(cloud::normal_names.at(axis), ScalarType::float32, std::move(axes[axis])),
-               item);
-
-  NormalsRecord record{.step = work.step(),
-                       .graph = graph_settings_of(result),
-                       .oriented = result.forest.has_value(),
-                       .pins = result.options.pins,
-                       .left_out = item.deleted};
-  const bool keeps_all = work.context.keeps_records;
-  const auto wanted = [&](Extra extra) { return keeps_all || std::ranges::count(extras, extra) > 0; };
-  URCHIN_DISPATCH(device, record_extras, result, wanted, keeps_all, record);
+  for (Column& axis : axes) put_column(std::move(axis), item);
   std::array unlisted{record.component, record.confidence, record.curvature};  // in the order of Extra
   for (const Extra extra : extras) {
     if (const auto column = std::exchange(unlisted.at(static_cast<std::size_t>(extra)), {}))
@@ -110,37 +96,60 @@ void store_normals(const cloud::NormalsResult& result, const std::vector<Extra>&
   item.seen_from = cloud::SeenFrom::unknown;
 }
 
-void report_normals(const cloud::NormalsResult& result, const cloud::LocalFrame& frame, Work& work) {
-  const std::size_t points = work.item.kept_rows();
-  const std::size_t invalid = result.invalid_normals - work.item.deleted.count();
-  Json& summary = work.summary;
-  summary = {{"points", points},
-             {"finite_points", result.placed_rows()},
-             {"components", result.forest ? Json(result.forest->component_count) : Json()},
-             {"invalid_normals", invalid}};
-  cloud::NormalsOptions options = result.options;
-  for (const Parameter& parameter : parameters_of(options)) summary[parameter.flag] = parameter.text();
-  summary["k"] = result.typical_k();
-  summary["doubtful_links"] = result.forest ? Json(result.doubtful_links.size()) : Json();
-  summary["sampling"] = result.sampling ? json_of_sampling(*result.sampling, frame) : Json();
-  summary["signs"] = result.reasoning ? json_of_reasoning(*result.reasoning, frame) : Json();
-  summary["parts"] = result.split ? result.split->parts : 1;
-  summary["halo_points"] = result.split ? result.split->halo_points : 0;
-  summary["peak_host_bytes"] = result.split ? Json(result.device->peak_bytes()) : Json();
+void store_normals(const cloud::NormalsResult& result, const std::vector<Extra>& extras, Work& work) {
+  gpu::Device& device = *result.device;
+  auto axes = URCHIN_DISPATCH(device, cloud::normals_by_row, device,
+                              {&result.points, &result.twins, result.rows}, result.planes);
+  std::vector<Column> columns;
+  columns.reserve(axes.size());
+  for (std::size_t axis = 0; axis < axes.size(); ++axis)
+    columns.push_back(
+        resident_column(cloud::normal_names.at(axis), ScalarType::float32, std::move(axes[axis])));
 
-  std::vector<Finding>& lines = work.findings;
+  NormalsRecord record{.step = work.step(),
+                       .graph = graph_settings_of(result),
+                       .oriented = result.forest.has_value(),
+                       .pins = result.options.pins,
+                       .left_out = work.item.deleted};
+  const bool keeps_all = work.context.keeps_records;
+  const auto wanted = [&](Extra extra) { return keeps_all || std::ranges::count(extras, extra) > 0; };
+  URCHIN_DISPATCH(device, record_extras, result, wanted, keeps_all, record);
+  put_normals(std::move(columns), std::move(record), extras, work);
+}
+
+void report_normals(const cloud::NormalsFigures& figures, cloud::NormalsOptions options,
+                    const cloud::LocalFrame& frame, std::size_t deleted, Json& summary,
+                    std::vector<Finding>& lines) {
+  const std::size_t points = figures.rows - deleted;
+  const std::size_t invalid = figures.invalid_normals - deleted;
+  const std::size_t k = options.k == cloud::automatic_k && figures.sampling
+                            ? figures.sampling->neighbours
+                            : static_cast<std::size_t>(options.k);
+  summary = {{"points", points},
+             {"finite_points", figures.placed_rows},
+             {"components", figures.components ? Json(*figures.components) : Json()},
+             {"invalid_normals", invalid}};
+  for (const Parameter& parameter : parameters_of(options)) summary[parameter.flag] = parameter.text();
+  summary["k"] = k;
+  summary["doubtful_links"] = figures.components ? Json(figures.doubtful_links) : Json();
+  summary["sampling"] = figures.sampling ? json_of_sampling(*figures.sampling, frame) : Json();
+  summary["signs"] = figures.reasoning ? json_of_reasoning(*figures.reasoning, frame) : Json();
+  summary["parts"] = figures.split ? figures.split->parts : 1;
+  summary["halo_points"] = figures.split ? figures.split->halo_points : 0;
+  summary["peak_host_bytes"] = figures.split ? Json(figures.host_bytes) : Json();
+
   lines.push_back({"points", grouped(points)});
-  if (result.sampling) lines.push_back({"sampling", describe(*result.sampling, frame)});
-  if (options.k == cloud::automatic_k) lines.push_back({"k", "about " + grouped(result.typical_k())});
-  if (result.reasoning) lines.push_back({"normals face", describe(*result.reasoning, frame)});
-  if (result.forest) {
-    lines.push_back({"components", grouped(result.forest->component_count)});
-    lines.push_back({"doubtful links", grouped(result.doubtful_links.size())});
+  if (figures.sampling) lines.push_back({"sampling", describe(*figures.sampling, frame)});
+  if (options.k == cloud::automatic_k) lines.push_back({"k", "about " + grouped(k)});
+  if (figures.reasoning) lines.push_back({"normals face", describe(*figures.reasoning, frame)});
+  if (figures.components) {
+    lines.push_back({"components", grouped(*figures.components)});
+    lines.push_back({"doubtful links", grouped(figures.doubtful_links)});
   }
   lines.push_back({"invalid normals", grouped(invalid)});
-  if (result.split) {
-    lines.push_back({"parts", std::format("{}, with {} in their halos", grouped(result.split->parts),
-                                          counted(result.split->halo_points, "point"))});
+  if (figures.split) {
+    lines.push_back({"parts", std::format("{}, with {} in their halos", grouped(figures.split->parts),
+                                          counted(figures.split->halo_points, "point"))});
   }
 }
 

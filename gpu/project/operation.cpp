@@ -3,8 +3,13 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "gpu/project/tiled_work.hpp"
 
 namespace urchin::project {
+
+std::unique_ptr<TiledWork> Operation::in_tiles(const TileContext& /*context*/) const {
+  throw Error("the operation cannot run in tiles");
+}
 namespace {
 
 template <class Named>

@@ -54,6 +54,18 @@ struct Option {
 [[nodiscard]] Option option_of(const Parameter& parameter, Relevance relevance = Relevance::shown);
 
 struct Work;
+struct TileContext;
+class TiledWork;
+
+/// What an operation needs in order to run in tiles.
+struct TileNeeds {
+  std::string obstacle{};         ///< Why it cannot with these options; empty if it can.
+  std::size_t device_bytes = 0;   ///< For each point of a tile; zero if it needs no tiles, but only pieces.
+  std::size_t scratch_bytes = 0;  ///< For each point of the survey, besides its position.
+  bool reads_normals = false;
+  bool removes_rows = false;
+  bool infers_sides = false;  ///< So neighbouring files may disagree unless they are taken as one.
+};
 
 /// One use of an operation, which holds the values of its options.
 class Operation {
@@ -70,6 +82,10 @@ class Operation {
   /// Reads the files that the options name, once for any number of clouds.
   virtual void prepare(Progress& /*progress*/) {}
   virtual void apply(Work& work) const = 0;
+
+  // These two are for an operation that `runs_in_tiles`. The work refers to this object.
+  [[nodiscard]] virtual TileNeeds tile_needs() const { return {}; }
+  [[nodiscard]] virtual std::unique_ptr<TiledWork> in_tiles(const TileContext& context) const;
 };
 
 struct Declaration {
@@ -89,6 +105,7 @@ struct Declaration {
   /// Its result is the item that it adds: that is what a command writes, and what the window shows alone.
   bool adds_result = false;
   bool previews = false;  ///< The window shows its result before the user accepts it.
+  bool runs_in_tiles = false;
 };
 
 template <class Kind>

@@ -64,7 +64,8 @@ void add_relief_fields(std::span<const std::string> names, Vec3 up, Work& work) 
   if (names.empty()) return;
   Item& item = work.item;
   Progress& progress = work.context.progress;
-  gpu::Device& device = work.context.crew().device(0);
+  gpu::Device* const device =
+      std::ranges::count(names, "roughness") > 0 ? &work.context.crew().device(0) : nullptr;
   progress.stage("relief", [&] {
     const Compass compass(up, !item.normals || item.normals->oriented);
     RawVector<Vec3> normals;
@@ -72,7 +73,7 @@ void add_relief_fields(std::span<const std::string> names, Vec3 up, Work& work) 
       if (std::find(names.begin(), name, *name) != name) continue;
       if (*name != "roughness" && normals.empty())
         normals = cloud::unit_normals(placed_normals(item, Flips::apply, progress));
-      item.add(Column(*name == "roughness" ? roughness_of(item, device, work.context)
+      item.add(Column(*name == "roughness" ? roughness_of(item, *device, work.context)
                                            : tabulated_field(*name, item.rows(),
                                                              [&](std::size_t row) {
                                                                return compass.angle(*name, normals[row]);

@@ -2,19 +2,35 @@
 
 #include <string>
 
-#include "gpu/project/work.hpp"
+#include "gpu/project/tiled_work.hpp"
+#include "gpu/tiles/tiled_selection.hpp"
+
+// What the operations that remove rows share.
 
 namespace urchin::project {
 
+/// Puts the counts before any other findings.
+void report_removal(std::size_t before, std::size_t left, Json& summary, std::vector<Finding>& findings);
+
 /// Deletes all but the `kept` rows of the item, and reports how many. `deed` starts the step's title.
-inline void keep_only(const RowSet& kept, const std::string& deed, Work& work) {
-  const std::size_t before = work.item.kept_rows();
-  work.item.deleted = work.item.deleted | kept.complement(work.item.rows());
-  const std::size_t left = work.item.kept_rows();
-  work.title = deed + " to " + counted(left, "point");
-  work.summary.update({{"input_points", before}, {"points", left}, {"removed", before - left}});
-  work.findings.insert(work.findings.begin(),
-                       {{"kept", counted(left, "point")}, {"removed", counted(before - left, "point")}});
-}
+void keep_only(const RowSet& kept, const std::string& deed, Work& work);
+
+class TiledRemoval : public TiledWork {
+ public:
+  /// `describe` adds what is particular to the method.
+  using Describe = std::function<void(const tiles::TiledSelection&, TiledReport&)>;
+
+  TiledRemoval(const TileContext& context, tiles::TiledSelection::Method method, Describe describe)
+      : selection_(context.survey, std::move(method), context.scratch, context.workers),
+        describe_(std::move(describe)) {}
+
+  std::vector<tiles::Pass> passes() override { return selection_.passes(); }
+  void apply(Work& work, std::size_t piece) const override;
+  void report(const RowTotals& totals, TiledReport& report) const override;
+
+ private:
+  tiles::TiledSelection selection_;
+  Describe describe_;
+};
 
 }  // namespace urchin::project

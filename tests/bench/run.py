@@ -18,12 +18,12 @@ from mending import mending
 from meshing import meshing
 from module import python
 from nearest import nearest
-from parts import agreement, parts
 from projects import projects
 from reading import reading
 from reduction import reduction
 from scenes import scenes
 from surveying import alignment, surveying
+from tiles import agreement, tiles
 from window import drawing, window
 
 K = 16
@@ -198,7 +198,7 @@ SECTIONS = {
         files,
         neighbourhoods,
         distributions,
-        parts,
+        tiles,
         agreement,
         meshing,
         surveying,

@@ -107,9 +107,9 @@ class ExhaustionTest : public BackendSuite {
     }
   }
 
-  void normals_in_parts() {
-    const gpu::Crew crew({chosen_backend(), {0, 0}});
-    const Positions points = rough_ball();
+  void normals_in_tiles() {
+    const gpu::Crew crew({chosen_backend(), {0}, 1'000'000});
+    const Positions points = sphere(2200, zero, 1, 1).positions;
     exhaust(crew, [&](Progress& progress) {
       return normals_of(cloud::compute_normals(crew, points, {}, cloud::Tables::keep, progress));
     });

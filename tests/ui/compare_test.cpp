@@ -32,7 +32,7 @@ constexpr DrivenWindow::Place high_step{694045.125, 30, 8};
 
 }  // namespace
 
-/// Distances to a second cloud, and clouds that are computed in parts.
+/// Distances to a second cloud, and clouds that are computed in tiles.
 class CompareTest : public BackendSuite {
   Q_OBJECT
 
@@ -128,7 +128,7 @@ class CompareTest : public BackendSuite {
     const SampledSurface ball = sphere(30'000, {0, 0, 0}, 1, 1);
     DrivenWindow window({.compute_on_open = true, .placement = {.memory_budget = 2'400'000}});
     window.open_and_settle(scratch.write("ball.ply", cloud::cloud_from_positions(ball.positions)));
-    VERIFY_CONTAINS(window.text("choices"), "parts; the CPU holds the result");
+    VERIFY_CONTAINS(window.text("choices"), "tiles; the CPU holds the result");
     window.click_at({0, 0, 0});
     QVERIFY(window.selector().probe() && window.selector().probe()->neighbours.size() == 16);
     window.press("Ctrl+A");

@@ -9,6 +9,7 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include "core/cloud/formats.hpp"
 #include "core/project/json_text.hpp"
 #include "core/raw_vector.hpp"
 
@@ -21,10 +22,16 @@ namespace nb = nanobind;
 void bind_jobs(nb::module_& module);
 void bind_clouds(nb::module_& module);
 void bind_projects(nb::module_& module);
+void bind_surveys(nb::module_& module);
 void bind_neighbours(nb::module_& module);
 void bind_hashing(nb::module_& module);
 void bind_emission(nb::module_& module);
 void bind_systems(nb::module_& module);
+
+/// Options by name, as the command line would spell their values.
+using Texts = std::vector<std::pair<std::string, nb::bytes>>;
+
+[[nodiscard]] cloud::ReadOptions reading_of(const Texts& texts);
 
 template <class T>
 using NumPyArray = nb::ndarray<nb::numpy, T>;

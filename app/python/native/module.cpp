@@ -35,6 +35,7 @@ NB_MODULE(_native, module) {  // NOLINT: the macro is nanobind's
   bind_jobs(module);
   bind_clouds(module);
   bind_projects(module);
+  bind_surveys(module);
   bind_neighbours(module);
   bind_hashing(module);
   bind_emission(module);

@@ -14,7 +14,6 @@ namespace {
 using project::ItemId;
 using project::Json;
 using project::SavedProject;
-using Texts = std::vector<std::pair<std::string, nb::bytes>>;
 using Rows = nb::ndarray<const std::uint64_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
 Json json_of_option(const project::Option& option) {
@@ -39,6 +38,7 @@ std::string declarations_text() {
                    {"takes_several", declaration.takes_several},
                    {"takes_rows", declaration.takes_rows},
                    {"uses_device", declaration.uses_device},
+                   {"runs_in_tiles", declaration.runs_in_tiles},
                    {"adds_result", declaration.adds_result},
                    {"options", options}});
   }
@@ -62,12 +62,7 @@ project::Call checked_call(const std::string& operation, const Texts& texts) {
 }
 
 SavedProject read_file(const std::filesystem::path& path, const Texts& texts, Job& job) {
-  cloud::ReadOptions reading;
-  for (const auto& [name, text] : arguments_of(texts)) {
-    for (const cloud::ReadOption& option : cloud::read_options()) {
-      if (option.name == name) option.take(reading, text);
-    }
-  }
+  const cloud::ReadOptions reading = reading_of(texts);
   SavedProject saved;
   job.run([&](Progress& progress) {
     saved =
@@ -159,6 +154,16 @@ void follow_recipe(SavedProject& saved, const std::string& text, const std::file
 }
 
 }  // namespace
+
+cloud::ReadOptions reading_of(const Texts& texts) {
+  cloud::ReadOptions reading;
+  for (const auto& [name, text] : arguments_of(texts)) {
+    for (const cloud::ReadOption& option : cloud::read_options()) {
+      if (option.name == name) option.take(reading, text);
+    }
+  }
+  return reading;
+}
 
 void bind_projects(nb::module_& module) {
   using nb::arg;

@@ -27,5 +27,6 @@ from ._operations import *  # noqa: F403 - the build writes them from their decl
 from ._perform import Result as Result
 from ._project import Project as Project
 from ._show import show as show
+from ._surveys import as_one as as_one
 
 __version__ = _native.version

@@ -115,7 +115,7 @@ def _renumbered(text: str, kept: NDArray[Any]) -> str:
     return f"{kept[int(row)]}:{rest}"
 
 
-def _call(
+def checked_call(
     name: str, values: Mapping[str, object], kept: NDArray[Any] | None, files: ExitStack
 ) -> _native.Call:
     arguments = []
@@ -178,7 +178,7 @@ def perform(
 
     bits = _row_bits(rows, len(clouds[0]), kept) if declaration["takes_rows"] else None
     with ExitStack() as files:
-        call = _call(name, values, kept, files)
+        call = checked_call(name, values, kept, files)
         is_brief = (
             len(resident) == len(clouds)
             and sum(map(len, clouds)) <= _BRIEF_POINTS

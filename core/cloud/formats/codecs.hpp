@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/cloud/formats.hpp"
+#include "core/cloud/pieces.hpp"
 #include "core/error.hpp"
+#include "core/io/byte_source.hpp"
 #include "core/io/text_lines.hpp"
 #include "core/text.hpp"
 
@@ -35,6 +37,13 @@ PointCloud read_ptx(const Input& input);
 PointCloud read_stl(const Input& input);
 PointCloud read_text(const Input& input);
 
+/// The file's chunks must have been checked.
+[[nodiscard]] PointCloud read_las_rows(const ByteSource& file, const std::shared_ptr<const LasHeader>& header,
+                                       RowRun rows, const Progress& progress, Notes& notes);
+
+/// What every cloud has done to it once its format's reader has made it.
+void complete(PointCloud& cloud, const ReadOptions& options, Notes& notes);
+
 [[nodiscard]] bool is_binary_stl(std::string_view contents);
 [[nodiscard]] bool is_esri_grid(std::string_view contents);
 [[nodiscard]] TextPreview preview_bin(std::string_view contents);
@@ -53,6 +62,14 @@ void write_ply(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&
 void write_stl(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
 void write_tsv(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
 void write_xyz(OutputFile&, const PointCloud&, Encoding, const Progress&, Notes&);
+
+/// The writer for that destination, and the cloud as that is to get it.
+[[nodiscard]] Write writer_for(const std::filesystem::path& path, const WriteOptions& options);
+[[nodiscard]] PointCloud fitted_for(const std::filesystem::path& path, const WriteOptions& options,
+                                    const PointCloud& cloud, Notes& notes);
+
+/// Of a cloud whose fields need have no values.
+void write_ply_header(OutputFile& file, const PointCloud& cloud, Encoding encoding, Notes& notes);
 
 /// For a mesh format: names the fields that are in none of the `kept` lists.
 void note_other_fields(const std::string& format, const PointCloud& cloud,

@@ -19,16 +19,18 @@ std::string padded_text(std::string_view bytes, std::size_t offset, std::size_t 
   return std::string(trimmed(text.substr(0, text.find('\0'))));
 }
 
-void read_records(std::string_view bytes, std::size_t offset, std::size_t count, bool extended,
+void read_records(const ByteSource& bytes, std::size_t offset, std::size_t count, bool extended,
                   LasHeader& header) {
   const std::size_t header_bytes = extended ? 60 : 54;
+  RawVector<char> head_room;
+  RawVector<char> data_room;
   for (std::size_t index = 0; index < count; ++index) {
-    const std::string_view head = bytes_at(bytes, offset, header_bytes);
+    const std::string_view head = bytes.at(offset, header_bytes, head_room);
     const std::size_t size = extended ? value_in<std::uint64_t>(head, 20) : value_in<std::uint16_t>(head, 20);
     header.records.push_back({.user = padded_text(head, 2, 16),
                               .id = value_in<std::uint16_t>(head, 18),
                               .description = padded_text(head, header_bytes - las_name_bytes, las_name_bytes),
-                              .data = std::string(bytes_at(bytes, offset + header_bytes, size)),
+                              .data = std::string(bytes.at(offset + header_bytes, size, data_room)),
                               .extended = extended,
                               .offset = offset});
     offset += header_bytes + size;
@@ -87,7 +89,10 @@ std::size_t LasHeader::record_bytes() const {
   return las_point_bytes.at(static_cast<std::size_t>(format)) + extra_bytes;
 }
 
-LasHeader parse_las_header(std::string_view contents) {
+LasHeader parse_las_header(const ByteSource& file) {
+  constexpr std::size_t longest_header = 375;
+  RawVector<char> header_room;
+  const std::string_view contents = file.up_to(0, longest_header, header_room);
   if (!contents.starts_with("LASF")) throw Error("this is not a LAS file: it does not start with LASF");
   LasHeader header{.identity = std::string(bytes_at(contents, 0, las_identity_bytes)),
                    .minor_version = value_in<std::uint8_t>(contents, 25)};
@@ -115,17 +120,20 @@ LasHeader parse_las_header(std::string_view contents) {
   }
 
   const std::size_t start = value_in<std::uint32_t>(contents, 96);
-  read_records(bytes_at(contents, 0, start), value_in<std::uint16_t>(contents, 94),
+  header.points_start = start;
+  header.stored_bytes = point_bytes;
+  RawVector<char> records_room;
+  read_records(ByteSource(file.at(0, start, records_room)), value_in<std::uint16_t>(contents, 94),
                value_in<std::uint32_t>(contents, 100), false, header);
-  std::size_t end = contents.size();
+  std::size_t end = file.size();
   if (header.minor_version == 4 && value_in<std::uint32_t>(contents, 243) > 0) {
     end = std::max<std::size_t>(value_in<std::uint64_t>(contents, 235), start);
-    read_records(contents, end, value_in<std::uint32_t>(contents, 243), true, header);
+    read_records(file, end, value_in<std::uint32_t>(contents, 243), true, header);
   }
   if (!header.compressed) {
     if (header.points > (end - start) / point_bytes) fail_promise(header.points, (end - start) / point_bytes);
   } else if (header.points > 0) {
-    header.chunk_table = checked_chunk_table(contents, start, point_bytes, header);
+    header.chunk_table = checked_chunk_table(file, header);
   }
   return header;
 }

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/io/byte_source.hpp"
 #include "core/table.hpp"
 
 // LASzip reads the points of LAS files. Their headers are read here as well, to refuse impossible ones before
@@ -49,7 +50,9 @@ struct LasHeader {
   std::array<double, 3> offset{};
   std::vector<LasRecord> records{};
   bool compressed = false;
-  std::size_t chunk_table = 0;  ///< Its place in the file, which is where compressed points end.
+  std::size_t points_start = 0;
+  std::size_t stored_bytes = 0;  ///< Of one point, with any waveform.
+  std::size_t chunk_table = 0;   ///< Its place in the file, which is where compressed points end.
   std::array<std::array<double, 2>, 3> bounds{};  ///< For each axis, the most and then the least.
   std::size_t disputed_points = 0;                ///< The other count of LAS 1.4, if it differs.
 
@@ -57,7 +60,7 @@ struct LasHeader {
   [[nodiscard]] std::size_t record_bytes() const;
 };
 
-[[nodiscard]] LasHeader parse_las_header(std::string_view contents);
+[[nodiscard]] LasHeader parse_las_header(const ByteSource& file);
 
 /// A value in each point's extra bytes.
 struct LasExtra {

@@ -240,14 +240,15 @@ void adapt_to_copc(const PointCloud& cloud, LasHeader& header, Notes& notes) {
 
 }  // namespace
 
+std::string note_on_unplaced_rows(std::size_t rows) {
+  return "LAS cannot hold " + counted(rows, "row") + " without a finite position, so those are left out.";
+}
+
 LasPlan plan_las(const PointCloud& cloud, LasKind kind, Notes& notes) {
   const FiniteBounds bounds = finite_bounds(cloud);
   if (bounds.count == 0)
     throw Error("LAS cannot hold points without a finite position, and there are no others");
-  if (bounds.count < cloud.size()) {
-    notes.push_back("LAS cannot hold " + counted(cloud.size() - bounds.count, "row") +
-                    " without a finite position, so those are left out.");
-  }
+  if (bounds.count < cloud.size()) notes.push_back(note_on_unplaced_rows(cloud.size() - bounds.count));
 
   LasPlan plan{.header = cloud.las ? *cloud.las : LasHeader{.format = format_for(cloud.points)},
                .standard = {},

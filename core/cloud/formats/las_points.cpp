@@ -15,14 +15,14 @@
 namespace urchin::cloud {
 namespace {
 
-/// A stream of `contents`, with `head` in place of as many of its first bytes.
+/// A stream of a file, with `head` in place of as many of its first bytes.
 class PatchedBytes : public std::streambuf {
  public:
-  PatchedBytes(std::string_view contents, std::string head) : contents_(contents), head_(std::move(head)) {
-    move_to(0);
-  }
+  PatchedBytes(const ByteSource& file, std::string head) : file_(file), head_(std::move(head)) { move_to(0); }
 
-  [[nodiscard]] std::size_t position() const { return static_cast<std::size_t>(gptr() - eback()); }
+  [[nodiscard]] std::size_t position() const {
+    return window_start_ + static_cast<std::size_t>(gptr() - eback());
+  }
 
  protected:
   int_type underflow() override {
@@ -32,7 +32,7 @@ class PatchedBytes : public std::streambuf {
 
   pos_type seekpos(pos_type target, std::ios::openmode /*mode*/) override {
     const auto offset = static_cast<std::size_t>(static_cast<off_type>(target));
-    if (offset > contents_.size()) return -1;
+    if (offset > file_.size()) return -1;
     move_to(offset);
     return target;
   }
@@ -40,25 +40,31 @@ class PatchedBytes : public std::streambuf {
   pos_type seekoff(off_type offset, std::ios::seekdir from, std::ios::openmode mode) override {
     auto target = static_cast<std::size_t>(offset);
     if (from == std::ios::cur) target += position();
-    if (from == std::ios::end) target += contents_.size();
+    if (from == std::ios::end) target += file_.size();
     return seekpos(static_cast<off_type>(target), mode);
   }
 
  private:
   void move_to(std::size_t offset) {
-    const std::string_view source = offset < head_.size() ? head_ : contents_;
-    char* const first = const_cast<char*>(source.data());  // a streambuf only reads through it
-    setg(first, first + offset, first + source.size());
+    constexpr std::size_t window = std::size_t{1} << 18U;
+    const std::string_view bytes =
+        offset < head_.size() ? std::string_view(head_).substr(offset) : file_.up_to(offset, window, room_);
+    window_start_ = offset;
+    char* const first = const_cast<char*>(bytes.data());  // a streambuf only reads through it
+    setg(first, first, first + bytes.size());
   }
 
-  std::string_view contents_;
+  const ByteSource& file_;
+  RawVector<char> room_;
+  std::size_t window_start_ = 0;
   std::string head_;
 };
 
 /// Plain files can keep the record of a compression that was undone, and LASzip would believe it.
-std::string head_for_laszip(std::string_view contents, const LasHeader& header) {
+std::string head_for_laszip(const ByteSource& file, const LasHeader& header) {
   constexpr std::size_t record_count = 100;
-  return header.compressed ? std::string() : std::string(contents.substr(0, record_count)).append(4, '\0');
+  RawVector<char> room;
+  return header.compressed ? std::string() : std::string(file.at(0, record_count, room)).append(4, '\0');
 }
 
 /// In the order of `las_dimensions`, whether or not the format has them.
@@ -87,11 +93,16 @@ struct CloseLaszip {
   }
 };
 
-/// Decodes the rows from `first` up to `end`.
+/// Decodes the rows from `first` up to `end`, into columns that start at the row `origin`.
 class Lane {
  public:
-  Lane(std::string_view contents, const LasHeader& header, std::size_t first, std::size_t end)
-      : header_(header), bytes_(contents, head_for_laszip(contents, header)), first_(first), end_(end) {
+  Lane(const ByteSource& file, const LasHeader& header, std::size_t origin, std::size_t first,
+       std::size_t end)
+      : header_(header),
+        bytes_(file, head_for_laszip(file, header)),
+        origin_(origin),
+        first_(first),
+        end_(end) {
     laszip_POINTER laszip = nullptr;
     if (laszip_create(&laszip) != 0) throw std::bad_alloc();
     laszip_.reset(laszip);
@@ -141,13 +152,14 @@ class Lane {
     // Unrolled, so that each value's type is known when this is compiled.
     const auto store_value = [&]<std::size_t Index> {
       constexpr LasDimension dimension = las_dimensions[Index];
-      if (dimension.is_in(header_.format)) store_number(dimension.type, values[Index], (column++)->at(row_));
+      if (dimension.is_in(header_.format))
+        store_number(dimension.type, values[Index], (column++)->at(row_ - origin_));
     };
     [&]<std::size_t... Indices>(std::index_sequence<Indices...>) {
       (store_value.template operator()<Indices>(), ...);
     }(std::make_index_sequence<las_dimensions.size()>());
     for (const laszip_U8* extra = point_->extra_bytes; column != columns.end(); ++column) {
-      std::memcpy(column->at(row_), extra, size_of(column->type));
+      std::memcpy(column->at(row_ - origin_), extra, size_of(column->type));
       extra += size_of(column->type);
     }
   }
@@ -157,6 +169,7 @@ class Lane {
   std::istream stream_{&bytes_};
   std::unique_ptr<void, CloseLaszip> laszip_;
   laszip_point* point_ = nullptr;
+  std::size_t origin_;
   std::size_t first_;
   std::size_t end_;
   std::size_t row_ = first_;
@@ -164,18 +177,19 @@ class Lane {
 
 }  // namespace
 
-void read_las_points(const Input& input, const LasHeader& header, std::span<const Column> columns) {
+void read_las_points(const ByteSource& file, const LasHeader& header, RowRun rows,
+                     std::span<const Column> columns, const Progress& progress) {
   // A lane must decode its first chunk from the start, and those usually have 50,000 points.
   constexpr std::size_t least_rows = 50'000;
   constexpr std::size_t step = 16'384;
   const auto cores = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
-  const std::size_t share = (header.points + cores * least_rows - 1) / (cores * least_rows) * least_rows;
+  const std::size_t share = (rows.count + cores * least_rows - 1) / (cores * least_rows) * least_rows;
   std::deque<Lane> lanes;
-  for (std::size_t first = 0; first < header.points; first += share)
-    lanes.emplace_back(input.contents, header, first, std::min(first + share, header.points));
-  const std::size_t longest = std::min(share, header.points);
+  for (std::size_t first = rows.first, end = first + rows.count; first < end; first += share)
+    lanes.emplace_back(file, header, rows.first, first, std::min(first + share, end));
+  const std::size_t longest = std::min(share, rows.count);
   for (std::size_t done = 0; done < longest; done += step) {
-    input.progress.advance(done, longest);
+    progress.advance(done, longest);
     tbb::parallel_for_each(lanes, [&](Lane& lane) { lane.read(step, columns); });
   }
 }

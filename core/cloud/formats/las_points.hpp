@@ -8,8 +8,9 @@
 
 namespace urchin::cloud {
 
-/// Decodes the points of a LAS or LAZ file on all cores. `columns` are those of its format's own
+/// Decodes some rows of a LAS or LAZ file on all cores. `columns` are those of its format's own
 /// dimensions, then those of its extras.
-void read_las_points(const Input& input, const LasHeader& header, std::span<const Column> columns);
+void read_las_points(const ByteSource& file, const LasHeader& header, RowRun rows,
+                     std::span<const Column> columns, const Progress& progress);
 
 }  // namespace urchin::cloud

@@ -7,6 +7,7 @@
 #include "core/cloud/formats/codecs.hpp"
 #include "core/cloud/formats/las_dimensions.hpp"
 #include "core/cloud/formats/las_points.hpp"
+#include "core/cloud/formats/laz_chunks.hpp"
 
 namespace urchin::cloud {
 namespace {
@@ -27,7 +28,7 @@ std::string coordinate_system_of(const LasHeader& header) {
 void note_points_out_of_bounds(const LasHeader& header, std::span<const Field, 3> positions, Notes& notes) {
   if (header.bounds == decltype(header.bounds){}) return;
   std::atomic<std::size_t> outside = 0;
-  tbb::parallel_for(std::size_t{0}, header.points, [&](std::size_t row) {
+  tbb::parallel_for(std::size_t{0}, positions[0].value_count(), [&](std::size_t row) {
     bool is_outside = false;
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const auto [most, least] = header.bounds.at(axis);
@@ -43,10 +44,11 @@ void note_points_out_of_bounds(const LasHeader& header, std::span<const Field, 3
   }
 }
 
-/// With its scale and offset applied, and NaN for a missing value. It keeps its type if that changes nothing.
-Field decoded(Field raw, const LasExtra& extra) {
+/// With its scale and offset applied, and NaN for a missing value. It keeps its type if that changes nothing,
+/// as can be told only if it `is_whole`.
+Field decoded(Field raw, const LasExtra& extra, bool is_whole) {
   const bool is_scaled = extra.scale != 1 || extra.offset != 0;
-  bool has_gaps = false;
+  bool has_gaps = extra.no_data && !is_whole;
   for (std::size_t row = 0; extra.no_data && !has_gaps && row < raw.value_count(); ++row)
     has_gaps = raw.at(row) == extra.no_data;
   if (!is_scaled && !has_gaps) return raw;
@@ -70,10 +72,9 @@ void note_header(const LasHeader& header, Notes& notes) {
 
 }  // namespace
 
-PointCloud read_las(const Input& input) {
-  const auto header = std::make_shared<const LasHeader>(parse_las_header(input.contents));
-  if (header->points == 0) return {};
-  note_header(*header, input.notes);
+PointCloud read_las_rows(const ByteSource& file, const std::shared_ptr<const LasHeader>& header, RowRun rows,
+                         const Progress& progress, Notes& notes) {
+  if (rows.first == 0) note_header(*header, notes);
   const std::vector<LasExtra> extras = las_extras(*header);
   std::vector<Field> fields;
   for (const LasDimension& dimension : las_dimensions) {
@@ -82,21 +83,29 @@ PointCloud read_las(const Input& input) {
   }
   const std::size_t first_extra = fields.size();
   for (const LasExtra& extra : extras) fields.push_back({.name = extra.name, .type = extra.type});
-  read_las_points(input, *header, allocate_columns(fields, header->points));
-  if (header->compressed) note_points_out_of_bounds(*header, std::span(fields).first<3>(), input.notes);
+  read_las_points(file, *header, rows, allocate_columns(fields, rows.count), progress);
+  if (header->compressed) note_points_out_of_bounds(*header, std::span(fields).first<3>(), notes);
 
   PointCloud cloud{.crs = coordinate_system_of(*header), .las = header};
-  cloud.points.rows = header->points;
+  cloud.points.rows = rows.count;
   for (std::size_t index = 0; index < fields.size(); ++index) {
     Field& field = fields[index];
     if (index >= first_extra) {
       const LasExtra& extra = extras[index - first_extra];
-      field = decoded(std::move(field), extra);
+      field = decoded(std::move(field), extra, rows.count == header->points);
       field.name = cloud.points.unused_name(field.name);
     }
     cloud.points.add(std::move(field));
   }
   return cloud;
+}
+
+PointCloud read_las(const Input& input) {
+  const ByteSource file(input.contents);
+  const auto header = std::make_shared<const LasHeader>(parse_las_header(file));
+  if (header->points == 0) return {};
+  check_chunks(file, *header, input.progress);
+  return read_las_rows(file, header, {0, header->points}, input.progress, input.notes);
 }
 
 }  // namespace urchin::cloud

@@ -58,31 +58,49 @@ LasRecord compression_record(const LasHeader& header, std::uint32_t chunk_points
 /// Writes one file: room for the header, the points, the tables, and last the header itself.
 class LasWriter {
  public:
-  LasWriter(OutputFile& file, const PointCloud& cloud, LasKind kind, const Progress& progress, Notes& notes)
-      : file_(file), kind_(kind), progress_(progress), plan_(plan_las(cloud, kind, notes)) {
-    if (kind == LasKind::copc) {
-      const auto& scale = plan_.header.scale;
-      octree_ =
-          copc_octree_of(cloud, plan_.rows,
-                         std::max({std::abs(scale[0]), std::abs(scale[1]), std::abs(scale[2])}), progress);
-      for (const CopcOctree::Node& node : octree_.nodes)
-        chunks_.emplace_back(std::span(octree_.rows).subspan(node.first, node.count));
-      return;
-    }
-    for (std::size_t first = 0; first < plan_.rows.size(); first += las_chunk_points)
-      chunks_.emplace_back(
-          std::span(plan_.rows).subspan(first, std::min(las_chunk_points, plan_.rows.size() - first)));
+  /// `plan` gives the header. `octree` is empty but for COPC.
+  LasWriter(OutputFile& file, const LasPlan& plan, LasKind kind, const Progress& progress,
+            CopcOctree octree = {})
+      : file_(file),
+        kind_(kind),
+        progress_(progress),
+        header_(plan.header),
+        extras_(extra_bytes_record(plan)),
+        octree_(std::move(octree)) {
+    append(head());
   }
 
-  void write() && {
-    append(head());
-    write_chunks();
+  /// Every chunk of a LAZ file but its last is full, so rows that are left over wait for the next plan's.
+  void add(const LasPlan& plan) {
+    std::vector<Rows> chunks;
+    Rows rows = kind_ == LasKind::copc ? Rows() : Rows(plan.rows);
+    const auto take = [&rows](std::size_t most) {
+      const Rows taken = rows.first(std::min(most, rows.size()));
+      rows = rows.subspan(taken.size());
+      return taken;
+    };
+    if (waiting_.totals.points > 0) {
+      waiting_.bytes +=
+          las_records_of(plan, take(las_chunk_points - waiting_.totals.points), waiting_.totals);
+      if (waiting_.totals.points == las_chunk_points) put(packed(std::exchange(waiting_, {})));
+    }
+    while (rows.size() >= las_chunk_points) chunks.push_back(take(las_chunk_points));
+    for (const CopcOctree::Node& node : octree_.nodes)
+      chunks.push_back(Rows(octree_.rows).subspan(node.first, node.count));
+    write_chunks(plan, chunks);
+    if (!rows.empty()) waiting_.bytes = las_records_of(plan, rows, waiting_.totals);
+  }
+
+  void finish() {
+    if (waiting_.totals.points > 0) put(packed(std::move(waiting_)));
     if (is_compressed()) write_chunk_table();
     write_extended_records();
     file_.write_at(0, head());
   }
 
  private:
+  using Rows = std::span<const std::uint32_t>;
+
   struct Chunk {
     std::string bytes;
     LasTotals totals;
@@ -95,10 +113,9 @@ class LasWriter {
     size_ += bytes.size();
   }
 
-  [[nodiscard]] Chunk encode(std::span<const std::uint32_t> rows) const {
-    const LasHeader& header = plan_.header;
-    Chunk chunk;
-    chunk.bytes = las_records_of(plan_, rows, chunk.totals);
+  /// Compressed, if the file is.
+  [[nodiscard]] Chunk packed(Chunk chunk) const {
+    const LasHeader& header = header_;
     if (!is_compressed()) return chunk;
     lazperf::writer::chunk_compressor compressor(header.format, static_cast<int>(header.extra_bytes));
     for (std::size_t place = 0; place < chunk.bytes.size(); place += header.record_bytes())
@@ -108,32 +125,38 @@ class LasWriter {
     return chunk;
   }
 
+  void put(const Chunk& chunk) {
+    starts_.push_back(size_);
+    table_.push_back({chunk.totals.points, chunk.bytes.size()});
+    totals_.add(chunk.totals);
+    append(chunk.bytes);
+  }
+
   /// Chunks are encoded on all cores while those before them go to the disk.
-  void write_chunks() {
+  void write_chunks(const LasPlan& plan, const std::vector<Rows>& chunks) {
     using enum tbb::filter_mode;
     const std::thread::id caller = std::this_thread::get_id();
     std::size_t next = 0;
     std::atomic<std::size_t> done = 0;
     const auto take = [&](tbb::flow_control& control) {
-      if (next == chunks_.size()) control.stop();
+      if (next == chunks.size()) control.stop();
       return next++;
     };
     const auto encode_one = [&](std::size_t index) {
-      std::this_thread::get_id() == caller ? progress_.advance(done, chunks_.size())
+      std::this_thread::get_id() == caller ? progress_.advance(done, chunks.size())
                                            : progress_.throw_if_cancelled();
-      return encode(chunks_[index]);
+      Chunk chunk;
+      chunk.bytes = las_records_of(plan, chunks[index], chunk.totals);
+      return packed(std::move(chunk));
     };
-    const auto put = [&](const Chunk& chunk) {
-      starts_.push_back(size_);
-      table_.push_back({chunk.totals.points, chunk.bytes.size()});
-      totals_.add(chunk.totals);
-      append(chunk.bytes);
+    const auto put_one = [&](const Chunk& chunk) {
+      put(chunk);
       ++done;
     };
     tbb::parallel_pipeline(3 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()),
                            tbb::make_filter<void, std::size_t>(serial_in_order, take) &
                                tbb::make_filter<std::size_t, Chunk>(parallel, encode_one) &
-                               tbb::make_filter<Chunk, void>(serial_in_order, put));
+                               tbb::make_filter<Chunk, void>(serial_in_order, put_one));
   }
 
   void write_chunk_table() {
@@ -156,7 +179,7 @@ class LasWriter {
                                        static_cast<std::int32_t>(table_[index].count));
       }
     }
-    std::ranges::copy_if(plan_.header.records, std::back_inserter(records), &LasRecord::extended);
+    std::ranges::copy_if(header_.records, std::back_inserter(records), &LasRecord::extended);
     extended_count_ = static_cast<std::uint32_t>(records.size());
     extended_start_ = records.empty() ? 0 : size_;
     for (const LasRecord& record : records) append(bytes_of_record(record));
@@ -178,17 +201,17 @@ class LasWriter {
   [[nodiscard]] std::vector<LasRecord> leading_records() const {
     std::vector<LasRecord> records;
     if (kind_ == LasKind::copc) records.push_back(copc_record());
-    if (!plan_.extras.empty()) records.push_back(extra_bytes_record(plan_));
-    std::ranges::remove_copy_if(plan_.header.records, std::back_inserter(records), &LasRecord::extended);
+    if (!extras_.data.empty()) records.push_back(extras_);
+    std::ranges::remove_copy_if(header_.records, std::back_inserter(records), &LasRecord::extended);
     if (is_compressed())
       records.push_back(compression_record(
-          plan_.header, kind_ == LasKind::copc ? lazperf::VariableChunkSize : las_chunk_points));
+          header_, kind_ == LasKind::copc ? lazperf::VariableChunkSize : las_chunk_points));
     return records;
   }
 
   /// The source's ids, system and date. A new file gets no date, so that every run writes the same bytes.
   [[nodiscard]] std::string identity() const {
-    const LasHeader& header = plan_.header;
+    const LasHeader& header = header_;
     std::string bytes = header.identity.empty()
                             ? padded_to(26, "LASF") + padded_to(las_identity_bytes - 26, "OTHER")
                             : header.identity;
@@ -201,7 +224,7 @@ class LasWriter {
 
   /// All that comes before the points. Its size is the same before they are written and after.
   [[nodiscard]] std::string head() const {
-    const LasHeader& header = plan_.header;
+    const LasHeader& header = header_;
     const std::vector<LasRecord> records = leading_records();
     std::string after;
     for (const LasRecord& record : records) after += bytes_of_record(record);
@@ -229,10 +252,11 @@ class LasWriter {
   OutputFile& file_;
   LasKind kind_;
   const Progress& progress_;
-  LasPlan plan_;
+  LasHeader header_;
+  LasRecord extras_;
   CopcOctree octree_;
-  std::vector<std::span<const std::uint32_t>> chunks_;
 
+  Chunk waiting_;  ///< Plain records.
   std::uint64_t size_ = 0;
   LasTotals totals_;
   std::vector<std::uint64_t> starts_;
@@ -242,21 +266,43 @@ class LasWriter {
   std::uint32_t extended_count_ = 0;
 };
 
+void write_whole(OutputFile& file, const PointCloud& cloud, LasKind kind, const Progress& progress,
+                 Notes& notes) {
+  const LasPlan plan = plan_las(cloud, kind, notes);
+  const auto [x, y, z] = plan.header.scale;
+  LasWriter writer(
+      file, plan, kind, progress,
+      kind == LasKind::copc
+          ? copc_octree_of(cloud, plan.rows, std::max({std::abs(x), std::abs(y), std::abs(z)}), progress)
+          : CopcOctree());
+  writer.add(plan);
+  writer.finish();
+}
+
 }  // namespace
+
+void write_las_plans(OutputFile& file, LasKind kind, const std::function<const LasPlan*()>& next,
+                     const Progress& progress) {
+  const LasPlan* plan = next();
+  if (plan == nullptr) return;
+  LasWriter writer(file, *plan, kind, progress);
+  for (; plan != nullptr; plan = next()) writer.add(*plan);
+  writer.finish();
+}
 
 void write_las(OutputFile& file, const PointCloud& cloud, Encoding /*encoding*/, const Progress& progress,
                Notes& notes) {
-  LasWriter(file, cloud, LasKind::plain, progress, notes).write();
+  write_whole(file, cloud, LasKind::plain, progress, notes);
 }
 
 void write_laz(OutputFile& file, const PointCloud& cloud, Encoding /*encoding*/, const Progress& progress,
                Notes& notes) {
-  LasWriter(file, cloud, LasKind::compressed, progress, notes).write();
+  write_whole(file, cloud, LasKind::compressed, progress, notes);
 }
 
 void write_copc(OutputFile& file, const PointCloud& cloud, Encoding /*encoding*/, const Progress& progress,
                 Notes& notes) {
-  LasWriter(file, cloud, LasKind::copc, progress, notes).write();
+  write_whole(file, cloud, LasKind::copc, progress, notes);
 }
 
 }  // namespace urchin::cloud

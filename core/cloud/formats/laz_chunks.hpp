@@ -1,14 +1,15 @@
 #pragma once
 
-#include <string_view>
-
 #include "core/cloud/formats/las_header.hpp"
 
 namespace urchin::cloud {
 
-/// The place of the table that ends the compressed points at `start`. Throws for damage that LASzip
-/// would not survive.
-[[nodiscard]] std::size_t checked_chunk_table(std::string_view contents, std::size_t start,
-                                              std::size_t point_bytes, const LasHeader& header);
+// Both throw for damage that LASzip would not survive.
+
+/// The place of the table that ends the compressed points.
+[[nodiscard]] std::size_t checked_chunk_table(const ByteSource& file, const LasHeader& header);
+
+/// This reads all the compressed points, if there are any.
+void check_chunks(const ByteSource& file, const LasHeader& header, const Progress& progress);
 
 }  // namespace urchin::cloud

@@ -28,6 +28,10 @@ struct PlyHeader {
 /// Leaves `lines` just after the line `end_header`.
 [[nodiscard]] PlyHeader parse_ply_header(TextLines& lines);
 
+/// Where a binary body starts, once `lines` has read the header. A first byte of LF belongs to the body when
+/// the header's lines end in a bare CR.
+[[nodiscard]] std::size_t binary_start(std::string_view contents, const TextLines& lines);
+
 /// Only for the types that PLY has, which do not include 64-bit integers.
 [[nodiscard]] std::string_view ply_type_name(ScalarType type);
 

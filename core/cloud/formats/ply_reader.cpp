@@ -178,14 +178,13 @@ void read_body(Body body, PlyHeader& header, Notes& notes) {
   body.finish(notes);
 }
 
-/// Where a binary body starts. A first byte of LF belongs to it when the header's lines end in a bare CR.
+}  // namespace
+
 std::size_t binary_start(std::string_view contents, const TextLines& lines) {
   const std::size_t first_ending = contents.find_first_of("\r\n");
   const bool bare_cr = contents[first_ending] == '\r' && contents[first_ending + 1] != '\n';
   return lines.position() - (bare_cr && contents.substr(0, lines.position()).ends_with("\r\n") ? 1 : 0);
 }
-
-}  // namespace
 
 PointCloud read_ply(const Input& input) {
   const auto& [contents, options, progress, notes] = input;

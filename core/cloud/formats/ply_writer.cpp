@@ -18,8 +18,7 @@ std::string declaration_of(const Table& table, Notes& notes) {
 
 }  // namespace
 
-void write_ply(OutputFile& file, const PointCloud& cloud, Encoding encoding, const Progress& progress,
-               Notes& notes) {
+void write_ply_header(OutputFile& file, const PointCloud& cloud, Encoding encoding, Notes& notes) {
   std::string header =
       encoding == Encoding::text ? "ply\nformat ascii 1.0\n" : "ply\nformat binary_little_endian 1.0\n";
   for (const std::string& comment : cloud.comments) header += comment + '\n';
@@ -27,7 +26,11 @@ void write_ply(OutputFile& file, const PointCloud& cloud, Encoding encoding, con
   header += declaration_of(cloud.points, notes);
   for (const Table& table : cloud.attachments) header += declaration_of(table, notes);
   file.write(header + "end_header\n");
+}
 
+void write_ply(OutputFile& file, const PointCloud& cloud, Encoding encoding, const Progress& progress,
+               Notes& notes) {
+  write_ply_header(file, cloud, encoding, notes);
   write_rows(file, cloud.points, {encoding}, progress);
   for (const Table& table : cloud.attachments) write_rows(file, table, {encoding}, progress);
 }

@@ -8,6 +8,7 @@
 #include "gpu/cloud/stages/stages.hpp"
 
 // The portable side of model.hpp, draft.hpp, inspection.hpp and drawing.hpp.
+#include "gpu/cloud/orientation/votes.hpp"
 
 namespace urchin::cloud {
 
@@ -120,8 +121,10 @@ Buffer<Fragment> rasterise_tiles(const Draft& draft, const RasterView& view, con
 
 // patches.cpp
 
+/// `oriented` are the surface's planes with their sides.
 template <Backend B>
-Grouping find_patches(const Model& model, const Progress& progress);
+Grouping find_patches(const Surface& surface, const Votes& votes, const Buffer<Plane>& oriented,
+                      const Progress& progress);
 
 /// The doubtful links, and every region, even if it has no points left.
 template <Backend B>

@@ -188,28 +188,27 @@ std::vector<Region> regions_of(const Model& model, const Grouping& groups, Regio
 }  // namespace
 
 template <>
-Grouping find_patches<gpu::this_backend>(const Model& model, const Progress& progress) {
+Grouping find_patches<gpu::this_backend>(const Surface& surface, const Votes& votes,
+                                         const Buffer<Plane>& oriented, const Progress& progress) {
   constexpr int growth_rounds = 8;
-  const auto neighbourhood = model.neighbourhood();
-  const Evidence& evidence = *neighbourhood->evidence;
-  const Surface& surface = evidence.surface;
-  const Signs signs = signs_of<gpu::this_backend>(surface, model.planes);
-  const Ballot ballot{surface.view(), evidence.votes.data(), signs.data()};
+  const Signs signs = signs_of<gpu::this_backend>(surface, oriented);
+  const Ballot ballot{surface.view(), votes.data(), signs.data()};
   Buffer<uint32_t> label_buffer = find_cores(surface, ballot, progress);
   for (int round = 0; round < growth_rounds; ++round) {
     progress.throw_if_cancelled();
-    label_buffer = gpu::tabulate<uint32_t>(model.device(), model.size(), Grow{ballot, label_buffer.data()});
+    label_buffer =
+        gpu::tabulate<uint32_t>(surface.device(), surface.size(), Grow{ballot, label_buffer.data()});
   }
 
   // What no core has reached, such as foliage, falls into patches by any vote in favour.
   uint32_t* labels = label_buffer.data();
-  const Plane* planes = model.planes.data();
+  const Plane* planes = oriented.data();
   const Buffer<uint32_t> rest_buffer = join_members(
       surface, ballot,
       [=] URCHIN_PORTABLE(uint32_t slot) { return labels[slot] == no_component && planes[slot].defined(); },
       [] URCHIN_PORTABLE(uint32_t /*slot*/) { return 0.0F; }, progress);
   const uint32_t* rest = rest_buffer.data();
-  gpu::for_each_index(model.device(), model.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+  gpu::for_each_index(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
     labels[slot] = std::min(labels[slot], rest[slot]);
   });
   return numbered(label_buffer);

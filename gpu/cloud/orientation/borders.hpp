@@ -4,7 +4,7 @@
 
 #include <cuda/std/bit>
 
-#include "gpu/cloud/orientation/contraction.hpp"
+#include "gpu/cloud/orientation/votes.hpp"
 #include "gpu/cloud/stages/signed_links.hpp"
 
 // The kernels of a round of merging: patches offer their borders, hook, and sum the borders that remain.
@@ -26,11 +26,9 @@ URCHIN_PORTABLE inline Offer offer_of(std::int64_t weight, std::uint32_t other) 
 struct PointBorders {
   SurfaceView view;
   const Vote* votes;
-  std::uint32_t first_slot;
 
   template <class Visitor>
-  URCHIN_PORTABLE void visit(std::uint32_t index, const Visitor& visitor) const {
-    const std::uint32_t slot = first_slot + index;
+  URCHIN_PORTABLE void visit(std::uint32_t slot, const Visitor& visitor) const {
     for (std::uint32_t rank = 0; rank < view.ranks; ++rank) {
       const Vote vote = votes[TiledLayout{view.ranks}.at(slot, rank)];
       if (vote.weight() != 0 && !vote.repeated())

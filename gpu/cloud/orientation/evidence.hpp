@@ -27,6 +27,7 @@ struct Evidence {
   Surface surface;
   Votes votes;
   std::optional<Neighbours> more_voters;
+  Buffer<float> certainty;  ///< As `OrientedNormals` has it.
   /// Empty unless the side is doubtful. By `answer_index` and slot: the confidence if the cloud was seen from
   /// there, with its sign bit set where the normal then turns over.
   std::array<Buffer<float>, 2> answers;

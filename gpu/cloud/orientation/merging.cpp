@@ -3,10 +3,7 @@
 // remain are re-signed, and parallel ones summed, so that no single wrong vote decides for a large
 // patch. A prior is a border with the ground: one extra patch, whose sign is given.
 
-#include <utility>
-
 #include "gpu/cloud/orientation/borders.hpp"
-#include "gpu/cloud/orientation/division.hpp"
 
 namespace urchin::cloud {
 namespace {
@@ -70,18 +67,18 @@ void start_patches(Device& device, Patches patches, const float* priors) {
 /// Owns the arrays of the patches, at first one for each point.
 class Merger {
  public:
-  Merger(const Surface& surface, const Buffer<float>& priors, Priors rule, const Progress& progress)
-      : device_(surface.device()),
+  Merger(Device& device, std::size_t count, const Buffer<float>& priors, Priors rule,
+         const Progress& progress)
+      : device_(device),
         progress_(progress),
-        hooks_(device_, surface.size() + 1),
-        best_(device_, surface.size() + 1),
-        sums_(device_, surface.size() + 1),
-        patches_{static_cast<uint32_t>(surface.size()), rule, hooks_.data(), best_.data(), sums_.data()} {
+        hooks_(device_, count + 1),
+        best_(device_, count + 1),
+        sums_(device_, count + 1),
+        patches_{static_cast<uint32_t>(count), rule, hooks_.data(), best_.data(), sums_.data()} {
     start_patches(device_, patches_, priors.data());
   }
 
   [[nodiscard]] const Patches& patches() const { return patches_; }
-  [[nodiscard]] Buffer<Link> take_hooks() { return std::move(hooks_); }
 
   /// On a surface this leaves about 1.5 borders a point, and each later round a third of them.
   void first_round(const PointBorders& borders) {
@@ -90,13 +87,10 @@ class Merger {
                          progress_);
   }
 
-  /// Takes up where the parts left off.
-  void resume(Contraction done) {
-    thrust::copy(gpu::on(device_), done.hooks.data(), done.hooks.end(), hooks_.data());
-    done.hooks = {};
-    hand_over_priors(device_, patches_);
-    table_ = sum_borders(device_, PatchBorders{done.borders.data()}, done.borders.size(), patches_,
-                         3 * done.borders.size() / 2, progress_);
+  /// In place of the first round, for patches that are no points.
+  void take_borders(const Buffer<Border>& borders) {
+    table_ = sum_borders(device_, PatchBorders{borders.data()}, borders.size(), patches_, 2 * borders.size(),
+                         progress_);
   }
 
   /// Returns whether there were any borders left.
@@ -108,9 +102,6 @@ class Merger {
     return left > 0;
   }
 
-  /// Forgets the borders, and says how large their table was.
-  std::size_t drop_table() { return std::exchange(table_, {}).size(); }
-
  private:
   Device& device_;
   const Progress& progress_;
@@ -120,23 +111,6 @@ class Merger {
   Patches patches_;
   Buffer<Border> table_;
 };
-
-/// Hooks each of the `own` slots straight onto its root, and every other onto itself.
-void keep_own_hooks(Device& device, Patches patches, Slots own) {
-  Link* hooks = patches.hooks;
-  const auto root_buffer = gpu::tabulate<Link>(device, patches.ground, [=] URCHIN_PORTABLE(uint32_t slot) {
-    return own.holds(slot) ? follow_to_root(hooks, link_to(slot)) : link_to(slot);
-  });
-  thrust::copy(gpu::on(device), root_buffer.data(), root_buffer.end(), hooks);
-}
-
-Buffer<Border> used_entries(const Buffer<Border>& table) {
-  Buffer<Border> used(*table.device(), count_borders(table));
-  if (used.empty()) return used;
-  thrust::copy_if(gpu::on(*table.device()), table.data(), table.end(), used.data(),
-                  [] URCHIN_PORTABLE(const Border& border) { return border.weight != 0; });
-  return used;
-}
 
 Settlement read_settlement(const Surface& surface, Patches patches) {
   Device& device = surface.device();
@@ -167,31 +141,22 @@ template <>
 Settlement settle_signs<gpu::this_backend>(const Surface& surface, const Votes& votes,
                                            const Buffer<float>& priors, Priors rule,
                                            const Progress& progress) {
-  Merger merger(surface, priors, rule, progress);
-  if (surface.division != nullptr) {
-    merger.resume(surface.division->contract(surface, votes, priors, rule));
-  } else {
-    merger.first_round({surface.view(), votes.data(), 0});
-  }
+  Merger merger(surface.device(), surface.size(), priors, rule, progress);
+  merger.first_round({surface.view(), votes.data()});
   while (merger.next_round()) progress.throw_if_cancelled();
   return read_settlement(surface, merger.patches());
 }
 
 template <>
-Contraction contract<gpu::this_backend>(const Surface& surface, const Votes& votes,
-                                        const Buffer<float>& priors, Priors rule, int rounds, Slots own,
+Signs settle_patches<gpu::this_backend>(const Buffer<Border>& borders, const Buffer<float>& priors,
                                         const Progress& progress) {
-  Device& device = surface.device();
-  Merger merger(surface, priors, rule, progress);
-  merger.first_round({surface.view(), votes.data(), 0});
-  for (int round = 1; round < rounds; ++round) merger.next_round();
-  const std::size_t capacity = merger.drop_table();
-  keep_own_hooks(device, merger.patches(), own);
-  // Here the ground is a patch like any other, so that its borders are listed too.
-  const Patches plain{no_row, Priors::summed, merger.patches().hooks, nullptr, nullptr};
-  Buffer<Border> borders = used_entries(sum_borders(
-      device, PointBorders{surface.view(), votes.data(), own.first}, own.count, plain, capacity, progress));
-  return {merger.take_hooks(), std::move(borders)};
+  Merger merger(*priors.device(), priors.size(), priors, Priors::summed, progress);
+  merger.take_borders(borders);
+  while (merger.next_round()) progress.throw_if_cancelled();
+  const Patches patches = merger.patches();
+  return gpu::tabulate<int8_t>(*priors.device(), priors.size(), [=] URCHIN_PORTABLE(uint32_t patch) {
+    return static_cast<int8_t>(flips(follow_to_root(patches.hooks, link_to(patch))) ? -1 : 1);
+  });
 }
 
 }  // namespace urchin::cloud

@@ -1,7 +1,6 @@
 #include "gpu/cloud/orientation/oriented_normals.hpp"
 
 #include "gpu/cloud/orientation/ballot.hpp"
-#include "gpu/cloud/orientation/division.hpp"
 #include "gpu/cloud/surface/ball_fit.hpp"
 
 namespace urchin::cloud {
@@ -58,21 +57,9 @@ Buffer<float> nearness_to_seams(const Surface& surface, const uint32_t* objector
   });
 }
 
-}  // namespace
-
-template <>
-Buffer<uint32_t> find_objectors<gpu::this_backend>(const Surface& surface, const Votes& votes,
-                                                   const Signs& signs) {
-  if (surface.division != nullptr) return surface.division->find_objectors(surface, votes, signs);
-  const Ballot ballot{surface.view(), votes.data(), signs.data()};
-  return gpu::tabulate<uint32_t>(surface.device(), surface.size(),
-                                 [=] URCHIN_PORTABLE(uint32_t slot) { return ballot.objector(slot); });
-}
-
-template <>
-Buffer<float> rate_locally<gpu::this_backend>(const Surface& surface, const Votes& votes, const Signs& signs,
-                                              const Buffer<float>& support) {
-  if (surface.division != nullptr) return surface.division->rate_locally(surface, votes, signs, support);
+/// By slot, from 0 to 1: how well a point's neighbourhood bears out its sign. `support` may be empty.
+Buffer<float> rate_locally(const Surface& surface, const Votes& votes, const Signs& signs,
+                           const Buffer<float>& support) {
   const SurfaceView view = surface.view();
   const Buffer<float> own_buffer = own_ratings(surface, {view, votes.data(), signs.data()}, support.data());
   const float* own = own_buffer.data();
@@ -84,13 +71,22 @@ Buffer<float> rate_locally<gpu::this_backend>(const Surface& surface, const Vote
   });
 }
 
+}  // namespace
+
+template <>
+Buffer<uint32_t> find_objectors<gpu::this_backend>(const Surface& surface, const Votes& votes,
+                                                   const Signs& signs) {
+  const Ballot ballot{surface.view(), votes.data(), signs.data()};
+  return gpu::tabulate<uint32_t>(surface.device(), surface.size(),
+                                 [=] URCHIN_PORTABLE(uint32_t slot) { return ballot.objector(slot); });
+}
+
 template <>
 Buffer<float> rate_signs<gpu::this_backend>(const Surface& surface, const Votes& votes,
                                             const OrientedNormals& oriented,
                                             const Buffer<uint32_t>& objectors) {
   const Signs sign_buffer = signs_of<gpu::this_backend>(surface, oriented.planes);
-  const Buffer<float> local_buffer =
-      rate_locally<gpu::this_backend>(surface, votes, sign_buffer, oriented.support);
+  const Buffer<float> local_buffer = rate_locally(surface, votes, sign_buffer, oriented.support);
   const Buffer<float> seam_buffer = nearness_to_seams(surface, objectors.data());
   const std::int8_t* signs = sign_buffer.data();
   const float* near_seam = seam_buffer.data();

@@ -19,11 +19,6 @@ struct OrientedNormals {
 template <Backend B>
 Buffer<std::uint32_t> find_objectors(const Surface& surface, const Votes& votes, const Signs& signs);
 
-/// By slot, from 0 to 1: how well a point's neighbourhood bears out its sign. `support` may be empty.
-template <Backend B>
-Buffer<float> rate_locally(const Surface& surface, const Votes& votes, const Signs& signs,
-                           const Buffer<float>& support);
-
 /// By slot, from 0 to 1; 0 without a plane.
 template <Backend B>
 Buffer<float> rate_signs(const Surface& surface, const Votes& votes, const OrientedNormals& oriented,

@@ -4,7 +4,6 @@
 
 #include "gpu/cloud/orientation/votes.hpp"
 
-#include "gpu/cloud/orientation/division.hpp"
 #include "gpu/runtime/portable.hpp"
 
 namespace urchin::cloud {
@@ -41,8 +40,7 @@ struct CastVotes {
       const int sign = agreed < 0 ? -1 : 1;
       Vote vote = Vote::of(0, false);
       const float distance = squared_distance(view.points[other].position, position);
-      const bool is_voter = distance <= view.squared_reach[slot];  // at the rim of a halo, not all are
-      if (is_voter && sheet.area > 0 && other_sheet.area > 0) {
+      if (sheet.area > 0 && other_sheet.area > 0) {
         const bool mutual = distance < view.squared_reach[other];
         const float nearness = 1 - 0.9F * distance / std::max(view.squared_reach[slot], 0x1p-120F) +
                                (mutual ? 1 - 0.9F * distance / view.squared_reach[other] : 0);
@@ -81,7 +79,6 @@ struct HoldToSigns {
 template <>
 Votes cast_votes<gpu::this_backend>(const Surface& surface, Walls walls, const Progress& progress) {
   Votes votes{.walls = walls};
-  if (surface.division != nullptr) return votes;
   const SurfaceView view = surface.view();
   votes.table = {surface.device(), TiledLayout{view.ranks}.size_for(surface.size())};
   gpu::for_each_in_batches(surface.device(), surface.size(), 4, progress, gpu::Report::nothing,
@@ -92,8 +89,7 @@ Votes cast_votes<gpu::this_backend>(const Surface& surface, Walls walls, const P
 template <>
 Votes votes_for<gpu::this_backend>(const Surface& surface, const Votes& votes, const Signs& signs) {
   Device& device = surface.device();
-  Votes held{{device, votes.table.size()}, votes.walls, gpu::copy_of(device, signs)};
-  if (surface.division != nullptr) return held;
+  Votes held{{device, votes.table.size()}, votes.walls};
   gpu::for_each_index(device, surface.size(),
                       HoldToSigns{surface.view(), votes.data(), signs.data(), held.table.data()});
   return held;
@@ -101,7 +97,6 @@ Votes votes_for<gpu::this_backend>(const Surface& surface, const Votes& votes, c
 
 template <>
 Buffer<bool> find_opposed<gpu::this_backend>(const Surface& surface, const Signs& signs) {
-  if (surface.division != nullptr) return surface.division->find_opposed(surface, signs);
   const SurfaceView view = surface.view();
   const int8_t* sign = signs.data();
   return gpu::tabulate<bool>(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {

@@ -31,12 +31,10 @@ enum class Walls : std::uint8_t {
   one_sided  ///< A scene seen from one side has none, so points that lie one above the other abstain.
 };
 
-/// A surface's votes, for each slot and rank, indexed through `TiledLayout{ranks}`. A divided surface has
-/// no such table, and each of its parts casts them anew from the rest.
+/// A surface's votes, for each slot and rank, indexed through `TiledLayout{ranks}`.
 struct Votes {
   Buffer<Vote> table{};
   Walls walls = Walls::two_sided;
-  Signs held_to{};  ///< Empty unless they come from `votes_for`.
 
   [[nodiscard]] const Vote* data() const { return table.data(); }
 };
@@ -67,6 +65,22 @@ enum class Priors : std::uint8_t {
 template <Backend B>
 Settlement settle_signs(const Surface& surface, const Votes& votes, const Buffer<float>& priors, Priors rule,
                         const Progress& progress);
+
+/// The summed votes between two patches.
+struct alignas(16) Border {
+  std::uint64_t patches;  ///< The number of one above that of the other; zero for a free entry of a table.
+  std::int64_t weight;
+
+  [[nodiscard]] static constexpr std::uint64_t between(std::uint32_t a, std::uint32_t b) {
+    return std::uint64_t{a} << 32U | b;
+  }
+  [[nodiscard]] constexpr std::uint32_t one() const { return static_cast<std::uint32_t>(patches >> 32U); }
+  [[nodiscard]] constexpr std::uint32_t other() const { return static_cast<std::uint32_t>(patches); }
+};
+
+/// As `settle_signs`, for patches that are given, with a summed prior each. A pair may have several borders.
+template <Backend B>
+Signs settle_patches(const Buffer<Border>& borders, const Buffer<float>& priors, const Progress& progress);
 
 /// The surface's planes with these signs, and the reverse.
 template <Backend B>

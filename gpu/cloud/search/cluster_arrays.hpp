@@ -28,17 +28,8 @@ struct Spread {
 
 /// What kernels read of Clusters. The arrays are by entry.
 struct ClusterArrays : ImplicitTree<4> {
-  static constexpr std::uint32_t page_size = 64;
-
   const Ball* balls;  ///< Each holds its entry's points, around their centre of mass.
   const float* masses;
-  /// Null for a whole tree. The arrays of an excerpt hold only some pages, and this says where each starts.
-  const std::uint32_t* pages;
-
-  /// Where the arrays keep an entry.
-  [[nodiscard]] constexpr std::uint32_t place_of(std::uint32_t entry) const {
-    return pages == nullptr ? entry : pages[entry / page_size] + entry % page_size;
-  }
 };
 
 /// A tree for fitting planes to all the points in a ball.

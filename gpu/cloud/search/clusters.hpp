@@ -17,7 +17,7 @@ inline namespace URCHIN_BACKEND_NAMESPACE {
 template <class Judge, class Take>
 URCHIN_PORTABLE void walk_clusters(const ClusterArrays& tree, const Judge& judge, const Take& take) {
   const auto judge_node = [&](std::uint32_t node) {
-    const Ball ball = tree.balls[tree.place_of(node)];
+    const Ball ball = tree.balls[node];
     return ball.radius < 0 ? Visit::skip : judge(ball);
   };
   walk_depth_first(tree, judge_node, take);
@@ -82,7 +82,7 @@ class Clusters {
     join_upward(device, tree_, JoinMasses{arrays(), balls_.data(), masses_.data()});
   }
 
-  [[nodiscard]] ClusterArrays arrays() const { return {tree_, balls_.data(), masses_.data(), nullptr}; }
+  [[nodiscard]] ClusterArrays arrays() const { return {tree_, balls_.data(), masses_.data()}; }
   [[nodiscard]] const float* point_masses() const { return masses_.data() + tree_.entry_of(0); }
 
  private:

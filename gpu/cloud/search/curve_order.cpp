@@ -163,18 +163,4 @@ Buffer<Point> order_along_curve<gpu::this_backend>(Device& device, const Buffer<
   return gather(device, positions.data(), order);
 }
 
-template <>
-void rank_rows<gpu::this_backend>(Buffer<Point>& points) {
-  Device& device = *points.device();
-  Point* point = points.data();
-  auto rows = gpu::tabulate<uint64_t>(
-      device, points.size(), [=] URCHIN_PORTABLE(uint32_t slot) { return uint64_t{point[slot].row}; });
-  auto slot_buffer =
-      gpu::tabulate<uint32_t>(device, points.size(), [] URCHIN_PORTABLE(uint32_t slot) { return slot; });
-  sort_by_key(device, rows, slot_buffer);
-  const uint32_t* slots = slot_buffer.data();
-  for_each_index(device, points.size(),
-                 [=] URCHIN_PORTABLE(uint32_t rank) { point[slots[rank]].row = rank; });
-}
-
 }  // namespace urchin::cloud

@@ -3,7 +3,6 @@
 // two trees' normals disagree, so signs arrive with the labels and no walk of the forest is needed.
 
 #include <cmath>
-#include <utility>
 
 #include "gpu/cloud/stages/signed_links.hpp"
 #include "gpu/cloud/stages/stages.hpp"
@@ -44,10 +43,6 @@ struct Boruvka {
   EdgeKey* lightest;  ///< By root.
   Edge* taken;        ///< By slot: the edge by which it ceased to be a root.
   uint32_t* last_hooking_round;
-  Slots own;         ///< Only the edges that these list count.
-  const bool* held;  ///< By slot: roots that must not hook. May be null.
-
-  [[nodiscard]] constexpr bool is_held(uint32_t root) const { return held != nullptr && held[root]; }
 
   /// Opens every edge between two planes, but only one of the pair where two points list each other.
   URCHIN_PORTABLE void start(uint32_t slot, const Point* points, const float* squared_reach) const {
@@ -56,7 +51,7 @@ struct Boruvka {
     lightest[slot] = no_edge;
     taken[slot] = {slot, slot};
     const Vec3 position = points[slot].position;
-    const uint32_t k = own.holds(slot) && planes[slot].defined() ? layout.k : 0;
+    const uint32_t k = planes[slot].defined() ? layout.k : 0;
     for (uint32_t word = 0; word < open_layout.k; ++word) {
       uint32_t bits = 0;
       for (uint32_t rank = word * ranks_per_word; rank < std::min(k, (word + 1) * ranks_per_word); ++rank) {
@@ -65,7 +60,7 @@ struct Boruvka {
         const Plane plane = planes[other];
         // At exactly its reach the other may not list this one. A doubled edge does no harm.
         const bool listed_there = squared_distance(point.position, position) < squared_reach[other];
-        const bool doubled = other < slot && own.holds(other) && listed_there;
+        const bool doubled = other < slot && listed_there;
         bits |= static_cast<uint32_t>(plane.defined() && !doubled) << rank % ranks_per_word;
       }
       open[open_layout.at(slot, word)] = bits;
@@ -99,14 +94,14 @@ struct Boruvka {
   }
 
   URCHIN_PORTABLE void hook(uint32_t root, uint32_t round) const {
-    if (labels[root] != link_to(root) || is_held(root)) return;
+    if (labels[root] != link_to(root)) return;
     const EdgeKey key = lightest[root];
     if (key == no_edge) return;
     const auto from = static_cast<uint32_t>(key >> rank_bits);
     const uint32_t to = neighbours[layout.at(from, static_cast<uint32_t>(key % (1U << rank_bits)))];
     const uint32_t other = target_of(labels[from]) ^ target_of(labels[to]) ^ root;
     // Where two trees chose each other, the lower stays a root.
-    if (lightest[other] == key && root < other && !is_held(other)) return;
+    if (lightest[other] == key && root < other) return;
     const uint32_t opposed = dot(planes[from].normal, planes[to].normal) < 0 ? 1 : 0;
     hooks[root] = link_to(other) | ((labels[from] ^ labels[to] ^ opposed) & 1U);
     taken[root] = {from, to};
@@ -129,7 +124,7 @@ void open_edges(Device& device, Boruvka state, const Buffer<Point>& point_buffer
                            [=] URCHIN_PORTABLE(uint32_t slot) { state.start(slot, points, squared_reach); });
 }
 
-/// Runs rounds until no tree that may hook has an outgoing edge.
+/// Runs rounds until no tree has an outgoing edge.
 void run_rounds(Device& device, Boruvka state, std::size_t count, const Progress& progress) {
   Buffer<uint32_t> last_hooking_round = gpu::filled(device, 1, 0U);
   state.last_hooking_round = last_hooking_round.data();
@@ -144,77 +139,33 @@ void run_rounds(Device& device, Boruvka state, std::size_t count, const Progress
   }
 }
 
-/// Owns the arrays of the trees, at first one for each point.
-class Grower {
- public:
-  Grower(const Buffer<Point>& points, const Neighbours& neighbours, const Buffer<Plane>& planes, Slots own,
-         const Progress& progress)
-      : device_(*points.device()),
-        open_layout_{(neighbours.layout.k + ranks_per_word - 1) / ranks_per_word},
-        partial_{{device_, points.size()}, {device_, points.size()}},
-        open_(device_, open_layout_.size_for(points.size())),
-        hooks_(device_, points.size()),
-        lightest_(device_, points.size()),
-        state_{neighbours.table.data(),
-               neighbours.layout,
-               planes.data(),
-               open_layout_,
-               open_.data(),
-               partial_.hooks.data(),
-               hooks_.data(),
-               lightest_.data(),
-               partial_.taken.data(),
-               nullptr,
-               own,
-               nullptr} {
-    open_edges(device_, state_, points, neighbours, progress);
-  }
-
-  /// Afterwards each slot hooks straight onto its root.
-  PartialForest& grow(const bool* held, const Progress& progress) {
-    state_.held = held;
-    run_rounds(device_, state_, hooks_.size(), progress);
-    return partial_;
-  }
-
-  [[nodiscard]] const Boruvka& state() const { return state_; }
-
- private:
-  Device& device_;
-  TiledLayout open_layout_;
-  PartialForest partial_;
-  Buffer<uint32_t> open_;
-  Buffer<Link> hooks_;
-  Buffer<EdgeKey> lightest_;
-  Boruvka state_;
+struct RootedTrees {
+  Buffer<Link> hooks;  ///< By slot, straight onto its root.
+  Buffer<Edge> taken;  ///< By slot: the edge by which it ceased to be a root.
 };
 
-/// The edges that have been taken since `earlier`.
-Buffer<Bridge> bridges_since(const PartialForest& earlier, Boruvka state) {
-  Device& device = *earlier.hooks.device();
-  const Link* before = earlier.hooks.data();
-  const Buffer<uint32_t> root_buffer =
-      gpu::indices_where(device, earlier.hooks.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-        return before[slot] == link_to(slot) && state.labels[slot] != link_to(slot);
-      });
-  const uint32_t* roots = root_buffer.data();
-  return gpu::tabulate<Bridge>(device, root_buffer.size(), [=] URCHIN_PORTABLE(uint32_t index) {
-    const Edge edge = state.taken[roots[index]];
-    uint32_t rank = 0;
-    while (state.neighbours[state.layout.at(edge.from, rank)] != edge.to) ++rank;
-    return Bridge{weight_of(state.planes[edge.from].normal, state.planes[edge.to].normal), edge.from, rank,
-                  edge.to};
-  });
+RootedTrees grow_trees(const Buffer<Point>& points, const Neighbours& neighbours, const Buffer<Plane>& planes,
+                       const Progress& progress) {
+  Device& device = *points.device();
+  const TiledLayout open_layout{(neighbours.layout.k + ranks_per_word - 1) / ranks_per_word};
+  RootedTrees trees{{device, points.size()}, {device, points.size()}};
+  Buffer<uint32_t> open(device, open_layout.size_for(points.size()));
+  Buffer<Link> hooks(device, points.size());
+  Buffer<EdgeKey> lightest(device, points.size());
+  const Boruvka state{
+      neighbours.table.data(), neighbours.layout, planes.data(),   open_layout,        open.data(),
+      trees.hooks.data(),      hooks.data(),      lightest.data(), trees.taken.data(), nullptr};
+  open_edges(device, state, points, neighbours, progress);
+  run_rounds(device, state, points.size(), progress);
+  return trees;
 }
 
-}  // namespace
-
-template <>
-Forest finish_forest<gpu::this_backend>(PartialForest partial, Buffer<Plane>& planes) {
-  Device& device = *partial.hooks.device();
+/// Numbers the trees in the order of their first slots, and flips normals as the hooks say.
+Forest finish_forest(RootedTrees trees, Buffer<Plane>& planes) {
+  Device& device = *trees.hooks.device();
   const std::size_t count = planes.size();
   Plane* plane = planes.data();
-  Link* hooks = partial.hooks.data();
+  Link* hooks = trees.hooks.data();
   Buffer<uint64_t> first_buffer = gpu::filled(device, count, uint64_t{no_row});
   uint64_t* firsts = first_buffer.data();
   auto root_buffer = gpu::tabulate<uint32_t>(device, count, [=] URCHIN_PORTABLE(uint32_t slot) {
@@ -242,33 +193,17 @@ Forest finish_forest<gpu::this_backend>(PartialForest partial, Buffer<Plane>& pl
                                          }),
                  head_buffer.size()},
                 {device, gpu::count_where(device, count, has_edge)}};
-  thrust::copy_if(gpu::on(device), partial.taken.data(), partial.taken.end(), gpu::Counter(0),
+  thrust::copy_if(gpu::on(device), trees.taken.data(), trees.taken.end(), gpu::Counter(0),
                   forest.edges.data(), has_edge);
   return forest;
 }
 
+}  // namespace
+
 template <>
 Forest span_and_align<gpu::this_backend>(const Buffer<Point>& points, const Neighbours& neighbours,
                                          Buffer<Plane>& planes, const Progress& progress) {
-  const Slots all{0, static_cast<uint32_t>(points.size())};
-  PartialForest partial =
-      std::move(Grower(points, neighbours, planes, all, progress).grow(nullptr, progress));
-  return finish_forest<gpu::this_backend>(std::move(partial), planes);
-}
-
-/// A tree without a shared slot sees all its edges here, so its lightest is in the forest. Of the edges
-/// between the trees that remain, only those of this part's own spanning forest can be.
-template <>
-PartOfForest span_part<gpu::this_backend>(const Buffer<Point>& points, const Neighbours& neighbours,
-                                          const Buffer<Plane>& planes, Slots own, const Buffer<bool>& shared,
-                                          const Progress& progress) {
-  Device& device = *points.device();
-  Grower grower(points, neighbours, planes, own, progress);
-  const PartialForest& so_far = grower.grow(shared.data(), progress);
-  PartialForest certain{gpu::copy_of(device, so_far.hooks), gpu::copy_of(device, so_far.taken)};
-  grower.grow(nullptr, progress);
-  Buffer<Bridge> bridges = bridges_since(certain, grower.state());
-  return {std::move(certain), std::move(bridges)};
+  return finish_forest(grow_trees(points, neighbours, planes, progress), planes);
 }
 
 }  // namespace urchin::cloud

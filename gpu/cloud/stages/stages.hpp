@@ -29,15 +29,6 @@ void run_stage(Device& device, Progress& progress, std::string_view name, const 
   });
 }
 
-/// A run of slots.
-struct Slots {
-  std::uint32_t first = 0;
-  std::uint32_t count = 0;
-
-  [[nodiscard]] constexpr std::uint32_t end() const { return first + count; }
-  [[nodiscard]] constexpr bool holds(std::uint32_t slot) const { return slot - first < count; }
-};
-
 /// An ancestor's slot, above one bit that says whether to flip a normal to agree with that ancestor's.
 using Link = std::uint32_t;
 
@@ -98,10 +89,6 @@ std::size_t count_defined_duplicates(Device& device, const Buffer<Duplicate>& du
 template <Backend B>
 SpatialTree build_tree(Device& device, Buffer<Point> ordered, std::size_t rows);
 
-/// Replaces each row by its rank among these, which breaks ties alike and needs no room for other rows.
-template <Backend B>
-void rank_rows(Buffer<Point>& points);
-
 template <Backend B>
 Neighbours find_neighbours(Device& device, const SpatialTree& tree, std::uint32_t k, Search search,
                            const Progress& progress);
@@ -118,37 +105,6 @@ std::size_t count_defined(Device& device, const Buffer<Plane>& planes);
 template <Backend B>
 Forest span_and_align(const Buffer<Point>& points, const Neighbours& neighbours, Buffer<Plane>& planes,
                       const Progress& progress);
-
-/// Trees so far.
-struct PartialForest {
-  Buffer<Link> hooks;  ///< By slot, towards its root.
-  Buffer<Edge> taken;  ///< By slot: the edge by which it ceased to be a root.
-};
-
-/// An edge that the forest has unless lighter ones in other parts make it needless. They order as edges do.
-struct Bridge {
-  std::uint32_t weight;
-  std::uint32_t from;
-  std::uint32_t rank;
-  std::uint32_t to;
-
-  friend constexpr auto operator<=>(const Bridge&, const Bridge&) = default;
-};
-
-struct PartOfForest {
-  PartialForest certain;  ///< Each `shared` slot is a root.
-  Buffer<Bridge> bridges;
-};
-
-/// What the edges that the `own` slots list may give to the forest of a larger cloud. `shared` marks the
-/// slots that other parts can see too.
-template <Backend B>
-PartOfForest span_part(const Buffer<Point>& points, const Neighbours& neighbours, const Buffer<Plane>& planes,
-                       Slots own, const Buffer<bool>& shared, const Progress& progress);
-
-/// Numbers the trees in the order of their first slots, and flips normals as the hooks say.
-template <Backend B>
-Forest finish_forest(PartialForest partial, Buffer<Plane>& planes);
 
 /// Flips whole components so that they face outward. `areas` need only be in proportion.
 template <Backend B>

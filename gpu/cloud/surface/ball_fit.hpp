@@ -60,18 +60,17 @@ struct BallSearch : BallArrays {
     return node.radius > detail * radius ? Visit::open : Visit::take;
   }
 
-  /// Also calls `visit(place, weight)` for each term, with its place in the tree's arrays.
+  /// Also calls `visit(entry, weight)` for each term.
   template <class Visitor>
   [[nodiscard]] URCHIN_PORTABLE BallSums gather(Vec3 centre, float radius, const Visitor& visit) const {
     const float over_squared_radius = 1 / (radius * radius);
     BallSums sums;
     const auto add = [&](std::uint32_t entry) {
-      const std::uint32_t place = tree.place_of(entry);
-      const Vec3 offset = tree.balls[place].centre - centre;
-      const float weight = BallSums::falloff(offset, over_squared_radius) * tree.masses[place];
+      const Vec3 offset = tree.balls[entry].centre - centre;
+      const float weight = BallSums::falloff(offset, over_squared_radius) * tree.masses[entry];
       if (weight == 0) return;
-      sums.add(weight, offset, tree.is_node(entry) ? spreads[place] : Spread{});
-      visit(place, weight);
+      sums.add(weight, offset, tree.is_node(entry) ? spreads[entry] : Spread{});
+      visit(entry, weight);
     };
     const auto judge_ball = [&](const Ball& ball) { return judge(ball, centre, radius); };
     walk_clusters(tree, judge_ball, add);

@@ -3,7 +3,6 @@
 #include <array>
 #include <cmath>
 
-#include "gpu/cloud/orientation/division.hpp"
 #include "gpu/cloud/winding/winding_iteration.hpp"
 
 namespace urchin::cloud {
@@ -161,26 +160,6 @@ struct SpreadFace {
 }  // namespace
 
 template <>
-Buffer<Lift> measure_lifts<gpu::this_backend>(const Surface& surface, const Buffer<Face>& faces) {
-  if (surface.division != nullptr) return surface.division->measure_lifts(surface, faces);
-  return gpu::tabulate<Lift>(surface.device(), surface.size(), LiftOf{surface.view(), faces.data()});
-}
-
-template <>
-Buffer<Face> fit_arcs<gpu::this_backend>(const Surface& surface, const Buffer<Face>& normals,
-                                         const Buffer<bool>& clean) {
-  if (surface.division != nullptr) return surface.division->fit_arcs(surface, normals, clean);
-  return gpu::tabulate<Face>(surface.device(), surface.size(),
-                             FitArcs{surface.view(), normals.data(), clean.data()});
-}
-
-template <>
-Buffer<Face> spread_faces<gpu::this_backend>(const Surface& surface, const Buffer<Face>& faces) {
-  if (surface.division != nullptr) return surface.division->spread_faces(surface, faces);
-  return gpu::tabulate<Face>(surface.device(), surface.size(), SpreadFace{surface.view(), faces.data()});
-}
-
-template <>
 void sharpen<gpu::this_backend>(const Surface& surface, const Buffer<float>& given_buffer,
                                 Buffer<Plane>& plane_buffer, const Progress& progress) {
   Device& device = surface.device();
@@ -193,7 +172,7 @@ void sharpen<gpu::this_backend>(const Surface& surface, const Buffer<float>& giv
     return Face{fit * (dot(fit, planes[slot].normal) < 0 ? -1.0F : 1.0F),
                 sheets[slot].area > 0 ? sheets[slot].roughness : 1};
   });
-  const Buffer<Lift> lifts = measure_lifts<gpu::this_backend>(surface, face_buffer);
+  const Buffer<Lift> lifts = gpu::tabulate<Lift>(device, count, LiftOf{surface.view(), face_buffer.data()});
   const auto run_buffer =
       gpu::tabulate<bool>(device, (count + clean_run - 1) / clean_run, IsCleanRun{lifts.data(), count});
   const bool* runs = run_buffer.data();
@@ -208,11 +187,11 @@ void sharpen<gpu::this_backend>(const Surface& surface, const Buffer<float>& giv
   });
   for (int round = 0; round < arc_rounds; ++round) {
     progress.throw_if_cancelled();
-    arc_buffer = fit_arcs<gpu::this_backend>(surface, arc_buffer, clean_buffer);
+    arc_buffer = gpu::tabulate<Face>(device, count, FitArcs{surface.view(), arc_buffer.data(), clean});
   }
   for (int round = 0; round < face_rounds; ++round) {
     progress.throw_if_cancelled();
-    face_buffer = spread_faces<gpu::this_backend>(surface, face_buffer);
+    face_buffer = gpu::tabulate<Face>(device, count, SpreadFace{surface.view(), face_buffer.data()});
   }
   const Face* arcs = arc_buffer.data();
   const Face* faces = face_buffer.data();

@@ -18,20 +18,9 @@ struct alignas(16) Face {
 /// `lower` than a further neighbour. On an exact plane there is `none`.
 enum class Lift : std::uint8_t { none, low_and_lower, low, lower, high };
 
-// Single rounds, which read each point's neighbours. All arrays are by slot.
-
-template <Backend B>
-Buffer<Lift> measure_lifts(const Surface& surface, const Buffer<Face>& faces);
-
-/// Turns each `clean` normal so that, with each near neighbour's, it fits the arc through the two points.
-template <Backend B>
-Buffer<Face> fit_arcs(const Surface& surface, const Buffer<Face>& normals, const Buffer<bool>& clean);
-
-/// Gives a point whose fit is far rougher than a neighbour's that neighbour's face, if it lies on it.
-template <Backend B>
-Buffer<Face> spread_faces(const Surface& surface, const Buffer<Face>& faces);
-
-/// All of these, for oriented `planes`. A sign that is `given` stays on its guide's side; that may be empty.
+/// Turns each clean normal to fit the arcs through it and its near neighbours, and gives a point whose fit is
+/// far rougher than a neighbour's that neighbour's face, if it lies on it. `planes` are oriented. A sign that
+/// is `given` stays on its guide's side; that may be empty.
 template <Backend B>
 void sharpen(const Surface& surface, const Buffer<float>& given, Buffer<Plane>& planes,
              const Progress& progress);

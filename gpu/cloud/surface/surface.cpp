@@ -3,7 +3,6 @@
 #include <cmath>
 #include <utility>
 
-#include "gpu/cloud/orientation/division.hpp"
 #include "gpu/cloud/stages/log_mean.hpp"
 #include "gpu/cloud/surface/ball_fit.hpp"
 #include "gpu/cloud/surface/scan_lines.hpp"
@@ -15,14 +14,12 @@ namespace {
 using std::uint32_t;
 
 /// A surface with nothing but its reaches filled in.
-Surface blank_surface(const Buffer<Point>& points, const Neighbours& neighbours, Division* division) {
+Surface blank_surface(const Buffer<Point>& points, const Neighbours& neighbours) {
   Device& device = *points.device();
-  Surface surface{.points = &points, .neighbours = &neighbours, .division = division};
+  Surface surface{.points = &points, .neighbours = &neighbours};
   const SurfaceView view = surface.view();
   if (view.ranks == view.layout.k) {
     surface.squared_reach = gpu::copy_of(device, neighbours.squared_reach);
-  } else if (division != nullptr) {
-    surface.squared_reach = division->squared_reaches(view.ranks);
   } else {
     surface.squared_reach = gpu::tabulate<float>(device, points.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
       return squared_distance(view.points[view.neighbour(slot, view.ranks - 1)].position,
@@ -51,21 +48,16 @@ Buffer<Vec3> mean_steps(const Surface& surface, ClusterArrays tree) {
 void fit_noisy(Surface& surface, Buffer<float> radius_buffer, const BallSearch& search,
                const Progress& progress) {
   constexpr Backend backend = gpu::this_backend;
-  Division* const division = surface.division;
   const float* squared_reach = surface.squared_reach.data();
   float* radii = radius_buffer.data();
   gpu::for_each_index(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
     const float reach = std::sqrt(squared_reach[slot]);
     radii[slot] = radii[slot] <= 0.6F * reach ? 0 : std::max(radii[slot], reach);
   });
-  surface.sheets = division != nullptr
-                       ? division->find_middles(radius_buffer, search)
-                       : find_middles<backend>(*surface.points, radius_buffer, search, progress);
+  surface.sheets = find_middles<backend>(*surface.points, radius_buffer, search, progress);
   progress.advance(2, 4);
   const Buffer<Vec3> steps = mean_steps(surface, search.tree);
-  NoisyFit fit = division != nullptr
-                     ? division->refit_noisy(surface.sheets, search, steps)
-                     : refit_noisy<backend>(*surface.points, surface.sheets, search, steps, progress);
+  NoisyFit fit = refit_noisy<backend>(*surface.points, surface.sheets, search, steps, progress);
   surface.planes = std::move(fit.planes);
   split_thin_walls<backend>(surface, fit.heights);
 }
@@ -73,9 +65,7 @@ void fit_noisy(Surface& surface, Buffer<float> radius_buffer, const BallSearch& 
 void disown_outliers(Surface& surface) {
   Device& device = surface.device();
   const float typical = geometric_mean<gpu::this_backend>(device, surface.squared_reach);
-  const Buffer<bool> outlier_buffer = surface.division != nullptr
-                                          ? surface.division->find_outliers(surface, typical)
-                                          : find_outliers<gpu::this_backend>(surface, typical);
+  const Buffer<bool> outlier_buffer = find_outliers<gpu::this_backend>(surface, typical);
   const bool* outliers = outlier_buffer.data();
   Sheet* sheets = surface.sheets.data();
   gpu::for_each_index(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
@@ -116,8 +106,8 @@ void take_as_exact(Surface& surface) {
 
 template <>
 Surface model_surface<gpu::this_backend>(const Buffer<Point>& points, const Neighbours& neighbours,
-                                         Division* division, const Progress& progress) {
-  Surface surface = blank_surface(points, neighbours, division);
+                                         const Progress& progress) {
+  Surface surface = blank_surface(points, neighbours);
   const BallIndex index(points);
   const BallSearch search = index.search();
 
@@ -126,10 +116,7 @@ Surface model_surface<gpu::this_backend>(const Buffer<Point>& points, const Neig
   const bool noisy = !radii.empty();
   if (noisy) fit_noisy(surface, std::move(radii), search, progress);
   progress.advance(3, 4);
-  look_past_lines<gpu::this_backend>(surface,
-                                     division != nullptr
-                                         ? division->fit_nearest(surface, noisy)
-                                         : fit_nearest<gpu::this_backend>(surface, noisy, progress),
+  look_past_lines<gpu::this_backend>(surface, fit_nearest<gpu::this_backend>(surface, noisy, progress),
                                      search, progress);
   disown_outliers(surface);
   measure_sampling(surface);
@@ -138,8 +125,8 @@ Surface model_surface<gpu::this_backend>(const Buffer<Point>& points, const Neig
 
 template <>
 Surface plain_surface<gpu::this_backend>(const Buffer<Point>& points, const Neighbours& neighbours,
-                                         Division* division, const Buffer<Plane>& planes) {
-  Surface surface = blank_surface(points, neighbours, division);
+                                         const Buffer<Plane>& planes) {
+  Surface surface = blank_surface(points, neighbours);
   surface.planes = gpu::copy_of(surface.device(), planes);
   take_as_exact(surface);
   return surface;

@@ -10,8 +10,6 @@
 
 namespace urchin::cloud {
 
-class Division;
-
 /// The neighbours that measure a point's share of the surface, and vote on its sign.
 inline constexpr std::uint32_t voters = 16;
 inline constexpr float pi_f = std::numbers::pi_v<float>;
@@ -52,7 +50,6 @@ struct SurfaceView {
 struct Surface {
   const Buffer<Point>* points = nullptr;
   const Neighbours* neighbours = nullptr;
-  Division* division = nullptr;   ///< Null unless the neighbours have no table.
   Buffer<float> squared_reach{};  ///< To the last voter.
   Buffer<Plane> planes{};
   Buffer<Sheet> sheets{};
@@ -74,13 +71,11 @@ struct Surface {
 
 /// Measures the noise, and fits planes over neighbourhoods that are wide enough for it.
 template <Backend B>
-Surface model_surface(const Buffer<Point>& points, const Neighbours& neighbours, Division* division,
-                      const Progress& progress);
+Surface model_surface(const Buffer<Point>& points, const Neighbours& neighbours, const Progress& progress);
 
 /// Takes the points and `planes` as they are.
 template <Backend B>
-Surface plain_surface(const Buffer<Point>& points, const Neighbours& neighbours, Division* division,
-                      const Buffer<Plane>& planes);
+Surface plain_surface(const Buffer<Point>& points, const Neighbours& neighbours, const Buffer<Plane>& planes);
 
 template <Backend B>
 Buffer<float> areas_of(const Surface& surface);

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "gpu/cloud/orientation/division.hpp"
-
 namespace urchin::cloud {
 namespace {
 
@@ -34,25 +32,16 @@ Buffer<Source> load_tree(Device& device, ClusterArrays tree, StrengthOf strength
 
 }  // namespace
 
-DipoleField::DipoleField(Clusters sources, Buffer<Ball> targets, Division* division, const Progress& progress)
-    : sources_(std::move(sources)), targets_(std::move(targets)) {
-  if (division != nullptr) {
-    divided_ = division->field_sums(sources_.arrays(), {targets_.data(), targets_.size()});
-  } else {
-    lists_ = list_interactions<gpu::this_backend>(sources_.arrays(), targets_, progress);
-  }
-}
+DipoleField::DipoleField(Clusters sources, Buffer<Ball> targets, const Progress& progress)
+    : sources_(std::move(sources)),
+      targets_(std::move(targets)),
+      lists_(list_interactions<gpu::this_backend>(sources_.arrays(), targets_, progress)) {}
 
 template <class Result>
 Buffer<Result> DipoleField::sum(const Buffer<Source>& sources, float widening,
                                 const Progress& progress) const {
-  if (!divided_) {
-    return sum_field<gpu::this_backend, Result>(
-        {sources_.arrays().balls, sources.data(), &targets_, &lists_, widening}, progress);
-  }
-  Buffer<Result> results(*targets_.device(), targets_.size());
-  divided_->sum(sources, widening, results);
-  return results;
+  return sum_field<gpu::this_backend, Result>(
+      {sources_.arrays().balls, sources.data(), &targets_, &lists_, widening}, progress);
 }
 
 Buffer<Reading> DipoleField::read(const Buffer<Vec3>& strengths, float widening,

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-
 #include "gpu/cloud/search/clusters.hpp"
 #include "gpu/cloud/surface/surface.hpp"
 #include "gpu/cloud/winding/field_sums.hpp"
@@ -19,7 +17,7 @@ inline namespace URCHIN_BACKEND_NAMESPACE {
 class DipoleField {
  public:
   /// Sources weigh their area. A target's radius is the narrowest width that it will be read at.
-  DipoleField(Clusters sources, Buffer<Ball> targets, Division* division, const Progress& progress);
+  DipoleField(Clusters sources, Buffer<Ball> targets, const Progress& progress);
 
   /// By target, at `widening` times its width, for dipoles of `strengths` times their areas.
   [[nodiscard]] Buffer<Reading> read(const Buffer<Vec3>& strengths, float widening,
@@ -41,7 +39,6 @@ class DipoleField {
   Clusters sources_;
   Buffer<Ball> targets_;
   Interactions lists_;
-  std::unique_ptr<DividedSums> divided_;  ///< In place of the lists, for a divided surface.
 };
 
 }  // namespace URCHIN_BACKEND_NAMESPACE

@@ -101,7 +101,7 @@ URCHIN_VECTORISED uint32_t list_entries(const ClusterArrays& tree, const Ball* t
   uint32_t length = 0;
   const auto judge = [&](const Ball& ball) { return is_too_near(packet, ball) ? Visit::open : Visit::take; };
   walk_clusters(tree, judge, [&](uint32_t entry) {
-    if (list != nullptr) list[length] = tree.place_of(entry);
+    if (list != nullptr) list[length] = entry;
     ++length;
   });
   return length;

@@ -49,16 +49,4 @@ struct FieldTerms {
 template <Backend B, class Result>
 Buffer<Result> sum_field(const FieldTerms& terms, const Progress& progress);
 
-/// The same for a tree and targets that are on the host, by workers that each see an excerpt.
-class DividedSums {
- public:
-  DividedSums() = default;
-  DividedSums(const DividedSums&) = delete;
-  DividedSums& operator=(const DividedSums&) = delete;
-  virtual ~DividedSums() = default;
-
-  virtual void sum(const Buffer<Source>& sources, float widening, Buffer<Reading>& readings) = 0;
-  virtual void sum(const Buffer<Source>& sources, float widening, Buffer<Vec3>& pulls) = 0;
-};
-
 }  // namespace urchin::cloud

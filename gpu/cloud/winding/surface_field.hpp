@@ -78,7 +78,7 @@ inline DipoleField field_of(const Surface& surface, const Sampler& sampler, std:
   return {Clusters(device, sampler.samples(), sampler),
           gpu::tabulate<Ball>(device, (sampler.count + stride - 1) / stride,
                               TargetOf{sampler, stride, smoothing}),
-          surface.division, progress};
+          progress};
 }
 
 /// Turns a plane to the side of the field. Where the fit is rough, as at an edge, the field's

@@ -30,7 +30,7 @@ QString choices_text(const project::Step& step) {
   }
   if (const QString parts = finding_of(step, "parts"); !parts.isEmpty() && !step.times.empty())
     sentences
-        << NormalsPanel::tr("Computed in %1 parts; the CPU holds the result.").arg(parts.section(", ", 0, 0));
+        << NormalsPanel::tr("Computed in %1 tiles; the CPU holds the result.").arg(parts.section(", ", 0, 0));
   return sentences.join(' ');
 }
 

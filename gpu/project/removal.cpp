@@ -1,0 +1,31 @@
+#include "gpu/project/removal.hpp"
+
+namespace urchin::project {
+
+void report_removal(std::size_t before, std::size_t left, Json& summary, std::vector<Finding>& findings) {
+  summary.update({{"input_points", before}, {"points", left}, {"removed", before - left}});
+  findings.insert(findings.begin(),
+                  {{"kept", counted(left, "point")}, {"removed", counted(before - left, "point")}});
+}
+
+void keep_only(const RowSet& kept, const std::string& deed, Work& work) {
+  const std::size_t before = work.item.kept_rows();
+  work.item.deleted = work.item.deleted | kept.complement(work.item.rows());
+  work.title = deed + " to " + counted(work.item.kept_rows(), "point");
+  report_removal(before, work.item.kept_rows(), work.summary, work.findings);
+}
+
+void TiledRemoval::apply(Work& work, std::size_t piece) const {
+  const RawVector<clean::Verdict> verdicts = selection_.verdicts_of(piece);
+  work.item.deleted = RowSet().complement(verdicts.size()).those_where([&verdicts](std::size_t row) {
+    return verdicts[row] != clean::Verdict::kept;
+  });
+}
+
+void TiledRemoval::report(const RowTotals& totals, TiledReport& report) const {
+  describe_(selection_, report);
+  report_removal(totals.read, totals.written, report.summary, report.findings);
+  report.count_tiles(selection_.cutting());
+}
+
+}  // namespace urchin::project

@@ -1,0 +1,277 @@
+#include "gpu/survey/survey_files.hpp"
+
+#include <algorithm>
+
+#include <tbb/parallel_for.h>
+
+#include "core/cloud/coordinate_system.hpp"
+#include "core/cloud/guides.hpp"
+#include "core/cloud/measuring.hpp"
+#include "gpu/tiles/thresholds.hpp"
+
+namespace urchin::survey {
+namespace {
+
+using tiles::entry_name;
+
+namespace open_entry {
+enum : std::uint8_t { header, failure };
+}
+namespace staged_entry {
+enum : std::uint8_t { positions, normals };
+}
+namespace read_entry {
+enum : std::uint8_t { facts, failure, scans, units, system };
+}
+namespace tally_entry {
+enum : std::uint8_t { facts, starts, scans, largest, failures, notes };
+}
+
+struct Header {
+  std::size_t rows = 0;
+  bool is_in_pieces = false;
+};
+
+struct PieceFacts {
+  std::size_t rows = 0;
+  std::size_t void_rows = 0;
+  cloud::Stretch stretch = cloud::no_stretch;
+  bool has_normals = false;
+};
+
+/// Whether the files are in the same units and the same coordinate system as the first that says.
+class Agreement {
+ public:
+  void check(const std::filesystem::path& path, const std::string& units, const std::string& system) {
+    if (units_.second.empty()) units_ = {path, units};
+    if (!units.empty() && units != units_.second) {
+      throw FileError(path,
+                      "it has the units " + excerpt(units) + ", and " + units_.first.string() + " has " +
+                          excerpt(units_.second) +
+                          ", so they cannot be taken as one; project them into one coordinate system first");
+    }
+    if (system_.second.empty()) system_ = {path, system};
+    if (system.empty() || system == system_.second || !notes.empty()) return;
+    const cloud::PointCloud first{.crs = system_.second};
+    const cloud::PointCloud own{.crs = system};
+    if (cloud::may_share_system(first, own)) return;
+    notes.push_back("The files name different coordinate systems: " + printable(system_.first.string()) +
+                    " has " + crs_name(first) + ", and " + printable(path.string()) + " has " +
+                    crs_name(own) + ". Urchin does not project one into the other.");
+  }
+
+  Notes notes;
+
+ private:
+  std::pair<std::filesystem::path, std::string> units_;
+  std::pair<std::filesystem::path, std::string> system_;
+};
+
+}  // namespace
+
+std::string joined(const std::vector<std::string>& texts) {
+  std::string all;
+  for (const std::string& text : texts) all.append(text).push_back('\0');
+  return all;
+}
+
+std::vector<std::string> parted(std::string_view joined_texts) {
+  std::vector<std::string> texts;
+  while (!joined_texts.empty())
+    joined_texts.remove_prefix(texts.emplace_back(joined_texts.substr(0, joined_texts.find('\0'))).size() +
+                               1);
+  return texts;
+}
+
+/// Whole chunks of LAZ, and enough of them to keep many cores busy.
+std::size_t SurveyFiles::piece_rows() const {
+  constexpr std::size_t chunk = 50'000;
+  return std::clamp<std::size_t>(request_.tile_capacity / chunk, 1, 32) * chunk;
+}
+
+tiles::Pass SurveyFiles::opening() {
+  return {"open", [this] { return request_.files.size(); },
+          [this](std::size_t file, Progress& progress) { open(file, progress); }};
+}
+
+void SurveyFiles::open(std::size_t file, const Progress& progress) {
+  const File& own = request_.files[file];
+  Header header;
+  std::string failure;
+  try {
+    const auto reader = cloud::PieceReader::open(own.input, request_.reading_of(own));
+    constexpr std::size_t usual_row_bytes = 24;
+    header.rows = reader ? reader->rows() : InputFile(own.input).size() / usual_row_bytes;
+    header.is_in_pieces = reader && header.rows > piece_rows() &&
+                          (own.is_reference() || cloud::takes_pieces(own.output, request_.writing));
+    if (reader && header.is_in_pieces) reader->check(progress);
+  } catch (const Error& error) {
+    if (own.is_reference()) throw;
+    failure = error.what();
+  }
+  scratch_.put(entry_name("open", file), std::array{header}, failure);
+}
+
+const SurveyFiles::Listing& SurveyFiles::listing() const {
+  return listing_.get([this] {
+    Listing all;
+    for (std::size_t file = 0; file < request_.files.size(); ++file) {
+      const tiles::Entry entry = scratch_.open(entry_name("open", file));
+      if (!all.failures.emplace_back(entry.text(open_entry::failure)).empty()) continue;
+      const auto [rows, is_in_pieces] = entry.one<Header>(open_entry::header);
+      all.rows += rows;
+      if (!is_in_pieces) all.pieces.push_back({file, std::nullopt});
+      for (std::size_t first = 0; is_in_pieces && first < rows; first += piece_rows())
+        all.pieces.push_back({file, cloud::RowRun{first, std::min(piece_rows(), rows - first)}});
+    }
+    return all;
+  });
+}
+
+cloud::PointCloud SurveyFiles::read(const Piece& piece, const Progress& progress, Notes& notes) const {
+  const File& file = request_.files[piece.file];
+  if (!piece.rows) return cloud::read_cloud(file.input, progress, notes, request_.reading_of(file));
+  const auto reader = cloud::PieceReader::open(file.input, request_.reading_of(file));
+  if (!reader) throw FileError(file.input, "it has changed since the job began");
+  return reader->read(*piece.rows, progress, notes);
+}
+
+std::vector<tiles::Pass> SurveyFiles::staging() {
+  return {{"read", [this] { return pieces().size(); },
+           [this](std::size_t piece, Progress& progress) { stage(piece, progress); }},
+          {"tally", tiles::one_task, [this](std::size_t /*task*/, Progress& /*progress*/) { tally(); }}};
+}
+
+/// With a reference, only its normals count, and it need have none. Nor need one piece of a file.
+RawVector<Vec3> SurveyFiles::normals_of(const cloud::PointCloud& cloud, const Piece& piece) const {
+  if (!needs_.reads_normals) return {};
+  const bool is_compared = request_.files.front().is_reference();
+  const bool may_lack = is_compared || (piece.rows && cloud.points.find(cloud::normal_names[0]) != nullptr);
+  if ((is_compared && !request_.files[piece.file].is_reference()) || (may_lack && !cloud.has_normals()))
+    return RawVector<Vec3>(cloud.size(), Vec3{0, 0, 0});
+  return cloud::unit_normals(cloud);
+}
+
+void SurveyFiles::stage(std::size_t piece, const Progress& progress) {
+  const Piece& own = pieces()[piece];
+  const File& file = request_.files[own.file];
+  cloud::PointCloud cloud;
+  tiles::Points points;
+  PieceFacts facts;
+  std::string failure;
+  try {
+    about_file(file.input, [&] {
+      Notes said_later;
+      cloud = read(own, progress, said_later);
+      if (cloud.size() > tiles::most_piece_rows)
+        throw Error("a file that is not read in pieces may have " + counted(tiles::most_piece_rows, "row") +
+                    " at most");
+      points.normals = normals_of(cloud, own);
+      const cloud::VoidRows void_rows = cloud::count_void_rows(cloud);
+      facts = {cloud.size(), void_rows.zeros + void_rows.withheld, cloud::stretch_of(cloud),
+               cloud.has_normals()};
+    });
+  } catch (const Error& error) {
+    if (file.is_reference()) throw;
+    failure = error.what();
+  }
+  if (failure.empty()) {
+    const cloud::PointCloud placed = cloud::measurable(cloud, cloud::no_stretch);
+    points.positions.resize(cloud.size());
+    tbb::parallel_for(std::size_t{0}, cloud.size(), [&points, axes = placed.coordinates()](std::size_t row) {
+      points.positions[row] = {axes[0]->at(row), axes[1]->at(row), axes[2]->at(row)};
+    });
+    scratch_.put(entry_name("staged", piece), points.positions, points.normals);
+  }
+  const bool is_first = failure.empty() && (!own.rows || own.rows->first == 0);
+  scratch_.put(entry_name("read", piece), std::array{facts}, failure, cloud.scans,
+               is_first && cloud.units[0].is_known() ? text_of(cloud.units) : std::string(),
+               is_first && !cloud.crs.empty() ? wkt_of(cloud) : std::string());
+}
+
+void SurveyFiles::tally() {
+  std::vector<std::string> failures = listing().failures;
+  for (std::size_t piece = 0; piece < pieces().size(); ++piece) {
+    std::string& failure = failures[pieces()[piece].file];
+    if (failure.empty()) failure = scratch_.open(entry_name("read", piece)).text(read_entry::failure);
+  }
+  project::SurveyFacts all;
+  tiles::Survey laid;
+  Agreement agreement;
+  std::vector<std::size_t> rows(failures.size());
+  std::vector<bool> has_normals(failures.size());
+  for (std::size_t piece = 0; piece < pieces().size(); ++piece) {
+    const std::size_t file = pieces()[piece].file;
+    const tiles::PointId start = laid.rows();
+    laid.starts.push_back(start);
+    if (!failures[file].empty()) continue;
+    const tiles::Entry entry = scratch_.open(entry_name("read", piece));
+    const auto own = entry.one<PieceFacts>(read_entry::facts);
+    agreement.check(request_.files[file].input, entry.text(read_entry::units),
+                    entry.text(read_entry::system));
+    if (all.stretch == cloud::no_stretch) all.stretch = own.stretch;
+    laid.starts.back() += own.rows;
+    rows[file] += own.rows;
+    has_normals[file] = has_normals[file] || own.has_normals;
+    all.void_rows += own.void_rows;
+    for (const cloud::Scan& scan : entry.all<cloud::Scan>(read_entry::scans)) {
+      if (scan.sensor) laid.scans.push_back({start + scan.first_row, scan.rows, scan.sensor});
+    }
+  }
+  for (cloud::Scan& scan : laid.scans) {
+    if (scan.sensor)
+      scan.sensor->position = cloud::LocalFrame{.stretch = all.stretch}.offset_of(scan.sensor->position);
+  }
+  for (std::size_t file = 0; file < rows.size() && request_.files[file].is_reference(); ++file) {
+    all.reference_rows += rows[file];
+    all.reference_has_normals = all.reference_has_normals && has_normals[file];
+  }
+  if (laid.rows() == all.reference_rows) throw Error(failures.back());
+  scratch_.put(entry_name("tally"), std::array{all}, laid.starts, laid.scans,
+               std::array{std::ranges::max(rows)}, joined(failures), joined(agreement.notes));
+}
+
+const project::SurveyFacts& SurveyFiles::facts() const {
+  return facts_.get(
+      [this] { return scratch_.open(entry_name("tally")).one<project::SurveyFacts>(tally_entry::facts); });
+}
+
+const tiles::Survey& SurveyFiles::survey() const {
+  return survey_.get([this] {
+    const tiles::Entry entry = scratch_.open(entry_name("tally"));
+    const auto starts = entry.all<tiles::PointId>(tally_entry::starts);
+    const auto scans = entry.all<cloud::Scan>(tally_entry::scans);
+    const auto read_staged = [this](std::size_t piece) -> tiles::Points {
+      if (survey().rows_of(piece) == 0) return {};
+      const tiles::Entry staged = scratch_.open(entry_name("staged", piece));
+      tiles::Points points{staged.all<Vec3d>(staged_entry::positions),
+                           staged.all<Vec3>(staged_entry::normals)};
+      if (!facts().reference_has_normals) std::ranges::fill(points.normals, Vec3{0, 0, 0});
+      if (const auto [x, y, z] = facts().stretch; facts().stretch != cloud::no_stretch) {
+        for (Vec3d& position : points.positions) position = {position.x * x, position.y * y, position.z * z};
+      }
+      return points;
+    };
+    // No larger than the largest file, so that memory follows the tile that the user knows.
+    const std::size_t tile_points = std::min(
+        std::max(entry.one<std::size_t>(tally_entry::largest), tiles::least_sample), request_.tile_capacity);
+    return tiles::Survey{{starts.begin(), starts.end()},
+                         read_staged,
+                         [this](std::size_t piece) { scratch_.remove(entry_name("staged", piece)); },
+                         tile_points,
+                         {scans.begin(), scans.end()}};
+  });
+}
+
+std::string SurveyFiles::failure_of(std::size_t file) const {
+  if (!scratch_.has(entry_name("tally"))) return listing().failures.at(file);
+  return parted(scratch_.open(entry_name("tally")).text(tally_entry::failures)).at(file);
+}
+
+Notes SurveyFiles::notes() const {
+  return scratch_.has(entry_name("tally"))
+             ? parted(scratch_.open(entry_name("tally")).text(tally_entry::notes))
+             : Notes();
+}
+
+}  // namespace urchin::survey
