@@ -121,6 +121,7 @@ std::optional<Summary> take_step_in_tiles(const OperationRequest& request, const
     return std::nullopt;
 
   const survey::Outcome outcome = run_survey(request, call, std::move(own), task.output, job);
+  if (outcome.files.front().rows.written == 0) throw FileError(input, "no point is left");
   Notes notes = outcome.files.front().notes;
   std::ranges::copy(outcome.notes, std::back_inserter(notes));
   Summary summary{call.declaration->takes_reference

@@ -67,10 +67,14 @@ RawVector<Hit> merged(const RawVector<Hit>& kept, RawVector<Hit> more, std::size
   return best;
 }
 
+std::size_t room_in(const Device& device, std::size_t share) {
+  return std::min(device.room(), share - std::min(share, device.bytes_in_use()));
+}
+
 }  // namespace
 
 RawVector<Hit> nearest_codes(const Buffer<Code>& codes, std::span<const Code> queries, std::size_t count,
-                             const Progress& progress) {
+                             const Progress& progress, std::size_t share) {
   require_enough(codes.size(), count);
   Device& device = *codes.device();
   const Groups groups = groups_for(codes.data(), codes.size(), count);
@@ -78,7 +82,7 @@ RawVector<Hit> nearest_codes(const Buffer<Code>& codes, std::span<const Code> qu
   // The CPU does best within its cache.
   const std::size_t worth_using = std::size_t{1} << (device.backend() == Backend::cuda ? 28U : 22U);
   const std::size_t batch =
-      std::max<std::size_t>(std::min(std::max(worth_using, 32 * each), device.room()) / each, 1);
+      std::max<std::size_t>(std::min(std::max(worth_using, 32 * each), room_in(device, share)) / each, 1);
   const auto wanted = static_cast<std::uint32_t>(count);
 
   RawVector<Hit> hits(queries.size() * count);
@@ -96,14 +100,14 @@ RawVector<Hit> nearest_codes(const Buffer<Code>& codes, std::span<const Code> qu
 }
 
 RawVector<Hit> nearest_codes(Device& device, std::span<const Code> codes, std::span<const Code> queries,
-                             std::size_t count, const Progress& progress) {
+                             std::size_t count, const Progress& progress, std::size_t share) {
   const auto needs = [count](std::size_t size) {
     return size * sizeof(Code) +
            bytes_for_a_query(groups_for(nullptr, size, std::min(count, size)), std::min(count, size));
   };
   require_enough(codes.size(), count);
   std::size_t batch = std::min(codes.size(), std::size_t{1} << 26U);
-  for (const std::size_t room = device.room(); batch > 1024 && needs(batch) > room / 4 * 3;)
+  for (const std::size_t room = room_in(device, share); batch > 1024 && needs(batch) > room / 4 * 3;)
     batch = (batch + 1) / 2;
   device.require_memory(needs(batch));
 
@@ -111,7 +115,7 @@ RawVector<Hit> nearest_codes(Device& device, std::span<const Code> codes, std::s
   for (std::size_t first = 0; first < codes.size() && !queries.empty(); first += batch) {
     const auto own =
         Buffer<Code>::upload(device, codes.subspan(first, std::min(batch, codes.size() - first)), progress);
-    hits = merged(hits, nearest_codes(own, queries, std::min(count, own.size()), progress), first,
+    hits = merged(hits, nearest_codes(own, queries, std::min(count, own.size()), progress, share), first,
                   queries.size(), count);
   }
   return hits;
@@ -134,6 +138,7 @@ Matches search(const gpu::Crew& crew, const Index& index, const VectorSet& base,
       most_hits / listed, 1, std::min<std::size_t>((queries.size() + crew.size() - 1) / crew.size(), 2048));
   // Codes that fit stay from one batch to the next.
   std::vector<Buffer<Code>> resident(crew.size());
+  const std::size_t share = crew.room() + crew.device(0).bytes_in_use();
   const bool stay = crew.room() / 4 > base.size() * sizeof(Code) +
                                           bytes_for_a_query(groups_for(nullptr, base.size(), listed), listed);
   crew.share(
@@ -144,8 +149,8 @@ Matches search(const gpu::Crew& crew, const Index& index, const VectorSet& base,
         Buffer<Code>& codes = resident[worker.index];
         if (stay && codes.empty()) codes = Buffer<Code>::upload(worker.device, index.codes, worker.progress);
         const RawVector<Hit> shortlists =
-            stay ? nearest_codes(codes, own, listed, worker.progress)
-                 : nearest_codes(worker.device, index.codes, own, listed, worker.progress);
+            stay ? nearest_codes(codes, own, listed, worker.progress, share)
+                 : nearest_codes(worker.device, index.codes, own, listed, worker.progress, share);
         tbb::parallel_for(std::size_t{0}, own.size(), [&](std::size_t query) {
           std::vector<double> vector(base.dimensions());
           queries.read(first + query, vector);

@@ -1,5 +1,7 @@
 #include "gpu/project/removal.hpp"
 
+#include "gpu/cloud/normals_report.hpp"
+
 namespace urchin::project {
 
 void report_removal(std::size_t before, std::size_t left, Json& summary, std::vector<Finding>& findings) {
@@ -25,7 +27,11 @@ void TiledRemoval::apply(Work& work, std::size_t piece) const {
 void TiledRemoval::report(const RowTotals& totals, TiledReport& report) const {
   describe_(selection_, report);
   report_removal(totals.read, totals.written, report.summary, report.findings);
-  report.count_tiles(selection_.cutting());
+  const tiles::Cutting& cutting = selection_.cutting();
+  report.summary.update({{"parts", cutting.layout().tiles()}, {"halo_points", cutting.halo_points()}});
+  report.findings.push_back({"parts", grouped(cutting.layout().tiles())});
+  if (const std::size_t tiles = selection_.host_tiles(); tiles > 0)
+    report.notes.push_back(cloud::note_on_host_tiles(tiles));
 }
 
 }  // namespace urchin::project

@@ -33,11 +33,6 @@ struct TiledReport {
   Json summary = Json::object();
   std::vector<Finding> findings{};
   Notes notes{};
-
-  void count_tiles(const tiles::Cutting& cutting) {
-    summary.update({{"parts", cutting.layout().tiles()}, {"halo_points", cutting.halo_points()}});
-    findings.push_back({"parts", grouped(cutting.layout().tiles())});
-  }
 };
 
 class TiledWork {

@@ -48,7 +48,9 @@ Outcome run_passes(const ScratchFolder& folder, const Setting& setting, Progress
         throw DeviceError("the workers' results have not come to " + folder.path().string() +
                           ", which all machines must share");
     }
-    if (pass.name == "open") folder.require_space(tasks.scratch_bytes());
+    // The plan shows how much the halos add.
+    if (pass.name == "open" || pass.name == "plan")
+      folder.require_space(tasks.scratch_bytes() + (setting.scratch.empty() ? tasks.output_bytes() : 0));
   }
   Outcome outcome = tasks.outcome();
   outcome.resumed_tasks = resumed;
@@ -101,6 +103,7 @@ Outcome run(Request request, const Setting& setting, Progress& progress) {
       outcome.files[file].file = request.files[file];
     return outcome;
   } catch (const DeviceError&) {
+    if (!tiles::Scratch(folder.path()).has(tiles::entry_name("open"))) folder.clear();  // nothing is done yet
     throw;
   } catch (const Error&) {
     folder.clear();

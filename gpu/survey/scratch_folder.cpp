@@ -57,8 +57,8 @@ void ScratchFolder::require_space(std::size_t bytes) const {
   for (const auto& entry : std::filesystem::directory_iterator(path_)) room += entry.file_size();
   if (room >= bytes) return;
   throw FileError(root_.parent_path(), "the job needs about " + byte_size(bytes) +
-                                           " of scratch space, and the disk has " + byte_size(room) +
-                                           "; name another folder with --scratch");
+                                           " of space, and the disk has " + byte_size(room) +
+                                           "; name a folder on another with --scratch");
 }
 
 void ScratchFolder::clear() const noexcept {

@@ -1,6 +1,8 @@
 #include "gpu/survey/survey_files.hpp"
 
 #include <algorithm>
+#include <format>
+#include <limits>
 
 #include <tbb/parallel_for.h>
 
@@ -24,7 +26,7 @@ namespace read_entry {
 enum : std::uint8_t { facts, failure, scans, units, system };
 }
 namespace tally_entry {
-enum : std::uint8_t { facts, starts, scans, largest, failures, notes };
+enum : std::uint8_t { facts, starts, scans, largest, failures, notes, gaps };
 }
 
 struct Header {
@@ -34,10 +36,41 @@ struct Header {
 
 struct PieceFacts {
   std::size_t rows = 0;
-  std::size_t void_rows = 0;
+  cloud::VoidRows void_rows{};  ///< With every row at 0 0 0.
+  bool marks_gaps = false;      ///< As far as this piece shows. It then holds for all of its file.
   cloud::Stretch stretch = cloud::no_stretch;
   bool has_normals = false;
+
+  /// For the next piece of the same file.
+  void add(const PieceFacts& other) {
+    rows += other.rows;
+    void_rows = {void_rows.zeros + other.void_rows.zeros, void_rows.withheld + other.void_rows.withheld};
+    marks_gaps = marks_gaps || other.marks_gaps;
+    has_normals = has_normals || other.has_normals;
+  }
 };
+
+/// Of a piece whose first row is at `start`. One that goes on from the piece before is one scan with that.
+void add_scan(const cloud::Scan& scan, tiles::PointId start, std::vector<cloud::Scan>& scans) {
+  if (!scan.sensor) return;
+  const bool goes_on = scan.first_row == 0 && !scans.empty() && scans.back().sensor == scan.sensor &&
+                       scans.back().first_row + scans.back().rows == start;
+  if (!goes_on) scans.push_back({start + scan.first_row, 0, scan.sensor});
+  scans.back().rows += scan.rows;
+}
+
+/// They differ for files in degrees, by their latitudes.
+cloud::Stretch middle_stretch(std::vector<cloud::Stretch> stretches, Notes& notes) {
+  if (stretches.empty()) return cloud::no_stretch;
+  std::ranges::sort(stretches);
+  const cloud::Stretch middle = stretches[stretches.size() / 2];
+  const double error = std::max(1 - stretches.front()[0] / middle[0], stretches.back()[0] / middle[0] - 1);
+  if (error >= 0.001)
+    notes.push_back(std::format(
+        "The files span so much latitude that lengths from east to west are off by {:.1f}% at the ends.",
+        100 * error));
+  return middle;
+}
 
 /// Whether the files are in the same units and the same coordinate system as the first that says.
 class Agreement {
@@ -102,8 +135,11 @@ void SurveyFiles::open(std::size_t file, const Progress& progress) {
     const auto reader = cloud::PieceReader::open(own.input, request_.reading_of(own));
     constexpr std::size_t usual_row_bytes = 24;
     header.rows = reader ? reader->rows() : InputFile(own.input).size() / usual_row_bytes;
-    header.is_in_pieces = reader && header.rows > piece_rows() &&
-                          (own.is_reference() || cloud::takes_pieces(own.output, request_.writing));
+    // A tile with no points has no pieces.
+    header.is_in_pieces =
+        reader &&
+        (header.rows == 0 || (header.rows > piece_rows() &&
+                              (own.is_reference() || cloud::takes_pieces(own.output, request_.writing))));
     if (reader && header.is_in_pieces) reader->check(progress);
   } catch (const Error& error) {
     if (own.is_reference()) throw;
@@ -167,9 +203,12 @@ void SurveyFiles::stage(std::size_t piece, const Progress& progress) {
         throw Error("a file that is not read in pieces may have " + counted(tiles::most_piece_rows, "row") +
                     " at most");
       points.normals = normals_of(cloud, own);
+      const bool marks_gaps = std::exchange(cloud.zeros_are_gaps, true);
       const cloud::VoidRows void_rows = cloud::count_void_rows(cloud);
-      facts = {cloud.size(), void_rows.zeros + void_rows.withheld, cloud::stretch_of(cloud),
-               cloud.has_normals()};
+      cloud.zeros_are_gaps = false;
+      facts = {cloud.size(), void_rows,
+               marks_gaps || (own.rows && void_rows.zeros == cloud.size() && cloud.size() > 2),
+               cloud::stretch_of(cloud), cloud.has_normals()};
     });
   } catch (const Error& error) {
     if (file.is_reference()) throw;
@@ -191,15 +230,16 @@ void SurveyFiles::stage(std::size_t piece, const Progress& progress) {
 
 void SurveyFiles::tally() {
   std::vector<std::string> failures = listing().failures;
+  std::vector<PieceFacts> by_file(failures.size());
   for (std::size_t piece = 0; piece < pieces().size(); ++piece) {
-    std::string& failure = failures[pieces()[piece].file];
-    if (failure.empty()) failure = scratch_.open(entry_name("read", piece)).text(read_entry::failure);
+    const std::size_t file = pieces()[piece].file;
+    const tiles::Entry entry = scratch_.open(entry_name("read", piece));
+    if (failures[file].empty()) failures[file] = entry.text(read_entry::failure);
+    by_file[file].add(entry.one<PieceFacts>(read_entry::facts));
   }
-  project::SurveyFacts all;
   tiles::Survey laid;
   Agreement agreement;
-  std::vector<std::size_t> rows(failures.size());
-  std::vector<bool> has_normals(failures.size());
+  std::vector<cloud::Stretch> stretches;
   for (std::size_t piece = 0; piece < pieces().size(); ++piece) {
     const std::size_t file = pieces()[piece].file;
     const tiles::PointId start = laid.rows();
@@ -209,26 +249,37 @@ void SurveyFiles::tally() {
     const auto own = entry.one<PieceFacts>(read_entry::facts);
     agreement.check(request_.files[file].input, entry.text(read_entry::units),
                     entry.text(read_entry::system));
-    if (all.stretch == cloud::no_stretch) all.stretch = own.stretch;
+    if (own.stretch != cloud::no_stretch) stretches.push_back(own.stretch);
     laid.starts.back() += own.rows;
-    rows[file] += own.rows;
-    has_normals[file] = has_normals[file] || own.has_normals;
-    all.void_rows += own.void_rows;
-    for (const cloud::Scan& scan : entry.all<cloud::Scan>(read_entry::scans)) {
-      if (scan.sensor) laid.scans.push_back({start + scan.first_row, scan.rows, scan.sensor});
-    }
+    for (const cloud::Scan& scan : entry.all<cloud::Scan>(read_entry::scans))
+      add_scan(scan, start, laid.scans);
   }
+
+  project::SurveyFacts all{.stretch = middle_stretch(std::move(stretches), agreement.notes)};
   for (cloud::Scan& scan : laid.scans) {
     if (scan.sensor)
       scan.sensor->position = cloud::LocalFrame{.stretch = all.stretch}.offset_of(scan.sensor->position);
   }
-  for (std::size_t file = 0; file < rows.size() && request_.files[file].is_reference(); ++file) {
-    all.reference_rows += rows[file];
-    all.reference_has_normals = all.reference_has_normals && has_normals[file];
+  std::size_t largest = 0;
+  std::vector<std::uint8_t> marks_gaps;
+  for (std::size_t file = 0; file < by_file.size(); ++file) {
+    const PieceFacts& own = by_file[file];
+    marks_gaps.push_back(own.marks_gaps ? 1 : 0);
+    if (!failures[file].empty() || own.rows == 0) continue;
+    largest = std::max(largest, own.rows);
+    all.void_rows += own.void_rows.withheld + (own.marks_gaps ? own.void_rows.zeros : 0);
+    if (!request_.files[file].is_reference()) continue;
+    all.reference_rows += own.rows;
+    all.reference_has_normals = all.reference_has_normals && own.has_normals;
   }
-  if (laid.rows() == all.reference_rows) throw Error(failures.back());
-  scratch_.put(entry_name("tally"), std::array{all}, laid.starts, laid.scans,
-               std::array{std::ranges::max(rows)}, joined(failures), joined(agreement.notes));
+  if (laid.rows() == all.reference_rows)
+    throw Error(std::ranges::max(failures).empty() ? "the files hold no points" : std::ranges::max(failures));
+  scratch_.put(entry_name("tally"), std::array{all}, laid.starts, laid.scans, std::array{largest},
+               joined(failures), joined(agreement.notes), marks_gaps);
+}
+
+bool SurveyFiles::marks_gaps(std::size_t file) const {
+  return scratch_.open(entry_name("tally")).part<std::uint8_t>(tally_entry::gaps, file, 1).front() != 0;
 }
 
 const project::SurveyFacts& SurveyFiles::facts() const {
@@ -246,6 +297,9 @@ const tiles::Survey& SurveyFiles::survey() const {
       const tiles::Entry staged = scratch_.open(entry_name("staged", piece));
       tiles::Points points{staged.all<Vec3d>(staged_entry::positions),
                            staged.all<Vec3>(staged_entry::normals)};
+      constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+      if (marks_gaps(pieces()[piece].file))
+        std::ranges::replace(points.positions, Vec3d{0, 0, 0}, Vec3d{nan, nan, nan});
       if (!facts().reference_has_normals) std::ranges::fill(points.normals, Vec3{0, 0, 0});
       if (const auto [x, y, z] = facts().stretch; facts().stretch != cloud::no_stretch) {
         for (Vec3d& position : points.positions) position = {position.x * x, position.y * y, position.z * z};

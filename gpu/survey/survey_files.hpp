@@ -30,10 +30,12 @@ class SurveyFiles {
   [[nodiscard]] const std::vector<Piece>& pieces() const { return listing().pieces; }
   [[nodiscard]] cloud::PointCloud read(const Piece& piece, const Progress& progress, Notes& notes) const;
 
-  /// Put every position into the scratch. Only work in tiles needs them, and the two functions below.
+  /// Put every position into the scratch. Only work in tiles needs them, and the three functions below.
   [[nodiscard]] std::vector<tiles::Pass> staging();
   [[nodiscard]] const tiles::Survey& survey() const;
   [[nodiscard]] const project::SurveyFacts& facts() const;
+  /// Whether its rows at 0 0 0 are gaps.
+  [[nodiscard]] bool marks_gaps(std::size_t file) const;
 
   /// Why that file is left out, as far as the passes so far have shown; empty if it is not.
   [[nodiscard]] std::string failure_of(std::size_t file) const;

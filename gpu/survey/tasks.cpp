@@ -50,8 +50,22 @@ void Tasks::forget_changed_outputs() {
 }
 
 std::size_t Tasks::scratch_bytes() const {
-  constexpr std::size_t in_tiles = 36;  // a position and its row, with a quarter more for halos
-  return needs_.device_bytes == 0 ? 0 : files_.estimated_rows() * (in_tiles + needs_.scratch_bytes);
+  constexpr double in_tile = 28;  // a position and its row
+  const double by_point =
+      in_tile * tiles::planned_overlap(scratch_) + static_cast<double>(needs_.scratch_bytes);
+  return needs_.device_bytes == 0
+             ? 0
+             : static_cast<std::size_t>(by_point * static_cast<double>(files_.estimated_rows()));
+}
+
+std::size_t Tasks::output_bytes() const {
+  std::size_t bytes = 0;
+  for (std::size_t file = references_; file < request_.files.size() && !needs_.removes_rows; ++file) {
+    std::error_code unreadable;
+    const std::size_t size = std::filesystem::file_size(request_.files[file].input, unreadable);
+    if (!unreadable && stamp_of(request_.files[file].output).empty()) bytes += size;
+  }
+  return bytes;
 }
 
 /// With its results, and without the rows that are removed.
@@ -75,6 +89,7 @@ void Tasks::write_output(std::size_t file, const Progress& progress, FileOutcome
   const auto& [input, output] = request_.files[file];
   const std::span<const Piece> pieces = std::ranges::equal_range(files_.pieces(), file, {}, &Piece::file);
   const auto first = static_cast<std::size_t>(pieces.data() - files_.pieces().data());
+  if (pieces.empty()) return;
   if (!pieces.front().rows) {
     cloud::PointCloud cloud = files_.read(pieces.front(), progress, outcome.notes);
     outcome.rows.read = cloud.size();
@@ -87,6 +102,7 @@ void Tasks::write_output(std::size_t file, const Progress& progress, FileOutcome
   std::vector<cloud::VoidRows> void_rows(pieces.size());
   cloud::Pieces source{pieces.size(), [&](std::size_t index, Notes& notes) {
                          cloud::PointCloud cloud = files_.read(pieces[index], progress, notes);
+                         if (needs_.device_bytes > 0) cloud.zeros_are_gaps = files_.marks_gaps(file);
                          void_rows[index] = cloud::count_void_rows(cloud);
                          return finished(std::move(cloud), first + index, progress, notes);
                        }};
@@ -107,10 +123,13 @@ void Tasks::write(std::size_t output, const Progress& progress) {
   FileOutcome outcome{.file = request_.files[file], .failure = files_.failure_of(file)};
   try {
     if (outcome.failure.empty()) write_output(file, progress, outcome);
+    if (outcome.failure.empty() && outcome.rows.written == 0 && !stamp_of(outcome.file.output).empty())
+      throw FileError(outcome.file.output,
+                      "no point is left for it, so the file that is there is from before; remove it");
   } catch (const Error& error) {
     outcome.failure = error.what();
   }
-  if (outcome.rows.written == 0) outcome.notes.emplace_back("No point of it is left, so it has no output.");
+  if (outcome.rows.written == 0) outcome.notes.emplace_back("It has no points left, and so no output.");
   scratch_.put(tiles::entry_name("write", output), std::array{outcome.rows}, outcome.source_columns,
                outcome.failure, joined(outcome.notes), stamp_of(outcome.file.output));
 }

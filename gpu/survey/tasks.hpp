@@ -19,6 +19,8 @@ class Tasks {
   void forget_changed_outputs();
   /// About the most that the scratch will hold. The files must have been opened.
   [[nodiscard]] std::size_t scratch_bytes() const;
+  /// The least that the outputs will add to what is there: as much as their inputs, unless rows are removed.
+  [[nodiscard]] std::size_t output_bytes() const;
   /// When all are done. Throws if no file is.
   [[nodiscard]] Outcome outcome() const;
 

@@ -19,7 +19,7 @@ namespace points_entry {
 enum : std::uint8_t { positions, normals, labels, slices };
 }
 namespace plan_entry {
-enum : std::uint8_t { frame, cells, origins, halos };
+enum : std::uint8_t { frame, cells, origins, halos, overlap };
 }
 
 /// A point's role, above its row in its piece.
@@ -78,6 +78,11 @@ std::optional<std::uint32_t> Selection::row_of(PointId id) const {
   const auto place = std::ranges::lower_bound(ids, id);
   if (place == ids.end() || *place != id) return std::nullopt;
   return static_cast<std::uint32_t>(place - ids.begin());
+}
+
+double planned_overlap(const Scratch& scratch) {
+  return scratch.has(entry_name("plan")) ? scratch.open(entry_name("plan")).one<double>(plan_entry::overlap)
+                                         : usual_overlap;
 }
 
 std::vector<Pass> Cutting::passes() {
@@ -173,14 +178,16 @@ void Cutting::plan(Progress& progress) {
   }
   const Layout laid = lay_out(std::move(probes), frame,
                               planned_fill * sampled_share() * static_cast<double>(survey().tile_points));
-  scratch_.put(entry_name("plan"), std::array{laid.frame}, laid.cells, laid.origins, laid.halos);
+  scratch_.put(entry_name("plan"), std::array{laid.frame}, laid.cells, laid.origins, laid.halos,
+               std::array{laid.overlap});
 }
 
 const Layout& Cutting::layout() const {
   return layout_.get([this] {
     const Entry entry = scratch_.open(entry_name("plan"));
     return Layout{entry.one<cloud::LocalFrame>(plan_entry::frame), entry.all<Cell>(plan_entry::cells),
-                  entry.all<Vec3d>(plan_entry::origins), entry.all<Cell>(plan_entry::halos)};
+                  entry.all<Vec3d>(plan_entry::origins), entry.all<Cell>(plan_entry::halos),
+                  planned_overlap(scratch_)};
   });
 }
 

@@ -107,6 +107,9 @@ class Cutting {
   Loaded<RawVector<Slice>> slices_;
 };
 
+/// As `Layout::overlap`; before there is a plan, a usual one.
+[[nodiscard]] double planned_overlap(const Scratch& scratch);
+
 /// Those of a tile's `values`, by row, that are its own points'.
 template <class T>
 [[nodiscard]] RawVector<T> own_values(const RawVector<T>& values, const Selection& tile) {

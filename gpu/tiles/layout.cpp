@@ -9,6 +9,7 @@
 #include <tbb/parallel_invoke.h>
 
 #include "core/cloud/frame_sample.hpp"
+#include "gpu/tiles/thresholds.hpp"
 
 namespace urchin::tiles {
 namespace {
@@ -70,7 +71,8 @@ class TileCutter {
     const auto node = static_cast<std::uint32_t>(layout_.cells.size());
     layout_.cells.push_back({});
     const auto load = static_cast<double>(own.size() + halo.size());
-    if (load <= capacity_ || own.size() < 2) return finish(node, own);
+    if (load <= capacity_ || own.size() < 2 || halo.size() > most_halo_ratio * own.size())
+      return finish(node, own, load);
 
     const auto pieces = static_cast<std::size_t>(std::ceil(load / capacity_));
     Cell cell = split_at(own, std::max<std::size_t>(own.size() * (pieces / 2) / pieces, 1));
@@ -94,7 +96,7 @@ class TileCutter {
     // Two tiles that each see nearly all of this one would only double the work.
     constexpr double futile_share = 0.9;
     const std::size_t smaller = std::min(lower.size() + lower_halo.size(), upper.size() + upper_halo.size());
-    if (upper.empty() || static_cast<double>(smaller) > futile_share * load) return finish(node, own);
+    if (upper.empty() || static_cast<double>(smaller) > futile_share * load) return finish(node, own, load);
     halo = {};
     cell.lower = cut(lower, std::move(lower_halo));
     cell.upper = cut(upper, std::move(upper_halo));
@@ -103,7 +105,8 @@ class TileCutter {
   }
 
  private:
-  std::uint32_t finish(std::uint32_t node, std::span<const Probe> own) {
+  std::uint32_t finish(std::uint32_t node, std::span<const Probe> own, double load) {
+    layout_.overlap += load;
     std::vector<Vec3d> some;
     for (std::size_t index = 0; index < own.size(); index += cloud::frame_sample_stride(own.size()))
       some.push_back(own[index].position);
@@ -128,6 +131,7 @@ Layout lay_out(RawVector<Probe> probes, const cloud::LocalFrame& frame, double c
   layout.halos.resize(2 * std::bit_floor(std::max<std::size_t>(probes.size() / probes_in_leaf, 1)) - 1);
   if (!probes.empty()) even_out_halos(probes, 0, frame.unit, layout.halos);
   TileCutter(layout, capacity).cut(probes, {});
+  layout.overlap = probes.empty() ? 1 : layout.overlap / static_cast<double>(probes.size());
   return layout;
 }
 

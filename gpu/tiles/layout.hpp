@@ -28,6 +28,7 @@ struct Layout {
   RawVector<Cell> cells{};
   RawVector<Vec3d> origins{};  ///< By tile, for its local positions. Those have the frame's unit.
   RawVector<Cell> halos{};     ///< Far finer cells, since a halo follows the density of the points.
+  double overlap = 0;          ///< The number of tiles that see a point, on average.
 
   [[nodiscard]] std::size_t tiles() const { return origins.size(); }
   [[nodiscard]] std::uint32_t tile_of(Vec3d position) const;

@@ -13,6 +13,13 @@ inline constexpr std::size_t most_tile_points = 8'000'000;
 /// The share of those that a plan aims at, since it counts only a sample.
 inline constexpr double planned_fill = 0.85;
 
+/// A tile whose halo has so many times its own points is cut no further, since each cut only multiplies the
+/// work.
+inline constexpr std::size_t most_halo_ratio = 3;
+
+/// The number of tiles that see a point, as scratch space is first reckoned.
+inline constexpr double usual_overlap = 1.25;
+
 /// The sample has as many points as a tile, within these bounds. The first is twice the number of discs that
 /// cast shadows in one piece.
 inline constexpr std::size_t least_sample = 262'144;

@@ -250,17 +250,24 @@ TiledNormals::Problem TiledNormals::problem_of(Selection& points, const cloud::L
     scan.rows =
         static_cast<std::size_t>(std::ranges::lower_bound(points.ids, scan.first_row + scan.rows) - first);
     scan.first_row = static_cast<std::size_t>(first - points.ids.begin());
-    seen.scans.push_back(scan);
+    if (scan.rows > 0) seen.scans.push_back(scan);
   }
   problem.guides.eyes = cloud::guides_for(seen, frame, {}).eyes;
   return problem;
+}
+
+std::size_t TiledNormals::memory_for(std::size_t points, bool follows_overview) const {
+  constexpr std::size_t answers_bytes = 80;  // a second orientation beside the first
+  if (follows_overview) return cloud::normals_memory(points, {.k = request_.options.k});
+  return cloud::normals_memory(points, request_.options) +
+         (request_.keeps_answers ? answers_bytes * points : 0);
 }
 
 void TiledNormals::orient_sample(Progress& progress) {
   Selection sample = cutting_.sample();
   const Problem problem = problem_of(sample, frame(), false);
   const Solution solution = [&] {
-    const Workers::Lease lease = workers_.lease(cloud::normals_memory(sample.ids.size(), problem.options));
+    const Workers::Lease lease = workers_.lease(memory_for(sample.ids.size(), false));
     return solution_of(
         compute_whole(gpu::Buffer<Vec3>::to_read(lease.device(), problem.positions, progress),
                       problem.options, request_.keeps_answers ? cloud::Tables::keep : cloud::Tables::drop,
@@ -316,10 +323,10 @@ void TiledNormals::solve(std::size_t tile, Progress& progress) {
   const cloud::OrientedSample sample = follows ? sample_in(points) : cloud::OrientedSample();
   // Sides that are given, and those of a sample that has every point, stand.
   const bool takes_votes =
-      follows && cutting_.sampled_share() < 1 && request_.options.pins.empty() && scans().empty();
+      follows && cutting_.sampled_share() < 1 && request_.options.pins.empty() && problem.guides.eyes.empty();
   bool is_on_host = false;
   Solution solution = [&] {
-    const Workers::Lease lease = workers_.lease(cloud::normals_memory(points.ids.size(), problem.options));
+    const Workers::Lease lease = workers_.lease(memory_for(points.ids.size(), follows));
     is_on_host = lease.is_host();
     return solution_of(
         compute_whole(gpu::Buffer<Vec3>::to_read(lease.device(), problem.positions, progress),

@@ -86,6 +86,7 @@ class TiledNormals {
   [[nodiscard]] std::vector<cloud::Scan> scans() const;
   [[nodiscard]] Problem problem_of(Selection& points, const cloud::LocalFrame& frame,
                                    bool follows_overview) const;
+  [[nodiscard]] std::size_t memory_for(std::size_t points, bool follows_overview) const;
   [[nodiscard]] const Overview& overview() const;
   [[nodiscard]] cloud::OrientedSample sample_in(const Selection& tile) const;
   void orient_sample(Progress& progress);

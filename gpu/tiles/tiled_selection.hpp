@@ -11,16 +11,18 @@ class TiledSelection {
  public:
   /// By row of the tile.
   using Judge = std::function<RawVector<clean::Verdict>(const Cutting&, std::size_t tile, const Selection&,
-                                                        Workers&, const Progress&)>;
+                                                        gpu::Device&, const Progress&)>;
 
   struct Method {
     CuttingOptions cutting;
+    std::size_t point_bytes;
     Judge judge;
   };
 
   /// As for a `Cutting`.
   TiledSelection(std::function<const Survey&()> survey, Method method, Scratch& scratch, Workers& workers)
       : cutting_(std::move(survey), std::move(method.cutting), scratch, workers),
+        point_bytes_(method.point_bytes),
         judge_(std::move(method.judge)),
         scratch_(scratch),
         workers_(workers) {}
@@ -31,11 +33,14 @@ class TiledSelection {
   [[nodiscard]] RawVector<clean::Verdict> verdicts_of(std::size_t piece) const;
   /// The rows of the whole survey that have that verdict, which is not `unplaced`.
   [[nodiscard]] std::size_t count(clean::Verdict verdict) const;
+  /// The tiles that the CPU judged, since no worker had room for them.
+  [[nodiscard]] std::size_t host_tiles() const;
 
  private:
   void solve(std::size_t tile, const Progress& progress);
 
   Cutting cutting_;
+  std::size_t point_bytes_;
   Judge judge_;
   Scratch& scratch_;
   Workers& workers_;

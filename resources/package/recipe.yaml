@@ -60,6 +60,7 @@ requirements:
   run:
     - python
     - numpy >=1.24
+    - distributed >=2024.1  # for --scheduler
     - sqlite >=3.40  # as in environment.yml
     - ${{ pin_compatible("laszip", upper_bound="x.x") }}  # it does not add itself
     - ${{ pin_compatible("laz-perf", upper_bound="x.x") }}

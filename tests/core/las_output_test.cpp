@@ -104,7 +104,7 @@ class LasOutputTest : public QObject {
     QVERIFY(std::isnan(points.points.find("number")->at(1)));
     QCOMPARE(points.points.find("number")->at(2), 2.0);
     const std::string again = as_las(points);
-    QCOMPARE(cloud::las_extras(cloud::parse_las_header(again)).at(0).no_data, 1.0);
+    QCOMPARE(cloud::las_extras(cloud::parse_las_header(ByteSource(again))).at(0).no_data, 1.0);
     QVERIFY(same_fields(parse("a.las", again).points, points.points));
   }
 

@@ -135,7 +135,7 @@ class LasTest : public QObject {
       return refusal_of("a.laz", std::string(sound).replace(at, count, count, '\xFF'));
     };
     const std::size_t first_layer = value_in<std::uint32_t>(sound, 96) + 8 + 30 + 4 + 9 * 4;
-    const std::size_t table = cloud::parse_las_header(sound).chunk_table;
+    const std::size_t table = cloud::parse_las_header(ByteSource(sound)).chunk_table;
     VERIFY_CONTAINS(with(first_layer, 4), "damaged after 0 points");
     VERIFY_CONTAINS(with(table - 100, 100), "damaged after 0 points");
     VERIFY_CONTAINS(with(table, 1), "table of compressed chunks is damaged");

@@ -35,7 +35,7 @@ inline int exercise_parsers(std::string_view bytes) {
   // Past their headers, these two are the work of LASzip and libE57Format.
   if (bytes.starts_with("ASTM-E57")) return 0;
   if (bytes.starts_with("LASF")) {
-    attempt([bytes] { static_cast<void>(cloud::las_extras(cloud::parse_las_header(bytes))); });
+    attempt([bytes] { static_cast<void>(cloud::las_extras(cloud::parse_las_header(ByteSource(bytes)))); });
     return accepted;
   }
   attempt([bytes] {

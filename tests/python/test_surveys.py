@@ -5,6 +5,7 @@ import os
 import resource
 import shutil
 import signal
+import struct
 import subprocess
 import time
 from pathlib import Path
@@ -122,6 +123,47 @@ def test_one_large_file_goes_in_pieces_unasked(cli, lump, options):
     assert sorted(os.listdir()) == ["in.ply", "tiled.ply", "whole.ply"]
 
 
+def test_a_piece_of_gaps_alone_is_gaps_like_the_rest(cli, lump):
+    points = numpy.vstack([lump(50_000), numpy.zeros((50_000, 3)), lump(999, 2), numpy.zeros((1, 3))])
+    urchin.write("in.ply", points)
+    whole = cli("thin in.ply -o whole.ply --spacing 0.05")
+    tiled = cli("thin in.ply -o tiled.ply --spacing 0.05 --memory-budget 2MiB")
+    assert (
+        tiled["parts"] > 1
+        and tiled["notes"] == whole["notes"]
+        and "50,001 rows at 0 0 0" in tiled["notes"][0]
+    )
+    assert Path("tiled.ply").read_bytes() == Path("whole.ply").read_bytes()
+
+
+def test_a_coarse_spacing_does_not_multiply_the_work(cli, tiles):
+    summary = cli(f"thin {tiles} --as-one --out-dir out --spacing 0.4 --memory-budget 400KiB")[0]
+    assert summary["halo_points"] < 6 * 24_000 and "The CPU solved" in summary["notes"][-1]
+
+
+def test_a_tile_with_no_points_is_no_failure(cli, tiles):
+    Path("tiles/empty.ply").write_text(
+        "ply\nformat binary_little_endian 1.0\nelement vertex 0\n"
+        + "".join(f"property float {axis}\n" for axis in "xyz")
+        + "end_header\n"
+    )
+    summaries = cli("nearest tiles tiles/0.laz tiles/empty.ply --as-one --out-dir out")
+    assert [(summary["output_rows"], summary["max"]) for summary in summaries] == [(6000, 0), (0, 0)]
+
+
+def test_files_in_other_units_are_not_taken_as_one(tiles):
+    systems = {"0.laz": b"EPSG:32610", "1.laz": b"EPSG:2992"}
+    for name, system in systems.items():
+        urchin.write(name, urchin.read(f"tiles/{name}"))
+        las = bytearray(Path(name).read_bytes())
+        las[235:247] = struct.pack("<QI", len(las), 1)  # one extended record, at the end
+        Path(name).write_bytes(
+            las + struct.pack("<2x16sHQ32x", b"LASF_Projection", 2112, len(system)) + system
+        )
+    with pytest.raises(urchin.FileError, match=r"1\.laz: it has the units .*foot.* cannot be taken as one"):
+        urchin.as_one("normals", systems, "out")
+
+
 def test_thinning_keeps_the_points_of_one_piece(cli, tiles):
     urchin.write("all.ply", gathered("tiles"))
     cli("thin all.ply -o whole.ply --spacing 0.07")
@@ -145,6 +187,10 @@ def test_cropping_writes_no_file_that_would_be_empty(cli, tiles):
     summaries = cli(f"crop {tiles} --as-one --out-dir out --range x:500000.5,")
     assert [summary["output"] is None for summary in summaries] == [True, True, False, False]
     assert numpy.array_equal(gathered("out"), gathered("tiles")[gathered("tiles")[:, 0] >= 500_000.5])
+    assert (
+        "out/2.laz: no point is left"
+        in attempt(f"crop {tiles} --as-one --out-dir out --range x:500002.5,")[2]
+    )
     assert "leaves no point" in attempt(f"crop {tiles} --as-one --out-dir none --range x:,0")[2]
 
 
@@ -218,7 +264,7 @@ def test_a_survey_that_the_disk_cannot_hold_is_refused_first():
     for index in range(100):
         Path(f"{index}.ply").write_text(header)
         os.truncate(f"{index}.ply", len(header) + 3 * rows)  # which takes no room
-    with pytest.raises(urchin.FileError, match=r"needs about .* of scratch space, and the disk has"):
+    with pytest.raises(urchin.FileError, match=r"needs about .* of space, and the disk has"):
         urchin.as_one("normals", Path().glob("*.ply"), "out")
     assert not os.listdir("out")
 
