@@ -114,7 +114,8 @@ class NormalsJob {
       }
     });
     if (chooses_k() && options_.orientation == Orientation::automatic)
-      stage("sharpen", [&] { sharpen<B>(surface_, oriented.given, result_.planes, progress_); });
+      stage("sharpen",
+            [&] { sharpen<B>(surface_, oriented.given, result_.planes, Search::tuned, progress_); });
     if (!options_.pins.empty())
       result_.idle_pins = place_pins<B>(surface_, options_.pins, result_.planes, result_.confidence);
     result_.evidence =

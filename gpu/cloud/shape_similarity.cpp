@@ -124,7 +124,8 @@ Shapes describe_shapes(const Draft& draft, float radius, Progress& progress) {
 
   Shapes shapes{draft, radius};
   shapes.descriptors = progress.stage("descriptors", [&] {
-    Buffer<std::uint8_t> descriptors = URCHIN_DISPATCH(device, spin_images, draft, radius, progress);
+    Buffer<std::uint8_t> descriptors =
+        URCHIN_DISPATCH(device, spin_images, draft, radius, Search::tuned, progress);
     device.synchronize();
     return descriptors;
   });

@@ -1,5 +1,7 @@
 #include "core/cloud/simulation/places.hpp"
 #include "core/cloud/simulation/scanner.hpp"
+#include "gpu/cloud/orientation/evidence.hpp"
+#include "gpu/cloud/surface/sharpening.hpp"
 #include "tests/gpu/helpers.hpp"
 #include "tests/support/accuracy.hpp"
 #include "tests/support/scenes.hpp"
@@ -15,6 +17,23 @@ class DirectionsTest : public BackendSuite {
   }
 
  private Q_SLOTS:
+  void the_tuned_arcs_are_the_portable_ones() {
+    for (const std::size_t count : {7U, 3003U}) {
+      const cloud::NormalsResult result =
+          compute(joined(sphere(count, zero, 1, 1), cuboid(count, {{2, 0, 0}, {3, 1, 1}}, 2)).positions,
+                  {.orientation = cloud::Orientation::vote});
+      result.evidence->attach(result.points, result.neighbours);
+      const auto sharpened = [&result](cloud::Search search) {
+        auto planes = gpu::Buffer<cloud::Plane>::upload(*result.device, result.planes.download());
+        URCHIN_DISPATCH(*result.device, cloud::sharpen, result.evidence->surface, {}, planes, search,
+                        Progress());
+        return planes.download();
+      };
+      QVERIFY(sharpened(cloud::Search::tuned) == sharpened(cloud::Search::portable));
+      QVERIFY(count < 100 || sharpened(cloud::Search::tuned) != result.planes.download());
+    }
+  }
+
   void a_spinning_lidars_noisy_rings_get_the_plane_of_the_ground() {
     using namespace cloud::simulation;
     World world;

@@ -3,6 +3,7 @@
 #include "core/cloud/bumps.hpp"
 #include "gpu/cloud/drawing.hpp"
 #include "gpu/cloud/shape_similarity.hpp"
+#include "gpu/cloud/shapes/kernels.hpp"
 #include "tests/gpu/drafts.hpp"
 #include "tests/support/suite.hpp"
 #include "tests/support/vectors.hpp"
@@ -56,6 +57,17 @@ class SimilarityTest : public BackendSuite {
   Q_OBJECT
 
  private Q_SLOTS:
+  void the_tuned_descriptors_are_the_portable_ones_data() { add_distribution_rows(); }
+  void the_tuned_descriptors_are_the_portable_ones() {
+    const cloud::Draft draft = oriented_draft(fetch_distribution(1501, 1));
+    const auto describe = [&draft](cloud::Search search) {
+      return URCHIN_DISPATCH(draft.model->device(), cloud::spin_images, draft,
+                             shape_radii(*draft.model).usual, search, Progress())
+          .download();
+    };
+    QVERIFY(describe(cloud::Search::tuned) == describe(cloud::Search::portable));
+  }
+
   void the_copies_of_a_bump_rank_first() {
     const cloud::BumpScene scene = cloud::bump_scene(150'000);
     const cloud::Draft draft = oriented_draft(scene.surface.positions);

@@ -8,6 +8,10 @@
 #include "gpu/cloud/stages/stages.hpp"
 #include "gpu/runtime/portable.hpp"
 
+#ifndef __CUDACC__
+#include "gpu/cloud/search/lane_search.hpp"
+#endif
+
 namespace urchin::cloud {
 namespace {
 
@@ -29,7 +33,7 @@ struct SearchFromSlot {
 
 template <>
 Neighbours find_neighbours<gpu::this_backend>(Device& device, const SpatialTree& tree, uint32_t k,
-                                              [[maybe_unused]] Search search, const Progress& progress) {
+                                              Search search, const Progress& progress) {
   const auto count = static_cast<uint32_t>(tree.points.size());
   const TiledLayout layout{std::min(k, std::max(count, 1U) - 1)};
   if (layout.k == 0) {
@@ -47,6 +51,13 @@ Neighbours find_neighbours<gpu::this_backend>(Device& device, const SpatialTree&
   if (search == Search::tuned) {
     gpu::in_batches(device, count, layout.k, progress, gpu::Report::progress,
                     [&](uint32_t first, uint32_t size) { search_in_packets(device, arrays, first, size); });
+    return found;
+  }
+#else
+  if (search == Search::tuned && gpu::lanes::has_avx2()) {
+    constexpr uint32_t lanes = LaneSearcher::lanes;
+    gpu::for_each_in_batches(device, (count + lanes - 1) / lanes, layout.k, progress, gpu::Report::progress,
+                             [&arrays](uint32_t packet) { search_in_lanes(arrays, packet * lanes); });
     return found;
   }
 #endif

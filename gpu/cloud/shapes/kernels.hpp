@@ -22,7 +22,7 @@ struct Pattern {
 // spin_images.cpp
 
 template <Backend B>
-Buffer<std::uint8_t> spin_images(const Draft& draft, float radius, const Progress& progress);
+Buffer<std::uint8_t> spin_images(const Draft& draft, float radius, Search search, const Progress& progress);
 
 // similarity.cpp
 

@@ -11,6 +11,12 @@
 #include "gpu/cloud/search/tree_walk.hpp"
 #include "gpu/cloud/shapes/kernels.hpp"
 
+#ifndef __CUDACC__
+#include <span>
+
+#include "gpu/runtime/lanes.hpp"
+#endif
+
 namespace urchin::cloud {
 namespace {
 
@@ -62,6 +68,9 @@ class Histograms {
     bins_[inner + 1][kind][bin] += outer_weight * (1 - upper);
     bins_[inner + 1][kind][bin + 1] += outer_weight * upper;
   }
+
+  /// By shell, kind and bin, for a caller that works out the shares itself.
+  [[nodiscard]] float* bins() { return reinterpret_cast<float*>(&bins_); }
 
   /// A shell with next to nothing in it counts as flat.
   [[nodiscard]] URCHIN_PORTABLE std::uint64_t cumulated(uint32_t shell, uint32_t kind) const {
@@ -132,10 +141,158 @@ struct SpinImage {
   }
 };
 
+#ifndef __CUDACC__
+/// `SpinImage` for eight slots at a time, which share their walks. A lane whose ball lacks a point adds
+/// zeros.
+class LaneImages {
+  using Floats = gpu::lanes::Floats;
+  using Integers = gpu::lanes::Integers;
+  using Vectors = gpu::lanes::Vectors;
+  static constexpr uint32_t lanes = gpu::lanes::count;
+
+ public:
+  [[gnu::flatten]] URCHIN_AVX2 static void describe(const SpinImage& image, uint32_t first, uint32_t slots) {
+    LaneImages own(image);
+    for (uint32_t lane = 0; lane < std::min(+lanes, slots - first); ++lane) {
+      if (!image.view.exists(first + lane) || !image.view.has_plane(first + lane)) continue;
+      own.is_live_[lane] = -1;
+      own.centre_.set(lane, image.view.position(first + lane));
+      own.normal_.set(lane, image.view.normal(first + lane));
+    }
+    own.find_frames();
+    own.walk<&LaneImages::add_to_histograms>(image.radius);
+    for (uint32_t lane = 0; lane < std::min(+lanes, slots - first); ++lane) {
+      for (uint32_t word = 0; word < 2 * shells; ++word) {
+        image.words[std::size_t{first + lane} * 2 * shells + word] =
+            own.is_live_[lane] == 0 ? 0 : own.histograms_[lane].cumulated(word / 2, word % 2);
+      }
+    }
+  }
+
+ private:
+  explicit LaneImages(const SpinImage& image) : image_(image) {}
+
+  /// Calls `add` with each leaf's points that lie in any of the balls.
+  template <auto add>
+  void walk(float radius) {
+    const Support& support = image_.support;
+    squared_radius_ = radius * radius;
+    const auto judge = [&](uint32_t node) {
+      if (!reaches(support.nodes[node].box)) return Visit::skip;
+      return support.is_leaf(node) ? Visit::take : Visit::open;
+    };
+    walk_depth_first(support, judge, [&](uint32_t node) {
+      std::array<uint32_t, leaf_size> slots;
+      uint32_t count = 0;
+      const IndexRange points = support.points_in(node - support.first_leaf);
+      for (uint32_t slot = points.first; slot < points.end; ++slot) {
+        slots[count] = slot;
+        count += holds(support.points[slot].position) ? 1U : 0U;
+      }
+      (this->*add)(std::span(slots).first(count));
+    });
+  }
+
+  [[nodiscard]] URCHIN_AVX2 bool holds(Vec3 point) const {
+    const Vectors offset = gpu::lanes::all(point) - centre_;
+    return gpu::lanes::any((dot(offset, offset) < squared_radius_) & is_live_);
+  }
+
+  [[nodiscard]] URCHIN_AVX2 bool reaches(const Box& box) const {
+    using gpu::lanes::within;
+    const Vectors step =
+        Vectors{within(centre_.x, box.low.x, box.high.x), within(centre_.y, box.low.y, box.high.y),
+                within(centre_.z, box.low.z, box.high.z)} -
+        centre_;
+    return gpu::lanes::any((dot(step, step) < squared_radius_) & is_live_);
+  }
+
+  URCHIN_AVX2 void find_frames() {
+    axis_ = normal_ * gpu::lanes::all(1e-5F);
+    total_ = gpu::lanes::all(1e-5F);
+    walk<&LaneImages::add_to_frames>(image_.radius / 2);
+    axis_ = axis_ * (1 / gpu::lanes::root(dot(axis_, axis_)));
+    centre_ = centre_ + axis_ * (dot(shift_, axis_) / total_);
+  }
+
+  URCHIN_AVX2 void add_to_frames(std::span<const uint32_t> slots) {
+    using gpu::lanes::all;
+    for (const uint32_t slot : slots) {
+      const Vectors offset = all(image_.support.points[slot].position) - centre_;
+      const Floats square = dot(offset, offset);
+      const Facet& facet = image_.support.facets[slot];
+      const Integers counts = (square < squared_radius_) & ~(dot(all(facet.normal), normal_) < 0);
+      const Floats share = square * (4 / (image_.radius * image_.radius));
+      const Floats near = facet.area * gpu::lanes::greater(1 - 4 * share, all(0));
+      axis_ = either(counts, axis_ + all(facet.normal) * (facet.area * (1 - share)), axis_);
+      shift_ = either(counts, shift_ + offset * near, shift_);
+      total_ = counts ? total_ + near : total_;
+    }
+  }
+
+  /// What one point adds to one kind of histogram. A pair is for a bin and the next.
+  struct Shares {
+    Integers bins;  ///< Of the inner shell.
+    gpu::lanes::Pairs inner;
+    gpu::lanes::Pairs outer;
+  };
+
+  /// First all the arithmetic, whose roots and divisions then overlap, and then all the sums.
+  URCHIN_AVX2 void add_to_histograms(std::span<const uint32_t> slots) {
+    constexpr int shell_bins = 2 * (levels + 1);
+    using gpu::lanes::all;
+    std::array<Shares, 2 * std::size_t{leaf_size}> terms;
+    std::size_t count = 0;
+    for (const uint32_t slot : slots) {
+      const Vectors offset = all(image_.support.points[slot].position) - centre_;
+      const Floats square = dot(offset, offset);
+      const Facet& facet = image_.support.facets[slot];
+      const Integers counts =
+          (square < squared_radius_) & is_live_ & ~(dot(all(facet.normal), axis_) < -0.5F);
+      const Floats distance = gpu::lanes::root(square);
+      const Floats shell =
+          gpu::lanes::within(distance * ((shells + 0.5F) / image_.radius) - 0.5F, 0, shells - 0.001F);
+      const Vectors direction = offset * (1 / gpu::lanes::greater(distance, all(image_.radius / 4)));
+      const Integers inner = __builtin_convertvector(shell, Integers);
+      const Floats weight = counts ? all(facet.area) : all(0);
+      const Floats outer_weight = weight * (shell - __builtin_convertvector(inner, Floats));
+      const Floats inner_weight = weight - outer_weight;
+      for (int kind = 0; kind < 2; ++kind) {
+        const Floats value = dot(direction, kind == 0 ? axis_ : all(facet.normal));
+        const Floats place = (gpu::lanes::within(value, -1, 0.9999F) + 1) * (0.5F * levels);
+        const Integers bin = __builtin_convertvector(place, Integers);
+        const Floats upper = place - __builtin_convertvector(bin, Floats);
+        terms[count++] = {inner * shell_bins + kind * (shell_bins / 2) + bin,
+                          gpu::lanes::paired(inner_weight * (1 - upper), inner_weight * upper),
+                          gpu::lanes::paired(outer_weight * (1 - upper), outer_weight * upper)};
+      }
+    }
+    for (const Shares& shares : std::span(terms).first(count)) {
+      for (uint32_t lane = 0; lane < lanes; ++lane) {
+        float* const bins = histograms_[lane].bins() + shares.bins[lane];
+        shares.inner.add_to(bins, lane);
+        shares.outer.add_to(bins + shell_bins, lane);
+      }
+    }
+  }
+
+  Vectors centre_{};  ///< The points, and then the origins of their frames.
+  Vectors normal_{};
+  Vectors axis_{};
+  Vectors shift_{};
+  Floats total_{};
+  Integers is_live_{};
+  const SpinImage& image_;
+  float squared_radius_ = 0;
+  std::array<Histograms, lanes> histograms_;
+};
+#endif
+
 }  // namespace
 
 template <>
 Buffer<std::uint8_t> spin_images<gpu::this_backend>(const Draft& draft, float radius,
+                                                    [[maybe_unused]] Search search,
                                                     const Progress& progress) {
   Device& device = draft.model->device();
   const DraftView view(draft);
@@ -161,9 +318,18 @@ Buffer<std::uint8_t> spin_images<gpu::this_backend>(const Draft& draft, float ra
 
   Buffer<std::uint8_t> descriptors(device, draft.model->size() * descriptor_size);
   const Support support{tree.arrays(), facets.data()};
-  gpu::for_each_in_batches(
-      device, draft.model->size(), 128, progress, gpu::Report::progress,
-      SpinImage{view, support, radius, reinterpret_cast<std::uint64_t*>(descriptors.data())});
+  const SpinImage image{view, support, radius, reinterpret_cast<std::uint64_t*>(descriptors.data())};
+  const auto slots = static_cast<uint32_t>(draft.model->size());
+#ifndef __CUDACC__
+  if (search == Search::tuned && gpu::lanes::has_avx2()) {
+    constexpr uint32_t lanes = gpu::lanes::count;
+    gpu::for_each_in_batches(
+        device, (slots + lanes - 1) / lanes, 256, progress, gpu::Report::progress,
+        [&image, slots](uint32_t packet) { LaneImages::describe(image, packet * lanes, slots); });
+    return descriptors;
+  }
+#endif
+  gpu::for_each_in_batches(device, slots, 128, progress, gpu::Report::progress, image);
   return descriptors;
 }
 

@@ -5,6 +5,10 @@
 
 #include "gpu/cloud/winding/winding_iteration.hpp"
 
+#ifndef __CUDACC__
+#include "gpu/runtime/lanes.hpp"
+#endif
+
 namespace urchin::cloud {
 namespace {
 
@@ -110,6 +114,10 @@ struct FitArcs {
       chords = chords + Spread::of(chord) * weight;
       target = target - chord * (weight * arc_share * dot(normal - own.normal, chord));
     }
+    return solved_face(own, chords, target);
+  }
+
+  [[nodiscard]] URCHIN_PORTABLE static Face solved_face(const Face& own, const Spread& chords, Vec3 target) {
     const auto [squares, products] = chords;
     const Vec3 x{squares.x, products.x, products.z};
     const Vec3 y{products.x, squares.y, products.y};
@@ -119,6 +127,59 @@ struct FitArcs {
     return dot(solved, own.normal) > least_arc_cosine ? Face{solved, own.roughness} : own;
   }
 };
+
+#ifndef __CUDACC__
+/// `FitArcs` for the eight slots from `first`, whose neighbours lie side by side in the table.
+URCHIN_AVX2 void fit_arcs_in_lanes(const FitArcs& arcs, uint32_t first, Face* fitted) {
+  using namespace gpu::lanes;
+  const SurfaceView& view = arcs.view;
+  std::array<uint32_t, count> slots{};
+  Floats over_reach{};
+  bool any_clean = false;
+  for (uint32_t lane = 0; lane < count; ++lane) {
+    slots[lane] = first + lane;
+    over_reach[lane] = 1 / view.squared_reach[first + lane];
+    fitted[first + lane] = arcs.normals[first + lane];
+    any_clean = any_clean || arcs.clean[first + lane];
+  }
+  if (!any_clean) return;
+  const Vectors position = gathered(view.points, slots.data());
+  const Vectors own = gathered(arcs.normals, slots.data());
+  Vectors squares = all(Vec3{arc_inertia, arc_inertia, arc_inertia});
+  Vectors products{};
+  Vectors target = own * all(arc_inertia);
+  for (uint32_t rank = 0; rank < view.ranks; ++rank) {
+    const uint32_t* others = view.table + view.layout.at(first, rank);
+    const Vectors chord = gathered(view.points, others) - position;
+    const Vectors normal = gathered(arcs.normals, others);
+    const Floats squared = dot(chord, chord) * over_reach;
+    const Floats say = arc_reach / (arc_reach + squared) * (dot(normal, own) + 2) * (1.0F / 3);
+    const Floats weight = say * say / (squared + arc_blindness) * over_reach;
+    squares = squares + Vectors{chord.x * chord.x, chord.y * chord.y, chord.z * chord.z} * weight;
+    products = products + Vectors{chord.x * chord.y, chord.y * chord.z, chord.z * chord.x} * weight;
+    target = target - chord * (weight * arc_share * dot(normal - own, chord));
+  }
+  for (uint32_t lane = 0; lane < count; ++lane) {
+    Face& face = fitted[first + lane];
+    if (arcs.clean[first + lane] && face.roughness != 0)
+      face = FitArcs::solved_face(face, {squares.at(lane), products.at(lane)}, target.at(lane));
+  }
+}
+#endif
+
+Buffer<Face> fit_arcs(Device& device, uint32_t count, const FitArcs& arcs, [[maybe_unused]] Search search) {
+#ifndef __CUDACC__
+  if (search == Search::tuned && gpu::lanes::has_avx2()) {
+    constexpr uint32_t width = gpu::lanes::count;
+    Buffer<Face> fitted(device, count);
+    gpu::for_each_index(device, count / width,
+                        [&](uint32_t packet) { fit_arcs_in_lanes(arcs, packet * width, fitted.data()); });
+    for (uint32_t slot = count / width * width; slot < count; ++slot) fitted.data()[slot] = arcs(slot);
+    return fitted;
+  }
+#endif
+  return gpu::tabulate<Face>(device, count, arcs);
+}
 
 struct SpreadFace {
   SurfaceView view;
@@ -161,7 +222,7 @@ struct SpreadFace {
 
 template <>
 void sharpen<gpu::this_backend>(const Surface& surface, const Buffer<float>& given_buffer,
-                                Buffer<Plane>& plane_buffer, const Progress& progress) {
+                                Buffer<Plane>& plane_buffer, Search search, const Progress& progress) {
   Device& device = surface.device();
   const auto count = static_cast<uint32_t>(surface.size());
   const Sheet* sheets = surface.sheets.data();
@@ -187,7 +248,7 @@ void sharpen<gpu::this_backend>(const Surface& surface, const Buffer<float>& giv
   });
   for (int round = 0; round < arc_rounds; ++round) {
     progress.throw_if_cancelled();
-    arc_buffer = gpu::tabulate<Face>(device, count, FitArcs{surface.view(), arc_buffer.data(), clean});
+    arc_buffer = fit_arcs(device, count, {surface.view(), arc_buffer.data(), clean}, search);
   }
   for (int round = 0; round < face_rounds; ++round) {
     progress.throw_if_cancelled();

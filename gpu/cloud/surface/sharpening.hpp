@@ -22,7 +22,7 @@ enum class Lift : std::uint8_t { none, low_and_lower, low, lower, high };
 /// far rougher than a neighbour's that neighbour's face, if it lies on it. `planes` are oriented. A sign that
 /// is `given` stays on its guide's side; that may be empty.
 template <Backend B>
-void sharpen(const Surface& surface, const Buffer<float>& given, Buffer<Plane>& planes,
+void sharpen(const Surface& surface, const Buffer<float>& given, Buffer<Plane>& planes, Search search,
              const Progress& progress);
 
 }  // namespace urchin::cloud

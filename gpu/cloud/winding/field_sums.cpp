@@ -2,8 +2,13 @@
 
 #include <array>
 #include <type_traits>
+#include <utility>
+#include <vector>
 
 #include <thrust/scan.h>
+#ifndef __CUDACC__
+#include <xmmintrin.h>
+#endif
 
 #include "gpu/cloud/search/clusters.hpp"
 #include "gpu/cloud/surface/surface.hpp"
@@ -29,6 +34,10 @@ using Words = uint32_t;
 #endif
 using Reals [[gnu::vector_size(32)]] = float;
 using Words [[gnu::vector_size(32)]] = uint32_t;
+struct Halves {
+  __m128 low;
+  __m128 high;
+};
 #endif
 constexpr uint32_t lanes = sizeof(Reals) / sizeof(uint32_t);
 
@@ -87,26 +96,27 @@ URCHIN_PORTABLE inline bool is_too_near(const Packet& packet, const Ball& cluste
     const Steps steps(packet[part], cluster.centre);
     nearest = steps.squared_length < nearest ? steps.squared_length : nearest;
   }
-  float least = infinity;
-  for (const float squared : unpacked(nearest)) least = std::min(least, squared);
-  return least < (field_opening * cluster.radius) * (field_opening * cluster.radius);
+  const float bound = (field_opening * cluster.radius) * (field_opening * cluster.radius);
+#ifdef __CUDACC__
+  return nearest < bound;
+#else
+  const auto [low, high] = __builtin_bit_cast(Halves, nearest < bound);
+  return _mm_movemask_ps(_mm_or_ps(low, high)) != 0;  // NOLINT(portability-simd-intrinsics)
+#endif
 }
 
-/// Counts the entries that the packet from `first` takes, and writes them to `list` unless that is null.
-URCHIN_VECTORISED uint32_t list_entries(const ClusterArrays& tree, const Ball* targets, uint32_t first,
-                                        uint32_t count, uint32_t* list) {
+/// Calls `take(entry)` for each that the packet from `first` takes from the tree.
+template <class Take>
+URCHIN_PORTABLE void walk_packet(const ClusterArrays& tree, const Ball* targets, uint32_t first,
+                                 uint32_t count, const Take& take) {
   Packet packet;
   for (uint32_t part = 0; part < packet.size(); ++part)
     packet[part] = Targets(targets, first + part * lanes, count, 1);
-  uint32_t length = 0;
   const auto judge = [&](const Ball& ball) { return is_too_near(packet, ball) ? Visit::open : Visit::take; };
-  walk_clusters(tree, judge, [&](uint32_t entry) {
-    if (list != nullptr) list[length] = entry;
-    ++length;
-  });
-  return length;
+  walk_clusters(tree, judge, take);
 }
 
+#ifdef __CUDACC__
 /// Without `lists`, puts their lengths into `starts`.
 struct ListEntries {
   ClusterArrays tree;
@@ -116,11 +126,22 @@ struct ListEntries {
   uint32_t* lists;
 
   URCHIN_PORTABLE void operator()(uint32_t index) const {
-    const uint32_t length = list_entries(tree, targets, index * packet_size, count,
-                                         lists == nullptr ? nullptr : lists + starts[index]);
+    uint32_t* const list = lists == nullptr ? nullptr : lists + starts[index];
+    uint32_t length = 0;
+    walk_packet(tree, targets, index * packet_size, count, [&](uint32_t entry) {
+      if (list != nullptr) list[length] = entry;
+      ++length;
+    });
     if (lists == nullptr) starts[index] = length;
   }
 };
+#else
+URCHIN_VECTORISED void append_entries(const ClusterArrays& tree, const Buffer<Ball>& targets, uint32_t first,
+                                      std::vector<uint32_t>& list) {
+  walk_packet(tree, targets.data(), first, static_cast<uint32_t>(targets.size()),
+              [&list](uint32_t entry) { list.push_back(entry); });
+}
+#endif
 
 struct FieldArrays {
   const Ball* balls;
@@ -218,6 +239,7 @@ Interactions list_interactions<gpu::this_backend>(const ClusterArrays& tree, con
   Device& device = *targets.device();
   const std::size_t packets = (targets.size() + packet_size - 1) / packet_size;
   Interactions lists{gpu::filled(device, packets + 1, uint64_t{0}), {}};
+#ifdef __CUDACC__
   ListEntries lister{tree, targets.data(), static_cast<uint32_t>(targets.size()), lists.starts.data(),
                      nullptr};
   constexpr std::size_t steps = 256;
@@ -227,6 +249,27 @@ Interactions list_interactions<gpu::this_backend>(const ClusterArrays& tree, con
   lister.lists = lists.places.data();
   if (!lists.places.empty())
     gpu::for_each_in_batches(device, packets, steps, progress, gpu::Report::nothing, lister);
+#else
+  // A card walks twice, to count and to write. The CPU can let a list grow.
+  constexpr std::size_t run_length = 64;
+  std::vector<std::vector<uint32_t> > runs((packets + run_length - 1) / run_length);
+  uint64_t* const starts = lists.starts.data();
+  gpu::for_each_in_batches(
+      device, runs.size(), 256 * run_length, progress, gpu::Report::nothing, [&](uint32_t run) {
+        for (std::size_t packet = run * run_length; packet < std::min((run + 1) * run_length, packets);
+             ++packet) {
+          const std::size_t before = runs[run].size();
+          append_entries(tree, targets, static_cast<uint32_t>(packet * packet_size), runs[run]);
+          starts[packet] = runs[run].size() - before;
+        }
+        runs[run].shrink_to_fit();
+      });
+  thrust::exclusive_scan(gpu::on(device), starts, lists.starts.end(), starts);
+  lists.places = {device, starts[packets]};
+  gpu::for_each_index(device, runs.size(), [&](uint32_t run) {
+    std::ranges::copy(std::exchange(runs[run], {}), lists.places.data() + starts[run * run_length]);
+  });
+#endif
   return lists;
 }
 
