@@ -24,6 +24,8 @@ class CrewedJob {
     return *crew_;
   }
 
+  void erase_bar() { job_.erase_bar(); }
+
   /// Clears the terminal for the summary.
   [[nodiscard]] JobReport finish(Notes notes) {
     const gpu::Crew* const workers = crew_ || opening_.valid() ? &crew() : nullptr;

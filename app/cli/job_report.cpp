@@ -18,7 +18,8 @@ void JobReport::print() const {
       numbers += (numbers.empty() ? "" : ", ") + std::to_string(worker.index);
     print_line("workers", std::format("{}, on devices {}", workers.size(), numbers));
   }
-  if (budget) print_line("device memory", byte_size(peak_reserved_bytes) + " of " + byte_size(*budget));
+  if (budget && !workers.empty())
+    print_line("device memory", byte_size(peak_reserved_bytes) + " of " + byte_size(*budget));
   print_line("time", duration_text(milliseconds));
   for (const StageTime& stage : times) print_line("  " + stage.name, duration_text(stage.milliseconds));
   print_notes(notes);

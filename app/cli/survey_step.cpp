@@ -9,6 +9,7 @@
 #include "core/io/standard_stream.hpp"
 #include "core/project/project_file.hpp"
 #include "gpu/survey/job.hpp"
+#include "gpu/survey/scratch_folder.hpp"
 
 namespace urchin::cli {
 namespace {
@@ -30,7 +31,13 @@ survey::Outcome run_survey(const OperationRequest& request, const project::Call&
   } else if (call.declaration->uses_device) {
     setting.crew = &job.crew();
   }
-  return survey::run(std::move(own), setting, job.progress());
+  try {
+    return survey::run(std::move(own), setting, job.progress());
+  } catch (const Cancelled&) {
+    job.erase_bar();
+    print_notes({"The finished tiles are kept in a hidden folder, and the same command goes on from them."});
+    throw;
+  }
 }
 
 /// Each note once, with the files that it is about.
@@ -117,8 +124,10 @@ std::optional<Summary> take_step_in_tiles(const OperationRequest& request, const
   own.files.push_back({input, task.output});
   const bool is_asked = !request.scheduler.empty() || std::filesystem::is_directory(request.reference);
   if (!is_asked && !survey::needs_tiles(own, request.placement.memory_budget,
-                                        [&job]() -> const gpu::Crew& { return job.crew(); }))
+                                        [&job]() -> const gpu::Crew& { return job.crew(); })) {
+    survey::remove_stale_scratch(task.output);
     return std::nullopt;
+  }
 
   const survey::Outcome outcome = run_survey(request, call, std::move(own), task.output, job);
   if (outcome.files.front().rows.written == 0) throw FileError(input, "no point is left");

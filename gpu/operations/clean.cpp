@@ -66,7 +66,7 @@ class Clean : public Operation {
     if (kept.count() < clean::least_points_to_judge)
       work.notes.emplace_back("So few points cannot show which are outliers.");
     if (const std::size_t unplaced = count(Verdict::unplaced) - item.deleted.count(); unplaced > 0)
-      work.notes.push_back("Also removed: " + counted(unplaced, "row") + " without a position.");
+      work.notes.push_back(note_on_unplaced(unplaced));
     report_outliers(options.cluster, count, work.summary, work.findings);
     keep_only(kept, "Clean", work);
   }

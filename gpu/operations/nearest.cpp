@@ -52,6 +52,9 @@ class DistancesInTiles : public TiledWork {
     report.summary = found.summary();
     report.summary["to"] = "points";
     report.findings = found.findings();
+    if (totals.read > found.statistics.count)
+      report.notes.push_back("No distance for " + counted(totals.read - found.statistics.count, "query row") +
+                             " without a position.");
   }
 
  private:

@@ -12,6 +12,8 @@ namespace urchin::project {
 /// Puts the counts before any other findings.
 void report_removal(std::size_t before, std::size_t left, Json& summary, std::vector<Finding>& findings);
 
+[[nodiscard]] std::string note_on_unplaced(std::size_t rows);
+
 /// Deletes all but the `kept` rows of the item, and reports how many. `deed` starts the step's title.
 void keep_only(const RowSet& kept, const std::string& deed, Work& work);
 

@@ -25,21 +25,41 @@ std::filesystem::path root_for(const std::filesystem::path& destination, const s
          (".urchin-scratch-" + digest_of(own.string()));
 }
 
+/// Not open if a job that is running has the lock. Some shared file systems have none.
+Descriptor lock_in(const std::filesystem::path& folder) {
+  Descriptor lock(::open((folder / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  if (!lock.is_open()) throw FileError(folder, "cannot be written: " + system_cause());
+  if (::flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) return Descriptor();
+  return lock;
+}
+
 }  // namespace
+
+void remove_stale_scratch(const std::filesystem::path& destination) {
+  const std::filesystem::path root = root_for(destination, {});
+  std::error_code ignored;  // it only takes up room
+  if (!std::filesystem::exists(root, ignored)) return;
+  if (const Descriptor lock = lock_in(root); lock.is_open()) std::filesystem::remove_all(root, ignored);
+}
 
 // Each job has a folder of its own below the root, so that a task of an earlier job that is still running on
 // some other machine cannot write into this one's.
 ScratchFolder::ScratchFolder(const std::filesystem::path& destination, const std::filesystem::path& place,
                              const std::string& identity)
-    : root_(root_for(destination, place)), path_(root_ / digest_of(identity)) {
-  std::error_code failure;
-  std::filesystem::create_directories(root_, failure);
-  if (failure) throw FileError(root_.parent_path(), "cannot hold the job's scratch: " + failure.message());
-  lock_ = Descriptor(::open((root_ / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
-  if (!lock_.is_open()) throw FileError(root_, "cannot be written: " + system_cause());
-  // Some shared file systems have no locks.
-  if (::flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    : home_(root_for(destination, {})),
+      root_(root_for(destination, place)),
+      path_(root_ / digest_of(identity)) {
+  for (const std::filesystem::path& folder : {root_, home_}) {
+    std::error_code failure;
+    std::filesystem::create_directories(folder, failure);
+    if (failure) throw FileError(folder.parent_path(), "cannot hold the job's scratch: " + failure.message());
+  }
+  lock_ = lock_in(home_);
+  if (!lock_.is_open()) {
+    std::error_code in_use;
+    std::filesystem::remove(root_, in_use);  // if it is empty
     throw FileError(destination, "another job is writing there now");
+  }
 
   tiles::Scratch scratch(path_);
   const bool is_same = scratch.has("job") && scratch.open("job").text(0) == identity;
@@ -64,6 +84,7 @@ void ScratchFolder::require_space(std::size_t bytes) const {
 void ScratchFolder::clear() const noexcept {
   std::error_code ignored;  // the next job there tries again
   std::filesystem::remove_all(root_, ignored);
+  std::filesystem::remove_all(home_, ignored);
 }
 
 }  // namespace urchin::survey

@@ -23,9 +23,13 @@ class ScratchFolder {
   void clear() const noexcept;
 
  private:
+  std::filesystem::path home_;  ///< Where `root_` would be by default, and the lock always is.
   std::filesystem::path root_;
   std::filesystem::path path_;
   Descriptor lock_;
 };
+
+/// Removes what a job that was stopped has left beside that output, which is now being made in another way.
+void remove_stale_scratch(const std::filesystem::path& destination);
 
 }  // namespace urchin::survey

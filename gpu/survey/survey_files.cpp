@@ -23,7 +23,7 @@ namespace staged_entry {
 enum : std::uint8_t { positions, normals };
 }
 namespace read_entry {
-enum : std::uint8_t { facts, failure, scans, units, system };
+enum : std::uint8_t { facts, failure, scans, units, system, notes };
 }
 namespace tally_entry {
 enum : std::uint8_t { facts, starts, scans, largest, failures, notes, gaps };
@@ -84,18 +84,32 @@ class Agreement {
                           ", so they cannot be taken as one; project them into one coordinate system first");
     }
     if (system_.second.empty()) system_ = {path, system};
-    if (system.empty() || system == system_.second || !notes.empty()) return;
+    if (system.empty() || system == system_.second || has_other_system_) return;
     const cloud::PointCloud first{.crs = system_.second};
     const cloud::PointCloud own{.crs = system};
     if (cloud::may_share_system(first, own)) return;
+    has_other_system_ = true;
     notes.push_back("The files name different coordinate systems: " + printable(system_.first.string()) +
                     " has " + crs_name(first) + ", and " + printable(path.string()) + " has " +
                     crs_name(own) + ". Urchin does not project one into the other.");
   }
 
+  /// For a file that does not name its units, once all have been checked.
+  void check_unnamed(const std::filesystem::path& path, bool is_stretched) {
+    if (units_.second.empty() || std::exchange(has_unnamed_, true)) return;
+    const std::string others = printable(units_.first.string()) + " has " + units_.second;
+    if (is_stretched)
+      throw FileError(
+          path, "it does not name its units, and " + others + "; if it has the same, give them with --units");
+    notes.push_back(printable(path.string()) +
+                    " does not name its units, and is taken to have the same as the others: " + others + '.');
+  }
+
   Notes notes;
 
  private:
+  bool has_unnamed_ = false;
+  bool has_other_system_ = false;
   std::pair<std::filesystem::path, std::string> units_;
   std::pair<std::filesystem::path, std::string> system_;
 };
@@ -194,11 +208,11 @@ void SurveyFiles::stage(std::size_t piece, const Progress& progress) {
   cloud::PointCloud cloud;
   tiles::Points points;
   PieceFacts facts;
+  Notes notes;
   std::string failure;
   try {
     about_file(file.input, [&] {
-      Notes said_later;
-      cloud = read(own, progress, said_later);
+      cloud = read(own, progress, notes);
       if (cloud.size() > tiles::most_piece_rows)
         throw Error("a file that is not read in pieces may have " + counted(tiles::most_piece_rows, "row") +
                     " at most");
@@ -225,7 +239,8 @@ void SurveyFiles::stage(std::size_t piece, const Progress& progress) {
   const bool is_first = failure.empty() && (!own.rows || own.rows->first == 0);
   scratch_.put(entry_name("read", piece), std::array{facts}, failure, cloud.scans,
                is_first && cloud.units[0].is_known() ? text_of(cloud.units) : std::string(),
-               is_first && !cloud.crs.empty() ? wkt_of(cloud) : std::string());
+               is_first && !cloud.crs.empty() ? wkt_of(cloud) : std::string(),
+               joined(file.is_reference() ? notes : Notes()));  // another file's come when it is written
 }
 
 void SurveyFiles::tally() {
@@ -240,6 +255,7 @@ void SurveyFiles::tally() {
   tiles::Survey laid;
   Agreement agreement;
   std::vector<cloud::Stretch> stretches;
+  std::vector<std::size_t> unnamed;  // the files that do not say what their units are
   for (std::size_t piece = 0; piece < pieces().size(); ++piece) {
     const std::size_t file = pieces()[piece].file;
     const tiles::PointId start = laid.rows();
@@ -249,12 +265,18 @@ void SurveyFiles::tally() {
     const auto own = entry.one<PieceFacts>(read_entry::facts);
     agreement.check(request_.files[file].input, entry.text(read_entry::units),
                     entry.text(read_entry::system));
+    const bool is_first = piece == 0 || pieces()[piece - 1].file != file;
+    if (is_first && entry.text(read_entry::units).empty()) unnamed.push_back(file);
+    for (const std::string& note : parted(entry.text(read_entry::notes)))
+      agreement.notes.push_back(printable(request_.files[file].input.string()) + ": " + note);
     if (own.stretch != cloud::no_stretch) stretches.push_back(own.stretch);
     laid.starts.back() += own.rows;
     for (const cloud::Scan& scan : entry.all<cloud::Scan>(read_entry::scans))
       add_scan(scan, start, laid.scans);
   }
 
+  for (const std::size_t file : unnamed)
+    agreement.check_unnamed(request_.files[file].input, !stretches.empty());
   project::SurveyFacts all{.stretch = middle_stretch(std::move(stretches), agreement.notes)};
   for (cloud::Scan& scan : laid.scans) {
     if (scan.sensor)

@@ -121,6 +121,8 @@ void Tasks::write_output(std::size_t file, const Progress& progress, FileOutcome
 void Tasks::write(std::size_t output, const Progress& progress) {
   const std::size_t file = references_ + output;
   FileOutcome outcome{.file = request_.files[file], .failure = files_.failure_of(file)};
+  if (!outcome.failure.empty() && !stamp_of(outcome.file.output).empty())
+    outcome.failure += "; " + outcome.file.output.string() + " is from before";
   try {
     if (outcome.failure.empty()) write_output(file, progress, outcome);
     if (outcome.failure.empty() && outcome.rows.written == 0 && !stamp_of(outcome.file.output).empty())

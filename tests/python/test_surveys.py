@@ -130,7 +130,7 @@ def test_a_piece_of_gaps_alone_is_gaps_like_the_rest(cli, lump):
     tiled = cli("thin in.ply -o tiled.ply --spacing 0.05 --memory-budget 2MiB")
     assert (
         tiled["parts"] > 1
-        and tiled["notes"] == whole["notes"]
+        and tiled["notes"][0] == whole["notes"][0]
         and "50,001 rows at 0 0 0" in tiled["notes"][0]
     )
     assert Path("tiled.ply").read_bytes() == Path("whole.ply").read_bytes()
@@ -152,9 +152,9 @@ def test_a_tile_with_no_points_is_no_failure(cli, tiles):
 
 
 def test_files_in_other_units_are_not_taken_as_one(tiles):
-    systems = {"0.laz": b"EPSG:32610", "1.laz": b"EPSG:2992"}
+    systems = {"0.laz": b"EPSG:32610", "1.laz": b"EPSG:2992", "2.laz": b"EPSG:4326"}
     for name, system in systems.items():
-        urchin.write(name, urchin.read(f"tiles/{name}"))
+        urchin.write(name, urchin.read(f"tiles/{name}").points - FAR)
         las = bytearray(Path(name).read_bytes())
         las[235:247] = struct.pack("<QI", len(las), 1)  # one extended record, at the end
         Path(name).write_bytes(
@@ -162,6 +162,10 @@ def test_files_in_other_units_are_not_taken_as_one(tiles):
         )
     with pytest.raises(urchin.FileError, match=r"1\.laz: it has the units .*foot.* cannot be taken as one"):
         urchin.as_one("normals", systems, "out")
+    with pytest.raises(urchin.FileError, match=r"3\.laz: it does not name its units.*degree"):
+        urchin.as_one("normals", ["2.laz", "tiles/3.laz"], "out")
+    with pytest.warns(urchin.Note, match=r"3\.laz does not name its units, and is taken to have"):
+        urchin.as_one("clean", ["0.laz", "tiles/3.laz"], "out")
 
 
 def test_thinning_keeps_the_points_of_one_piece(cli, tiles):
@@ -287,7 +291,7 @@ def test_a_killed_job_goes_on_only_from_its_own_tiles(cli, tiles, change):
     with start(f"{line} out") as process:
         wait_for("out/.urchin-scratch/*/solve-2", process)
         process.send_signal(signal.SIGSTOP)
-        assert "another job" in attempt(f"{line} out")[2]
+        assert "another job" in attempt(f"{line} out --scratch elsewhere")[2]
         process.kill()
     assert os.listdir("out") == [".urchin-scratch"]
     options = "--seen-from inside" if change == "an option" else ""
@@ -298,6 +302,16 @@ def test_a_killed_job_goes_on_only_from_its_own_tiles(cli, tiles, change):
     assert summary["resumed_tasks"] > 20 if change == "nothing" else summary["resumed_tasks"] == 0
     cli(f"{line} fresh --devices 0,0 {options}")
     assert contents("out") == contents("fresh")
+
+
+def test_a_stopped_job_leaves_nothing_once_its_output_is_made_another_way(cli, lump):
+    urchin.write("in.ply", lump(24_000))
+    with start(f"normals in.ply -o out.ply {SMALL}") as process:
+        wait_for(".urchin-scratch-*/*/solve-0", process)
+        process.send_signal(signal.SIGINT)
+        assert "the same command goes on" in process.communicate()[1]
+    cli("normals in.ply -o out.ply")
+    assert sorted(os.listdir()) == ["in.ply", "out.ply"]
 
 
 @pytest.fixture

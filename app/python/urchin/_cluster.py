@@ -38,6 +38,8 @@ def run_pass(
 
     futures = client.map(run_task, tasks, scratch=scratch, name=name, options=options, pure=False, retries=1)
     waiting = set(futures)
+    if not client.nthreads():
+        print("The cluster has no worker yet; waiting for one.", file=sys.stderr)
     try:
         while goes_on(len(tasks) - len(waiting)) and waiting:
             with suppress(TimeoutError):
@@ -48,7 +50,9 @@ def run_pass(
     except Error:
         raise
     except Exception as error:
-        raise DeviceError(f"the cluster has failed: {type(error).__name__}: {error}") from error
+        raise DeviceError(
+            f"the cluster has failed, and the same job will go on from its finished tiles: {error!r}"
+        ) from error
     finally:
         with suppress(Exception):  # it may be out of reach
             client.cancel(waiting)

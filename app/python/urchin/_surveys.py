@@ -85,8 +85,8 @@ def as_one(
             budget = "" if memory_budget is None else str(memory_budget)
             text = survey.run(out_dir, scratch, budget, runner, job.native)
     summaries: list[Summary] = json.loads(text, object_hook=Summary)
-    own_notes = (note for summary in summaries for note in summary.get("notes", ()))
-    warn(dict.fromkeys(note for note in own_notes if note not in job.summary.notes))
+    shared = job.summary.notes
+    warn(f"{own.input}: {note}" for own in summaries for note in own.get("notes", ()) if note not in shared)
     if failures := [summary.error for summary in summaries if "error" in summary]:
         raise FileError(f"{len(failures)} of {len(summaries)} files failed: " + "; ".join(failures))
     return summaries
