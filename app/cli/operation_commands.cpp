@@ -132,7 +132,10 @@ void run_operation(const OperationRequest& request, const project::Declaration& 
     call = project::call_of(declaration.name, request.arguments);
     validate_graphs(request, call);
   });
-  if (request.as_one) return take_survey_step(request, call);
+  if (request.as_one) {
+    take_survey_step(request, call);
+    return;
+  }
   if (!declaration.takes_several && !request.output.empty() && request.inputs.size() > 1)
     throw CLI::ValidationError("--output", "takes one input; use --out-dir for several");
   Progress progress;

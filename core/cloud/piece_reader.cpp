@@ -67,6 +67,7 @@ void PieceReader::check(const Progress& progress) const {
 
 PointCloud PieceReader::read_ply_rows(RowRun run, const Progress& progress) const {
   std::vector<Field> fields;
+  fields.reserve(header_.points.fields.size());
   for (const auto& field : header_.points.fields) fields.push_back(*field);
   RawVector<char> room;
   read_binary_rows(ByteSource(*file_).at(body_start_ + run.first * row_bytes_, run.count * row_bytes_, room),

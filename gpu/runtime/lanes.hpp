@@ -70,9 +70,7 @@ struct Vectors {
     y[lane] = a.y;
     z[lane] = a.z;
   }
-  URCHIN_AVX2 Vec3 at(std::uint32_t lane) const {
-    return {x[lane], y[lane], z[lane]};
-  }  // NOLINT(modernize-use-nodiscard)
+  [[nodiscard]] URCHIN_AVX2 Vec3 at(std::uint32_t lane) const { return {x[lane], y[lane], z[lane]}; }
 };
 
 URCHIN_AVX2 inline Vectors all(Vec3 a) { return {all(a.x), all(a.y), all(a.z)}; }

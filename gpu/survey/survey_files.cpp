@@ -50,6 +50,13 @@ struct PieceFacts {
   }
 };
 
+void count_file(const PieceFacts& file, bool is_reference, project::SurveyFacts& survey) {
+  survey.void_rows += file.void_rows.withheld + (file.marks_gaps ? file.void_rows.zeros : 0);
+  if (!is_reference || file.rows == 0) return;
+  survey.reference_rows += file.rows;
+  survey.reference_has_normals = survey.reference_has_normals && file.has_normals;
+}
+
 /// Of a piece whose first row is at `start`. One that goes on from the piece before is one scan with that.
 void add_scan(const cloud::Scan& scan, tiles::PointId start, std::vector<cloud::Scan>& scans) {
   if (!scan.sensor) return;
@@ -285,14 +292,10 @@ void SurveyFiles::tally() {
   std::size_t largest = 0;
   std::vector<std::uint8_t> marks_gaps;
   for (std::size_t file = 0; file < by_file.size(); ++file) {
-    const PieceFacts& own = by_file[file];
-    marks_gaps.push_back(own.marks_gaps ? 1 : 0);
-    if (!failures[file].empty() || own.rows == 0) continue;
-    largest = std::max(largest, own.rows);
-    all.void_rows += own.void_rows.withheld + (own.marks_gaps ? own.void_rows.zeros : 0);
-    if (!request_.files[file].is_reference()) continue;
-    all.reference_rows += own.rows;
-    all.reference_has_normals = all.reference_has_normals && own.has_normals;
+    marks_gaps.push_back(static_cast<std::uint8_t>(by_file[file].marks_gaps));
+    if (!failures[file].empty()) continue;
+    largest = std::max(largest, by_file[file].rows);
+    count_file(by_file[file], request_.files[file].is_reference(), all);
   }
   if (laid.rows() == all.reference_rows)
     throw Error(std::ranges::max(failures).empty() ? "the files hold no points" : std::ranges::max(failures));

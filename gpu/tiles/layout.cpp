@@ -67,6 +67,7 @@ class TileCutter {
   TileCutter(Layout& layout, double capacity) : layout_(layout), capacity_(capacity) {}
 
   /// Returns the node of a cell with these probes, and those in its halo.
+  // NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
   std::uint32_t cut(std::span<Probe> own, std::vector<Probe> halo) {
     const auto node = static_cast<std::uint32_t>(layout_.cells.size());
     layout_.cells.push_back({});

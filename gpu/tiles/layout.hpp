@@ -36,6 +36,7 @@ struct Layout {
 
   /// Calls `visit(tile, gap)` for each tile within `reach`. The gap is negative for the one that holds it.
   template <class Visitor>
+  // NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
   void visit_near(Vec3d position, double reach, const Visitor& visit, std::uint32_t node = 0,
                   double gap = -1) const {
     while (cells[node].lower != 0) {

@@ -154,7 +154,9 @@ void TiledDistances::solve(std::size_t tile, Progress& progress) {
   std::ranges::sort(others);
   RawVector<double> distances(queries.size() * k, unreached);
   for (const auto& [gap, other] : others) {
-    if (std::ranges::none_of(distances, [gap](double distance) { return std::abs(distance) > gap; })) break;
+    double farthest = 0;
+    for (const double distance : distances) farthest = std::max(farthest, std::abs(distance));
+    if (farthest <= gap) break;
     search(other, queries, distances, progress);
   }
   std::ranges::replace(distances, unreached, std::numeric_limits<double>::quiet_NaN());

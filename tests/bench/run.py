@@ -91,8 +91,10 @@ def stages(bench: Bench) -> None:
         for points, figures in results.items():
             peers = [bench.call("urchin-bench-cgal", bench.cloud(points), K) for _ in range(bench.runs)]
             peer = statistics.median(run["total"] for run in peers)
-            rows.append([f"{points:,}", figures["total"], peer, peer / figures["total"]])
-        print_table("PCA and MST, ms", ("Points", "Urchin", f"CGAL {peers[0]['version']}", "Ratio"), rows)
+            auto = bench.measure("stages", bench.cloud(points), "auto", bench.runs, "auto")["total"]
+            rows.append([f"{points:,}", peer, figures["total"], peer / figures["total"], auto, peer / auto])
+        header = ("Points", f"CGAL {peers[0]['version']}", "Urchin", "Ratio", "Default options", "Ratio")
+        print_table("PCA and MST, ms", header, rows)
     elif importlib.util.find_spec("cupy"):
         for points, figures in results.items():
             ours, peer = figures["tree"] + figures["neighbours"], time_cupy(bench.cloud(points))

@@ -25,7 +25,7 @@ def percent_alike(one: numpy.ndarray, other: numpy.ndarray) -> float:
 def compared(
     bench: Bench, points: numpy.ndarray, truth: numpy.ndarray, counts: tuple[int, ...]
 ) -> list[list[float]]:
-    """For about so many tiles: how many, the agreement, and the share that is right in them and in one piece."""
+    """For about so many tiles: how many, the agreement, and the shares right in tiles and in one piece."""
     import urchin
 
     source, target = bench.scratch / "in.ply", bench.scratch / "out.ply"

@@ -33,7 +33,8 @@ class Note(UserWarning):
 
 
 _FLAG = re.compile(
-    r"(?<= )--(cell|columns|decimal|pin|portable|scale|scratch|seen-from|to|trim|units|viewpoints?)(?![-\w./])"
+    r"(?<= )--(cell|columns|decimal|pin|portable|scale|scratch|seen-from|to|trim|units|viewpoints?)"
+    r"(?![-\w./])"
     r"(?: (inside|outside|none|surface|point|comma|m|\w+(?:,\w+)+|\d[\d.e-]*\d|\d)\b)?"
 )
 
