@@ -2,21 +2,13 @@
 
 #include <algorithm>
 
-#include <tbb/parallel_for.h>
-
 #include "gpu/project/normals_fields.hpp"
 #include "gpu/project/relief_fields.hpp"
+#include "gpu/project/tabulated_field.hpp"
 #include "gpu/tiles/tiled_normals.hpp"
 
 namespace urchin::project {
 namespace {
-
-template <class Value>
-Column column_of_values(std::string_view name, ScalarType type, std::size_t rows, const Value& value) {
-  Field field = Field::unwritten(std::string(name), type, rows);
-  tbb::parallel_for(std::size_t{0}, rows, [&](std::size_t row) { field.set(row, value(row)); });
-  return Column(std::move(field));
-}
 
 class NormalsInTiles : public TiledWork {
  public:
@@ -45,13 +37,13 @@ class NormalsInTiles : public TiledWork {
     std::vector<Column> axes;
     for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
       // Adding zero turns -0 into 0.
-      axes.push_back(
-          column_of_values(cloud::normal_names.at(axes.size()), ScalarType::float32, rows,
-                           [&](std::size_t row) { return found.planes[row].normal.*axis + 0.0F; }));
+      axes.emplace_back(
+          tabulated_field(cloud::normal_names.at(axes.size()), ScalarType::float32, rows,
+                          [&](std::size_t row) { return found.planes[row].normal.*axis + 0.0F; }));
     }
     const auto extra = [&](cloud::Extra which, ScalarType type, const auto& value) {
       const std::string_view name = cloud::extra_names.at(static_cast<std::size_t>(which));
-      return wants(which) ? std::optional(column_of_values(name, type, rows, value)) : std::nullopt;
+      return wants(which) ? std::optional(Column(tabulated_field(name, type, rows, value))) : std::nullopt;
     };
     put_normals(std::move(axes),
                 {.oriented = options_.orientation != cloud::Orientation::none,

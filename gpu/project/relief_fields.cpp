@@ -4,11 +4,10 @@
 #include <cmath>
 #include <numbers>
 
-#include <tbb/parallel_for.h>
-
 #include "core/vec3d.hpp"
 #include "gpu/measure/roughness.hpp"
 #include "gpu/project/inputs.hpp"
+#include "gpu/project/tabulated_field.hpp"
 
 namespace urchin::project {
 namespace {
@@ -42,19 +41,12 @@ class Compass {
   bool has_sides_;
 };
 
-template <class Value>
-Field tabulated_field(const std::string& name, std::size_t rows, const Value& value) {
-  Field field = Field::unwritten(name, ScalarType::float32, rows);
-  tbb::parallel_for(std::size_t{0}, rows, [&](std::size_t row) { field.set(row, value(row)); });
-  return field;
-}
-
 Field roughness_of(const Item& item, gpu::Device& device, const Context& context) {
   const LocalPoints local = local_points_of(item, context);
   const auto positions = local.to_read(device, context.progress);
   const RawVector<float> values =
       URCHIN_DISPATCH(device, measure::measure_roughness, positions, context.progress).download();
-  return tabulated_field("roughness", item.rows(),
+  return tabulated_field("roughness", ScalarType::float32, item.rows(),
                          [&](std::size_t row) { return values[row] * local.frame.unit; });
 }
 
@@ -74,7 +66,7 @@ void add_relief_fields(std::span<const std::string> names, Vec3 up, Work& work) 
       if (*name != "roughness" && normals.empty())
         normals = cloud::unit_normals(placed_normals(item, Flips::apply, progress));
       item.add(Column(*name == "roughness" ? roughness_of(item, *device, work.context)
-                                           : tabulated_field(*name, item.rows(),
+                                           : tabulated_field(*name, ScalarType::float32, item.rows(),
                                                              [&](std::size_t row) {
                                                                return compass.angle(*name, normals[row]);
                                                              })),

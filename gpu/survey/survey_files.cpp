@@ -101,9 +101,9 @@ class Agreement {
                     crs_name(own) + ". Urchin does not project one into the other.");
   }
 
-  /// For a file that does not name its units, once all have been checked.
+  /// For the first file that does not name its units, once all have been checked.
   void check_unnamed(const std::filesystem::path& path, bool is_stretched) {
-    if (units_.second.empty() || std::exchange(has_unnamed_, true)) return;
+    if (units_.second.empty()) return;
     const std::string others = printable(units_.first.string()) + " has " + units_.second;
     if (is_stretched)
       throw FileError(
@@ -115,7 +115,6 @@ class Agreement {
   Notes notes;
 
  private:
-  bool has_unnamed_ = false;
   bool has_other_system_ = false;
   std::pair<std::filesystem::path, std::string> units_;
   std::pair<std::filesystem::path, std::string> system_;
@@ -262,7 +261,7 @@ void SurveyFiles::tally() {
   tiles::Survey laid;
   Agreement agreement;
   std::vector<cloud::Stretch> stretches;
-  std::vector<std::size_t> unnamed;  // the files that do not say what their units are
+  std::optional<std::size_t> unnamed;  // the first file that does not say what its units are
   for (std::size_t piece = 0; piece < pieces().size(); ++piece) {
     const std::size_t file = pieces()[piece].file;
     const tiles::PointId start = laid.rows();
@@ -273,7 +272,7 @@ void SurveyFiles::tally() {
     agreement.check(request_.files[file].input, entry.text(read_entry::units),
                     entry.text(read_entry::system));
     const bool is_first = piece == 0 || pieces()[piece - 1].file != file;
-    if (is_first && entry.text(read_entry::units).empty()) unnamed.push_back(file);
+    if (!unnamed && is_first && entry.text(read_entry::units).empty()) unnamed = file;
     for (const std::string& note : parted(entry.text(read_entry::notes)))
       agreement.notes.push_back(printable(request_.files[file].input.string()) + ": " + note);
     if (own.stretch != cloud::no_stretch) stretches.push_back(own.stretch);
@@ -282,8 +281,7 @@ void SurveyFiles::tally() {
       add_scan(scan, start, laid.scans);
   }
 
-  for (const std::size_t file : unnamed)
-    agreement.check_unnamed(request_.files[file].input, !stretches.empty());
+  if (unnamed) agreement.check_unnamed(request_.files[*unnamed].input, !stretches.empty());
   project::SurveyFacts all{.stretch = middle_stretch(std::move(stretches), agreement.notes)};
   for (cloud::Scan& scan : laid.scans) {
     if (scan.sensor)
