@@ -144,6 +144,7 @@ if(URCHIN_CUDA)
     runtime/cuda_probe.cu
     runtime/cuda_staging.cpp
     hash/cuda_codes.cu
+    hash/float_codes.cu
     hash/tensor_minima.cu
     print/best_fit.cu
     print/tensor_scores.cu)

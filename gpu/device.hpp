@@ -76,7 +76,7 @@ class Device : public std::enable_shared_from_this<Device> {
   virtual void upload(void* target, const void* source, std::size_t bytes) = 0;
   void download(void* target, const void* source, std::size_t bytes);
 
-  /// Makes long copies faster from now on, at a cost that pays only for gigabytes. Call before sharing it.
+  /// Makes copies of a few megabytes faster from now on. One of tens of megabytes does that by itself.
   virtual void expect_long_copies() {}
 
   /// The handle of its CUDA stream, as DLPack passes it between libraries; 0 on the CPU.

@@ -88,6 +88,8 @@ class NormalsJob {
   }
 
   void orient() {
+    if (options_.orientation == Orientation::automatic && sample_ == nullptr && !all_seen())
+      automatic_ = std::make_unique<AutomaticOrientation>(surface_, votes_, guides_, up(), progress_);
     Buffer<Plane> aligned = span_forest();
     if (options_.orientation != Orientation::mst) aligned = {};
     stage("votes", [&] {
@@ -166,16 +168,19 @@ class NormalsJob {
     return options_.up ? std::optional(unit_vector(*options_.up)) : std::nullopt;
   }
 
+  [[nodiscard]] bool all_seen() const {
+    return !guides_.eyes.empty() && rows_seen(guides_.eyes) == result_.rows;
+  }
+
   OrientedNormals orient_automatically() {
     Reasoning& reasoning = result_.reasoning.emplace(
         Reasoning{.basis = Basis::sensors, .sensor_points = rows_seen(guides_.eyes)});
-    const bool all_seen = !guides_.eyes.empty() && reasoning.sensor_points == result_.rows;
-    OrientedNormals oriented = all_seen ? OrientedNormals() : orient_without_sensors(reasoning);
+    OrientedNormals oriented = all_seen() ? OrientedNormals() : orient_without_sensors(reasoning);
     if (guides_.eyes.empty()) return oriented;
     stage("sensors", [&] {
       Buffer<float> certainty = std::move(oriented.certainty);
       oriented = apply_hard_constraint<B>(surface_, votes_, facing_sensors<B>(surface_, guides_.eyes),
-                                          all_seen ? nullptr : &oriented, progress_);
+                                          all_seen() ? nullptr : &oriented, progress_);
       oriented.certainty = std::move(certainty);
     });
     return oriented;
@@ -205,8 +210,8 @@ class NormalsJob {
 
   OrientedNormals orient_without_sensors(Reasoning& reasoning) {
     if (sample_ != nullptr) return orient_as_sample();
-    AutomaticOrientation automatic(surface_, votes_, guides_, up(), progress_);
-    OrientedNormals oriented = automatic.orient(options_.seen_from, reasoning);
+    const std::unique_ptr<AutomaticOrientation> automatic = std::move(automatic_);
+    OrientedNormals oriented = automatic->orient(options_.seen_from, reasoning);
     const bool may_ask = tables_ == Tables::keep && options_.seen_from == SeenFrom::unknown &&
                          options_.pins.empty() && guides_.eyes.empty() && guides_.stations.empty() &&
                          !guides_.viewpoint;
@@ -214,9 +219,9 @@ class NormalsJob {
     const Walls walls = votes_.walls;
     for (const SeenFrom word : {SeenFrom::inside, SeenFrom::outside}) {
       Reasoning unused;
-      keep_answer(word, automatic.orient(word, unused), oriented);
+      keep_answer(word, automatic->orient(word, unused), oriented);
     }
-    automatic.cast(walls);
+    automatic->cast(walls);
     return oriented;
   }
 
@@ -239,6 +244,7 @@ class NormalsJob {
   Votes votes_;
   Forest forest_;
   std::array<Buffer<float>, 2> answers_;
+  std::unique_ptr<AutomaticOrientation> automatic_;
 };
 
 void require_guides(const NormalsOptions& options, const Guides& guides, std::size_t rows) {

@@ -1,4 +1,5 @@
-// Codes on a card. Vectors of 128 bytes go through the integer tensor cores, and all else through doubles.
+// Codes on a card. Vectors of 128 bytes go through the integer tensor cores, as floats do in float_codes.cu,
+// and all else through doubles.
 //
 // Planes of whole bytes give exact sums. Any others are rounded to three bytes, which leaves a sum in doubt
 // only if it is within a known slack of its threshold; those few are summed again in doubles.
@@ -7,30 +8,13 @@
 #include <cmath>
 #include <limits>
 
-#include "gpu/hash/kernels.hpp"
+#include "gpu/hash/cuda_planes.hpp"
 #include "gpu/runtime/cuda_device.hpp"
-#include "gpu/runtime/tensor_cores.hpp"
 
 namespace urchin::hash {
 namespace {
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): these are registers, or shared memory.
-
-using gpu::warp_size;
-
-/// A thread makes a quarter of a code, the first quarter being the most significant.
-constexpr unsigned quarter_planes = 16;
-
-struct PlaneView {
-  const double* normals;
-  const double* across;
-  const double* thresholds;
-  unsigned dimensions;
-};
-
-__device__ void store_quarter(Code* codes, std::size_t row, unsigned quarter, unsigned bits) {
-  reinterpret_cast<std::uint16_t*>(codes + row)[3 - quarter] = static_cast<std::uint16_t>(bits);
-}
 
 constexpr unsigned tile_vectors = 2 * warp_size;
 
@@ -78,12 +62,8 @@ __global__ __launch_bounds__(4 * warp_size) void hash_in_doubles(PlaneView plane
   }
 }
 
-// Lane 4g + t holds bytes 16t to 16t + 15 of each half of a vector. In turn j, column c of the product is
-// plane 16 (c / 2) + 2j + c % 2, so that over eight turns the lane collects quarter t of the code, in order.
+// Lane 4g + t holds bytes 16t to 16t + 15 of each half of a vector.
 
-constexpr unsigned vector_size = Hasher::tuned_dimensions;
-constexpr unsigned plane_turns = 8;
-constexpr unsigned limb_chunks = plane_turns * 2 * warp_size;  ///< Of 16 bytes: by turn, half and lane.
 constexpr unsigned fine_limbs = 3;
 constexpr unsigned row_sets = 4;  ///< Of eight vectors, which a warp holds at once.
 constexpr unsigned block_warps = 8;
@@ -122,38 +102,6 @@ __device__ __forceinline__ int4 sums_over_limbs(const uint4 (&upper)[2], const u
     return {sum.x + 256 * high.x + (low.x >> 8), sum.y + 256 * high.y + (low.y >> 8),
             sum.z + 256 * high.z + (low.z >> 8), sum.w + 256 * high.w + (low.w >> 8)};
   }
-}
-
-/// Settles the doubtful bits of a warp's quarters, one after another. The whole warp multiplies, since one
-/// lane would wait for each of its loads in turn, and the products are then added in order.
-__device__ __noinline__ unsigned with_exact_bits(PlaneView planes, const std::uint8_t* vectors, unsigned bits,
-                                                 unsigned uncertain) {
-  const unsigned lane = threadIdx.x % warp_size;
-  for (unsigned waiting = __ballot_sync(~0U, uncertain != 0 ? 1 : 0); waiting != 0;
-       waiting = __ballot_sync(~0U, uncertain != 0 ? 1 : 0)) {
-    const int owner = __ffs(static_cast<int>(waiting)) - 1;
-    const unsigned bit = __ffs(static_cast<int>(__shfl_sync(~0U, uncertain, owner))) - 1;
-    const std::size_t plane = (owner % 4 + 1) * quarter_planes - 1 - bit;
-    const std::uint8_t* const vector = vectors + std::size_t{vector_size} * (owner / 4);
-    const double threshold = planes.thresholds[plane];
-    double products[vector_size / warp_size];
-#pragma unroll
-    for (unsigned part = 0; part < vector_size / warp_size; ++part) {
-      const unsigned dimension = part * warp_size + lane;
-      products[part] = vector[dimension] * planes.normals[plane * vector_size + dimension];
-    }
-    double sum = 0;
-#pragma unroll
-    for (const double product : products) {
-#pragma unroll 16
-      for (unsigned from = 0; from < warp_size; ++from)
-        sum += __shfl_sync(~0U, product, static_cast<int>(from));
-    }
-    if (std::cmp_not_equal(lane, owner)) continue;
-    bits = sum > threshold ? bits | 1U << bit : bits & ~(1U << bit);
-    uncertain &= uncertain - 1;
-  }
-  return bits;
 }
 
 /// The signs of a lane's sums for one vector: of each sum, and of the sum less twice the slack.
@@ -231,13 +179,6 @@ constexpr std::size_t operand_words(unsigned limbs) {
   return std::size_t{4} * limbs * limb_chunks + plane_count;
 }
 
-/// Where a limb keeps the byte of one plane and dimension.
-constexpr std::size_t operand_place(std::size_t plane, std::size_t dimension) {
-  const std::size_t turn = plane % quarter_planes / 2;
-  const std::size_t lane = 4 * (plane / quarter_planes * 2 + plane % 2) + dimension % 64 / 16;
-  return ((2 * turn + dimension / 64) * warp_size + lane) * sizeof(uint4) + dimension % 16;
-}
-
 }  // namespace
 
 /// The limbs, least first; then for each plane, what makes its sum negative just when the vector is surely
@@ -256,7 +197,8 @@ std::vector<std::uint32_t> tensor_operands(const Planes& planes) {
       const std::uint32_t digits =
           gpu::signed_digits(static_cast<std::int32_t>(std::round(scaled(planes.normal(plane)[dimension]))));
       for (std::size_t limb = 0; limb < limbs; ++limb)
-        bytes[limb * limb_chunks * sizeof(uint4) + operand_place(plane, dimension)] =
+        bytes[limb * limb_chunks * sizeof(uint4) +
+              operand_place(plane, dimension % 64 / 16, dimension / 64 * 16 + dimension % 16)] =
             static_cast<std::uint8_t>(digits >> (8 * limb));
     }
     // No sum reaches 2^30.
@@ -270,8 +212,10 @@ std::vector<std::uint32_t> tensor_operands(const Planes& planes) {
 
 template <class T>
 void hash_on_cuda(const Hasher::Arrays& planes, const T* values, Buffer<Code>& codes) {
-  const PlaneView view{planes.normals.data(), planes.across.data(), planes.thresholds.data(),
-                       static_cast<unsigned>(planes.dimensions)};
+  if constexpr (std::is_same_v<T, float>) {
+    if (hash_floats_on_tensor_cores(planes, values, codes)) return;
+  }
+  const PlaneView view(planes);
   auto* const stream = gpu::stream_of(*codes.device());
   const auto blocks_of = [&](std::size_t vectors) {
     return static_cast<unsigned>((codes.size() + vectors - 1) / vectors);

@@ -25,10 +25,11 @@ Hasher::Hasher(Device& device, const Planes& planes)
     : arrays_{planes.dimensions(), Buffer<double>::upload(device, planes.normals),
               Buffer<double>::upload(device, by_dimension(planes)),
               Buffer<double>::upload(device, planes.thresholds)} {
-  if (planes.dimensions() != tuned_dimensions) return;
   gpu::dispatch(device, [&]<gpu::Backend B> {
     if constexpr (B == gpu::Backend::cuda) {
-      arrays_.operands = Buffer<std::uint32_t>::upload(device, tensor_operands(planes));
+      arrays_.float_operands = Buffer<std::uint8_t>::upload(device, float_operands(planes));
+      if (planes.dimensions() == tuned_dimensions)
+        arrays_.operands = Buffer<std::uint32_t>::upload(device, tensor_operands(planes));
     }
   });
 }
@@ -61,8 +62,8 @@ void Hasher::hash(const Vectors& vectors, std::span<Code> codes) const {
 }
 
 Index build_index(const gpu::Crew& crew, const VectorSet& base, Planes planes, const Progress& progress) {
-  constexpr std::size_t operand_bytes = std::size_t{32} << 10U;
-  const std::size_t fixed = 2 * planes.normals.size() * sizeof(double) + operand_bytes;
+  constexpr std::size_t operand_bytes = std::size_t{48} << 10U;
+  const std::size_t fixed = planes.normals.size() * (2 * sizeof(double) + 2) + operand_bytes;
   const std::size_t each = base.vector_bytes() + sizeof(Code);
   const std::size_t room = crew.room();
   if (room < fixed + each) crew.refuse("hashing", fixed + each);
@@ -73,7 +74,6 @@ Index build_index(const gpu::Crew& crew, const VectorSet& base, Planes planes, c
   std::vector<Hasher> hashers;
   hashers.reserve(crew.size());
   for (std::size_t worker = 0; worker < crew.size(); ++worker) {
-    if (base.size() * each > 16 * gpu::transfer_piece_bytes) crew.device(worker).expect_long_copies();
     hashers.emplace_back(crew.device(worker), index.planes);
   }
   std::atomic<std::uint64_t> fingerprint = 0;

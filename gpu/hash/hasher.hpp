@@ -29,7 +29,9 @@ class Hasher {
     gpu::Buffer<double> normals;
     gpu::Buffer<double> across;  ///< The same, dimension by dimension.
     gpu::Buffer<double> thresholds;
-    gpu::Buffer<std::uint32_t> operands{};  ///< For the tensor cores, if they can be used.
+    gpu::Buffer<std::uint32_t>
+        operands{};  ///< This and the next are for the tensor cores, if they can be used.
+    gpu::Buffer<std::uint8_t> float_operands{};
   };
 
  private:

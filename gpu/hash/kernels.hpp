@@ -22,6 +22,13 @@ template <class T>
 void hash_on_cuda(const Hasher::Arrays& planes, const T* values, Buffer<Code>& codes);
 [[nodiscard]] std::vector<std::uint32_t> tensor_operands(const Planes& planes);
 
+// float_codes.cu
+
+/// Empty for planes that it cannot take.
+[[nodiscard]] std::vector<std::uint8_t> float_operands(const Planes& planes);
+/// Returns false, having done nothing, without those or for `values` that are not aligned.
+bool hash_floats_on_tensor_cores(const Hasher::Arrays& planes, const float* values, Buffer<Code>& codes);
+
 /// A row of Hamming distances for each query, a byte each and eight to a word.
 struct Distances {
   static constexpr std::uint32_t none = plane_count + 1;  ///< Fills the end of a row.

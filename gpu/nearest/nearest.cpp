@@ -93,8 +93,6 @@ class NearestJob {
     const RawVector<Real> rows = frame_.rows_of<Real>(reference_, first, count);
     crew_.share(crew_.size(), progress, gpu::Report::nothing,
                 [&](const gpu::Worker& worker, std::size_t /*task*/) {
-                  if (rows.size() * sizeof(Real) > gpu::transfer_piece_bytes)
-                    worker.device.expect_long_copies();
                   trees_[worker.index].reset();
                   trees_[worker.index] =
                       build_kd_tree(gpu::Buffer<Real>::upload(worker.device, rows, worker.progress),

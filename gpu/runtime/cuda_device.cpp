@@ -13,7 +13,9 @@
 namespace urchin::gpu {
 namespace {
 
-constexpr std::size_t long_copy = CudaStaging::block_bytes / 4;
+/// Copies from the first size on are staged. One of the second pays for pinning the memory to do so.
+constexpr std::size_t long_copy = CudaStaging::block_bytes / 2;
+constexpr std::size_t very_long_copy = 3 * CudaStaging::block_bytes;
 
 /// Left in place, an error that was handled would be blamed on the next kernel launch.
 void forget_last_error() noexcept { static_cast<void>(cudaGetLastError()); }
@@ -136,19 +138,24 @@ void CudaDevice::release(void* memory) noexcept {
   report(cudaFreeAsync(memory, stream_.get()), "freeing memory");
 }
 
-void CudaDevice::expect_long_copies() {
+CudaStaging* CudaDevice::staging_for(std::size_t bytes) {
+  if (bytes < long_copy) return nullptr;
+  const std::scoped_lock lock(making_staging_);
   static_cast<void>(activate());
   try {
-    if (!staging_) staging_ = std::make_shared<CudaStaging>();
+    if (!staging_ && bytes >= very_long_copy) staging_ = std::make_shared<CudaStaging>();
   } catch (const OutOfMemory&) {
-    return;  // without pinned memory, copies are only slower
+    return nullptr;  // without pinned memory, copies are only slower
   }
+  return staging_.get();
 }
 
+void CudaDevice::expect_long_copies() { static_cast<void>(staging_for(very_long_copy)); }
+
 void CudaDevice::upload(void* target, const void* source, std::size_t bytes) {
-  if (staging_ && bytes >= long_copy) {
-    staging_->upload(static_cast<std::byte*>(target), static_cast<const std::byte*>(source), bytes,
-                     activate());
+  if (CudaStaging* const staging = staging_for(bytes)) {
+    staging->upload(static_cast<std::byte*>(target), static_cast<const std::byte*>(source), bytes,
+                    activate());
     return;
   }
   check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyHostToDevice, activate()), "copying to the card");
@@ -156,9 +163,9 @@ void CudaDevice::upload(void* target, const void* source, std::size_t bytes) {
 }
 
 void CudaDevice::copy_to_host(void* target, const void* source, std::size_t bytes) {
-  if (staging_ && bytes >= long_copy) {
-    staging_->download(static_cast<std::byte*>(target), static_cast<const std::byte*>(source), bytes,
-                       activate());
+  if (CudaStaging* const staging = staging_for(bytes)) {
+    staging->download(static_cast<std::byte*>(target), static_cast<const std::byte*>(source), bytes,
+                      activate());
     return;
   }
   check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDeviceToHost, activate()), "copying from the card");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <string_view>
 #include <type_traits>
 
@@ -47,9 +48,12 @@ class CudaDevice final : public Device {
   void copy_to_host(void* target, const void* source, std::size_t bytes) override;
   [[nodiscard]] std::size_t available_bytes() const override;
   [[nodiscard]] std::size_t pool_figure(cudaMemPoolAttr attribute) const;
+  /// Null for a copy that should go directly.
+  [[nodiscard]] CudaStaging* staging_for(std::size_t bytes);
 
   std::unique_ptr<std::remove_pointer_t<cudaMemPool_t>, Destroy> pool_;
   std::unique_ptr<std::remove_pointer_t<cudaStream_t>, Destroy> stream_;
+  std::mutex making_staging_;
   std::shared_ptr<CudaStaging> staging_;
 };
 

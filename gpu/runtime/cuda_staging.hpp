@@ -14,7 +14,7 @@ namespace urchin::gpu {
 /// on one thread; here all cores fill one pinned block while the other crosses the bus.
 class CudaStaging {
  public:
-  static constexpr std::size_t block_bytes = std::size_t{16} << 20U;
+  static constexpr std::size_t block_bytes = std::size_t{8} << 20U;
 
   /// For the current card.
   CudaStaging();

@@ -33,27 +33,33 @@ URCHIN_PORTABLE WalkPlace walk_on(const Node* nodes, std::uint32_t first_leaf, W
                                   Searcher& searcher, MustPause must_pause) {
   std::uint32_t node = from.node;
   std::uint32_t pending = from.pending;
-  while (true) {
-    if (node < first_leaf) {
+  const auto turn_back = [&] {
+    do {
+      if (pending == 0) return false;
+      const std::uint32_t levels = lowest_bit(pending);
+      node = (node >> levels) ^ 1U;
+      pending = (pending >> levels) ^ 1U;
+    } while (!searcher.wants(nodes[node]));
+    return true;
+  };
+  // The threads of a warp wait for each other after the inner loop, and then all scan at once.
+  for (bool goes_on = true; goes_on; goes_on = turn_back()) {
+    while (goes_on && node < first_leaf) {
       const Node* children = nodes + 2 * std::size_t{node};
       const Descent descent = searcher.choose(children[0], children[1]);
       if (descent.left || descent.right) {
         const bool both = descent.left && descent.right;
         node = 2 * node + static_cast<std::uint32_t>(both ? descent.right_first : descent.right);
         pending = 2 * pending + (both ? 1 : 0);
-        continue;
+      } else {
+        goes_on = turn_back();
       }
-    } else {
-      if (must_pause()) return {node, pending};
-      searcher.scan(node - first_leaf);
     }
-    do {
-      if (pending == 0) return {0, 0};
-      const std::uint32_t levels = lowest_bit(pending);
-      node = (node >> levels) ^ 1U;
-      pending = (pending >> levels) ^ 1U;
-    } while (!searcher.wants(nodes[node]));
+    if (!goes_on) break;
+    if (must_pause()) return {node, pending};
+    searcher.scan(node - first_leaf);
   }
+  return {0, 0};
 }
 
 /// Scans the leaf `home`, then works outward through every other leaf that `searcher` wants, nearer subtrees

@@ -102,7 +102,9 @@ Json time_stages(const Resident& positions, const cloud::NormalsOptions& options
     const auto result = cloud::compute_normals(positions, options, progress);
     if (run < 0) continue;
     times["total"].push_back(milliseconds_since(start));
-    for (const StageTime& stage : progress.times()) times[stage.name].push_back(stage.milliseconds);
+    std::map<std::string, double> sums;
+    for (const StageTime& stage : progress.times()) sums[stage.name] += stage.milliseconds;
+    for (const auto& [name, sum] : sums) times[name].push_back(sum);
   }
   const gpu::Device& device = *positions.device();
   const auto count = static_cast<double>(positions.size());

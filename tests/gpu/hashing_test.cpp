@@ -96,6 +96,25 @@ class HashingTest : public BackendSuite {
     }
   }
 
+  void floats_of_any_size_keep_their_sign_beside_a_plane() {
+    for (const std::size_t dimensions : {4U, 128U, 300U}) {
+      for (const float scale : {1.0F, 1e-42F, 1e-24F, 1e24F, 1e35F}) {
+        RawVector<float> values = random_values<float>(500 * dimensions, 6);
+        for (float& value : values) value *= scale;
+        for (std::size_t row = 0; row < 500; row += 3) values[row * dimensions + row % dimensions] *= 10;
+        std::fill_n(values.end() - static_cast<std::ptrdiff_t>(dimensions), dimensions, 0.0F);
+        hash::Planes planes = gaussian_planes(dimensions, 7);
+        for (std::size_t plane = 0; plane < hash::plane_count; ++plane) {
+          const double miss = (plane % 2 == 0 ? 1 : -1) * std::pow(10.0, -2 - static_cast<double>(plane) / 4);
+          planes.thresholds.at(plane) =
+              (1 + miss) *
+              hash::projection(&values[plane * dimensions], planes.normal(plane).data(), dimensions);
+        }
+        QVERIFY(gives_plain_codes(values, planes));
+      }
+    }
+  }
+
   void the_nearest_codes_are_those_of_a_sort() {
     const auto device = open_chosen_device();
     for (const auto& [size, queries, count] : {std::array<std::size_t, 3>{1, 1, 1},

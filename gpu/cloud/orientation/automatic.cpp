@@ -19,13 +19,15 @@ AutomaticOrientation::AutomaticOrientation(const Surface& surface, Votes& votes,
     if (sample_.discs.size() < visibility::fewest_discs) return;
     URCHIN_DISPATCH(device_, visibility::refit_discs, surface_, sample_);
     sketch_ = visibility::sketch_of(sample_, guides.stations, guides.viewpoint, room(), progress_);
-    hypotheses_ = visibility::propose_hypotheses(*sketch_, progress_);
+    // The host has nothing else to do while a card works.
+    proposing_ = std::async(device_.backend() == Backend::cuda ? std::launch::async : std::launch::deferred,
+                            [this] { return visibility::propose_hypotheses(sketch(), progress_); });
   });
 }
 
 /// For depth maps, out of what the later stages need anyway.
 std::size_t AutomaticOrientation::room() const {
-  return std::min<std::size_t>(100 * surface_.size(), 128U << 20U);
+  return std::min<std::size_t>(80 * surface_.size(), 128U << 20U);
 }
 
 // NOLINTNEXTLINE(bugprone-unchecked-optional-access): there is one whenever there are hypotheses
@@ -57,13 +59,17 @@ bool AutomaticOrientation::may_be_solid(const visibility::Decision& decision) co
 
 void AutomaticOrientation::wind() {
   if (!solids_.closed.empty()) return;
+  StandIns stand_ins;
   Buffer<float> priors;
   run_stage(device_, progress_, "patches", [&] { local(); });
-  run_stage(device_, progress_, "field",
-            [&] { priors = URCHIN_DISPATCH(device_, lean_with_field, surface_, progress_); });
+  run_stage(device_, progress_, "field", [&] {
+    stand_ins = URCHIN_DISPATCH(device_, stand_ins_for_fields, surface_);
+    priors = URCHIN_DISPATCH(device_, lean_with_field, surface_, stand_ins, progress_);
+  });
   run_stage(device_, progress_, "solids", [&] {
     cast(Walls::two_sided);
-    solids_ = URCHIN_DISPATCH(device_, find_solids, surface_, votes_, std::move(priors), local_, progress_);
+    solids_ = URCHIN_DISPATCH(device_, find_solids, surface_, votes_, stand_ins, std::move(priors), local_,
+                              progress_);
     const RawVector<float> sides =
         URCHIN_DISPATCH(device_, visibility::cosines_to, sample_, solids_.oriented.planes, solids_.closed)
             .download();
@@ -127,6 +133,7 @@ OrientedNormals AutomaticOrientation::by_views(const visibility::Hypothesis& hyp
 }
 
 OrientedNormals AutomaticOrientation::orient(SeenFrom seen_from, Reasoning& reasoning) {
+  if (proposing_.valid()) hypotheses_ = progress_.stage("visibility", [this] { return proposing_.get(); });
   if (hypotheses_.empty()) {
     reasoning.basis = Basis::open;
     return by_votes();

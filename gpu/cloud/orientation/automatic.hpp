@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <optional>
 #include <vector>
 
@@ -13,8 +14,8 @@ namespace urchin::cloud {
 /// was seen from. Winding numbers add what no view can see: the cavities and thin walls of closed solids.
 class AutomaticOrientation {
  public:
-  /// Gathers the evidence. `votes` are two-sided, and are cast again to suit each answer. The arguments
-  /// must outlive this.
+  /// Starts to gather the evidence. By the time of `orient`, `votes` must be two-sided; they are cast again
+  /// to suit each answer. The arguments must outlive this.
   AutomaticOrientation(const Surface& surface, Votes& votes, const Guides& guides, std::optional<Vec3> up,
                        Progress& progress);
 
@@ -47,6 +48,7 @@ class AutomaticOrientation {
   Settlement local_;  ///< What the votes alone settle on; empty until it is needed.
   visibility::DiscSample sample_;
   std::optional<visibility::Sketch> sketch_;  ///< Absent, as are the hypotheses, for next to no points.
+  std::future<std::vector<visibility::Hypothesis>> proposing_;
   std::vector<visibility::Hypothesis> hypotheses_;
   Solids solids_;                     ///< Empty until it is needed.
   visibility::SideBits solid_sides_;  ///< Of the discs on closed pieces.

@@ -29,10 +29,18 @@ struct PointBorders {
 
   template <class Visitor>
   URCHIN_PORTABLE void visit(std::uint32_t slot, const Visitor& visitor) const {
+    // Half of them count, and a branch for each would be hard to predict.
+    std::uint32_t counting = 0;
     for (std::uint32_t rank = 0; rank < view.ranks; ++rank) {
       const Vote vote = votes[TiledLayout{view.ranks}.at(slot, rank)];
-      if (vote.weight() != 0 && !vote.repeated())
-        visitor(slot, view.neighbour(slot, rank), std::int64_t{vote.weight()});
+      counting |=
+          (static_cast<std::uint32_t>(vote.weight() != 0) & static_cast<std::uint32_t>(!vote.repeated()))
+          << rank;
+    }
+    for (; counting != 0; counting &= counting - 1) {
+      const std::uint32_t rank = gpu::lowest_bit(counting);
+      visitor(slot, view.neighbour(slot, rank),
+              std::int64_t{votes[TiledLayout{view.ranks}.at(slot, rank)].weight()});
     }
   }
 };
@@ -82,11 +90,20 @@ struct Patches {
 
   URCHIN_PORTABLE void hand_over(std::uint32_t slot) const {
     if (best[slot] != 0) best[slot] = 0;
-    if (gpu::load_shared(hooks[slot]) == link_to(slot) || priors[slot] == 0) return;
     const Link root = follow_to_root(hooks, link_to(slot));
+    if (target_of(root) == slot || priors[slot] == 0) return;
     if (target_of(root) != ground)
       gpu::add_to(priors[target_of(root)], flips(root) ? -priors[slot] : priors[slot]);
     priors[slot] = 0;
+  }
+
+  /// Hooks a slot straight onto its root. Other threads write only such hooks meanwhile.
+  URCHIN_PORTABLE void flatten(std::uint32_t slot) const {
+    Link link = gpu::load_shared(hooks[slot]);
+    for (Link up = gpu::load_shared(hooks[target_of(link)]); target_of(up) != target_of(link);
+         up = gpu::load_shared(hooks[target_of(link)]))
+      link = chained(link, up);
+    gpu::store_shared(hooks[slot], link);
   }
 };
 
@@ -106,7 +123,10 @@ struct OfferBorders {
 
 template <class Borders>
 struct SumBorders {
-  static constexpr std::uint32_t most_probes = 63;
+  static constexpr std::uint32_t most_probes = 128;
+  /// The first few probes stay within so many entries of a place that follows the curve, and so in the cache.
+  static constexpr std::uint32_t near_probes = 6;
+  static constexpr std::uint32_t near_entries = 256;
 
   Borders borders;
   Patches patches;
@@ -114,26 +134,31 @@ struct SumBorders {
   std::uint32_t capacity;
   std::uint32_t* overflow;
   bool first_attempt;
+  /// In 2^32nds.
+  std::uint64_t homes_per_slot = (std::uint64_t{capacity - std::min(capacity, +near_entries)} << 32U) /
+                                 (std::uint64_t{patches.ground} + 1);
 
   URCHIN_PORTABLE void insert(std::uint32_t low, std::uint32_t high, std::int64_t weight) const {
     const std::uint64_t key = Border::between(low, high);
-    const std::uint64_t mixed = key * 0x9E3779B97F4A7C15U;
-    const std::uint64_t hash = (mixed ^ mixed >> 32U) * 0xD6E8FEB86659FD93U;
-    auto index = static_cast<std::uint32_t>((hash >> 32U) * capacity >> 32U);
-    for (std::uint32_t probe = 1; probe <= most_probes; ++probe) {
+    const auto home = static_cast<std::uint32_t>(low * homes_per_slot >> 32U);
+    std::uint64_t hash = key * 0x9E3779B97F4A7C15U;
+    for (std::uint32_t probe = 0; probe < most_probes; ++probe) {
+      hash = (hash ^ hash >> 32U) * 0xD6E8FEB86659FD93U;
+      const std::uint64_t index = probe < near_probes
+                                      ? home + ((hash >> 32U) * std::min(capacity, +near_entries) >> 32U)
+                                      : (hash >> 32U) * capacity >> 32U;
       if (gpu::claim(table[index].patches, key)) {
         gpu::add_to(table[index].weight, weight);
         return;
       }
-      index = capacity - index > probe ? index + probe : probe - (capacity - index);
     }
     gpu::store_shared(*overflow, 1);
   }
 
   URCHIN_PORTABLE void operator()(std::uint32_t index) const {
     borders.visit(index, [this](std::uint32_t a, std::uint32_t b, std::int64_t weight) {
-      const Link first = follow_to_root(patches.hooks, link_to(a));
-      const Link second = follow_to_root(patches.hooks, link_to(b));
+      const Link first = patches.hooks[a];
+      const Link second = patches.hooks[b];
       const std::uint32_t low = std::min(target_of(first), target_of(second));
       const std::uint32_t high = std::max(target_of(first), target_of(second));
       if (low == high || (patches.pinned(low) && patches.pinned(high))) return;

@@ -14,16 +14,35 @@ using std::uint32_t;
 
 constexpr std::size_t border_steps = 4;
 
-void hand_over_priors(Device& device, Patches patches) {
-  gpu::for_each_index(device, patches.ground,
-                      [=] URCHIN_PORTABLE(uint32_t slot) { patches.hand_over(slot); });
+/// The slots that may still be roots.
+struct Roots {
+  const uint32_t* listed;  ///< Null for the first so many.
+  std::size_t count;
+
+  constexpr uint32_t operator[](uint32_t index) const { return listed == nullptr ? index : listed[index]; }
+};
+
+/// Afterwards each of them hooks straight onto a root.
+void hook_patches(Device& device, Patches patches, Roots roots) {
+  if (patches.rule == Priors::pinned)
+    gpu::for_each_index(device, roots.count,
+                        [=] URCHIN_PORTABLE(uint32_t index) { patches.seize(roots[index]); });
+  gpu::for_each_index(device, roots.count,
+                      [=] URCHIN_PORTABLE(uint32_t index) { patches.hook(roots[index]); });
+  gpu::for_each_index(device, roots.count,
+                      [=] URCHIN_PORTABLE(uint32_t index) { patches.hand_over(roots[index]); });
+  gpu::for_each_index(device, roots.count,
+                      [=] URCHIN_PORTABLE(uint32_t index) { patches.flatten(roots[index]); });
 }
 
-void hook_patches(Device& device, Patches patches) {
-  if (patches.rule == Priors::pinned)
-    gpu::for_each_index(device, patches.ground, [=] URCHIN_PORTABLE(uint32_t slot) { patches.seize(slot); });
-  gpu::for_each_index(device, patches.ground, [=] URCHIN_PORTABLE(uint32_t slot) { patches.hook(slot); });
-  hand_over_priors(device, patches);
+Buffer<uint32_t> remaining_roots(Device& device, const Link* hooks, Roots roots) {
+  Buffer<uint32_t> buffer = gpu::indices_where(device, roots.count, [=] URCHIN_PORTABLE(uint32_t index) {
+    return hooks[roots[index]] == link_to(roots[index]);
+  });
+  uint32_t* kept = buffer.data();
+  gpu::for_each_index(device, buffer.size(),
+                      [=] URCHIN_PORTABLE(uint32_t index) { kept[index] = roots[kept[index]]; });
+  return buffer;
 }
 
 /// The borders between the patches as they now are, in a table of at least `capacity` entries.
@@ -39,14 +58,6 @@ Buffer<Border> sum_borders(Device& device, Borders borders, std::size_t count, c
         SumBorders<Borders>{borders, patches, table.data(), entries, overflow.data(), first_attempt});
     if (overflow.download_at(0) == 0) return table;
   }
-}
-
-template <class Borders>
-void choose_and_hook(Device& device, Borders borders, std::size_t count, const Patches& patches,
-                     const Progress& progress) {
-  gpu::for_each_in_batches(device, count, border_steps, progress, gpu::Report::nothing,
-                           OfferBorders<Borders>{borders, patches});
-  hook_patches(device, patches);
 }
 
 std::size_t count_borders(const Buffer<Border>& table) {
@@ -82,7 +93,7 @@ class Merger {
 
   /// On a surface this leaves about 1.5 borders a point, and each later round a third of them.
   void first_round(const PointBorders& borders) {
-    choose_and_hook(device_, borders, patches_.ground, patches_, progress_);
+    choose_and_hook(borders, patches_.ground);
     table_ = sum_borders(device_, borders, patches_.ground, patches_, std::size_t{5} * patches_.ground / 2,
                          progress_);
   }
@@ -97,12 +108,23 @@ class Merger {
   bool next_round() {
     const std::size_t left = count_borders(table_);
     const PatchBorders borders{table_.data()};
-    choose_and_hook(device_, borders, table_.size(), patches_, progress_);
+    choose_and_hook(borders, table_.size());
     if (left > 0) table_ = sum_borders(device_, borders, table_.size(), patches_, 3 * left / 4, progress_);
     return left > 0;
   }
 
  private:
+  template <class Borders>
+  void choose_and_hook(Borders borders, std::size_t count) {
+    constexpr std::size_t few_roots = gpu::this_backend == Backend::cuda ? 1U << 20U : 1U << 12U;
+    gpu::for_each_in_batches(device_, count, border_steps, progress_, gpu::Report::nothing,
+                             OfferBorders<Borders>{borders, patches_});
+    hook_patches(device_, patches_, roots_);
+    if (roots_.count <= few_roots) return;
+    listed_roots_ = remaining_roots(device_, patches_.hooks, roots_);
+    roots_ = {listed_roots_.data(), listed_roots_.size()};
+  }
+
   Device& device_;
   const Progress& progress_;
   Buffer<Link> hooks_;
@@ -110,6 +132,8 @@ class Merger {
   Buffer<int64_t> sums_;
   Patches patches_;
   Buffer<Border> table_;
+  Buffer<uint32_t> listed_roots_;
+  Roots roots_{nullptr, patches_.ground};
 };
 
 Settlement read_settlement(const Surface& surface, Patches patches) {

@@ -49,7 +49,7 @@ Buffer<float> nearness_to_seams(const Surface& surface, const uint32_t* objector
     const Vec3 position = points[slot].position;
     float near = 0;
     const auto judge = [&](const Ball& ball) { return BallSearch::judge(ball, position, radius); };
-    walk_clusters(tree, judge, [&](uint32_t entry) {
+    walk_together(tree, by_ball(tree, judge), [&](uint32_t entry) {
       const Vec3 offset = tree.balls[entry].centre - position;
       near += tree.masses[entry] * BallSums::falloff(offset, 1 / (radius * radius));
     });

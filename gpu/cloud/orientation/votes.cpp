@@ -37,16 +37,20 @@ struct CastVotes {
       const Plane other_plane = view.planes[other];
       const Sheet other_sheet = view.sheets[other];
       const float agreed = agreement(plane.normal, sheet, other_plane.normal, other_sheet);
-      const int sign = agreed < 0 ? -1 : 1;
+      const int sign = 1 - 2 * static_cast<int>(agreed < 0);
       Vote vote = Vote::of(0, false);
       const float distance = squared_distance(view.points[other].position, position);
       if (sheet.area > 0 && other_sheet.area > 0) {
-        const bool mutual = distance < view.squared_reach[other];
-        const float nearness = 1 - 0.9F * distance / std::max(view.squared_reach[slot], 0x1p-120F) +
-                               (mutual ? 1 - 0.9F * distance / view.squared_reach[other] : 0);
+        // A branch on this could not be predicted.
+        const auto mutual = static_cast<uint32_t>(distance < view.squared_reach[other]);
+        const float both_ways = distance * static_cast<float>(mutual);
+        const float nearness =
+            1 - 0.9F * distance / std::max(view.squared_reach[slot], 0x1p-120F) +
+            (static_cast<float>(mutual) - 0.9F * both_ways / std::max(view.squared_reach[other], 0x1p-120F));
         const float roughness = std::max(sheet.roughness, other_sheet.roughness) * (1 / 0.15F);
         const float weight = std::abs(agreed * agreed * agreed) * nearness / (1 + roughness * roughness);
-        vote = Vote::of(sign * (1 + static_cast<int>(weight * Vote::full)), mutual && other < slot);
+        vote = Vote::of(sign * (1 + static_cast<int>(weight * Vote::full)),
+                        (mutual & static_cast<uint32_t>(other < slot)) != 0);
       } else if (rank == 0 && sheet.area == 0 && plane.defined() && other_plane.defined()) {
         // With this one vote, an outlier follows a surface but cannot join two.
         vote = Vote::of(dot(plane.normal, other_plane.normal) < 0 ? -1 : 1, false);

@@ -13,14 +13,13 @@
 namespace urchin::cloud {
 inline namespace URCHIN_BACKEND_NAMESPACE {
 
-/// `walk_depth_first` with `judge(ball)`, past the nodes that have no mass.
-template <class Judge, class Take>
-URCHIN_PORTABLE void walk_clusters(const ClusterArrays& tree, const Judge& judge, const Take& take) {
-  const auto judge_node = [&](std::uint32_t node) {
+/// A walk's judge of nodes, from one of their balls. It passes over those that have no mass.
+template <class Judge>
+URCHIN_PORTABLE auto by_ball(const ClusterArrays& tree, const Judge& judge) {
+  return [&](std::uint32_t node) {
     const Ball ball = tree.balls[node];
     return ball.radius < 0 ? Visit::skip : judge(ball);
   };
-  walk_depth_first(tree, judge_node, take);
 }
 
 /// A weighted point. One without mass is left out of every node.

@@ -15,6 +15,7 @@ struct BallSums {
   float weight = 0;
   Vec3 offset{};
   Spread spread{};
+  Vec3 step{};  ///< Of the search's `steps`, if it has them.
 
   /// 1 at the centre, falling smoothly to 0 at the radius. Over a disc it averages a third.
   [[nodiscard]] static constexpr float falloff(Vec3 from_centre, float over_squared_radius) {
@@ -54,15 +55,15 @@ struct BallSums {
 };
 
 struct BallSearch : BallArrays {
+  const Vec3* steps = nullptr;  ///< By entry: a further value to add up.
+
   [[nodiscard]] static constexpr Visit judge(const Ball& node, Vec3 centre, float radius) {
     const float reach = radius + node.radius;
     if (squared_distance(node.centre, centre) >= reach * reach) return Visit::skip;
     return node.radius > detail * radius ? Visit::open : Visit::take;
   }
 
-  /// Also calls `visit(entry, weight)` for each term.
-  template <class Visitor>
-  [[nodiscard]] URCHIN_PORTABLE BallSums gather(Vec3 centre, float radius, const Visitor& visit) const {
+  [[nodiscard]] URCHIN_PORTABLE BallSums gather(Vec3 centre, float radius) const {
     const float over_squared_radius = 1 / (radius * radius);
     BallSums sums;
     const auto add = [&](std::uint32_t entry) {
@@ -70,15 +71,11 @@ struct BallSearch : BallArrays {
       const float weight = BallSums::falloff(offset, over_squared_radius) * tree.masses[entry];
       if (weight == 0) return;
       sums.add(weight, offset, tree.is_node(entry) ? spreads[entry] : Spread{});
-      visit(entry, weight);
+      if (steps != nullptr) sums.step = sums.step + steps[entry] * weight;
     };
     const auto judge_ball = [&](const Ball& ball) { return judge(ball, centre, radius); };
-    walk_clusters(tree, judge_ball, add);
+    walk_together(tree, by_ball(tree, judge_ball), add);
     return sums;
-  }
-
-  [[nodiscard]] URCHIN_PORTABLE BallSums gather(Vec3 centre, float radius) const {
-    return gather(centre, radius, [](std::uint32_t, float) {});
   }
 };
 

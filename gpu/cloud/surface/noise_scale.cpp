@@ -6,22 +6,26 @@
 #include <cmath>
 #include <numbers>
 #include <optional>
+#include <span>
 #include <vector>
 
-#include "gpu/cloud/surface/ball_fit.hpp"
+#include "gpu/cloud/surface/ball_gathering.hpp"
 
 namespace urchin::cloud {
 namespace {
 
 using std::uint32_t;
 
+/// A region has so many slots, or more where there would be too many regions.
 constexpr std::size_t region_size = 4096;
+constexpr std::size_t most_regions = 512;
 constexpr std::size_t ladder_rungs = 16;
 constexpr float rung_ratio = std::numbers::sqrt2_v<float>;
 /// Roughness settles a little beyond the radius that gives the truest normals.
 constexpr float settled_share = 0.85F;
 
-float quantile_of(std::vector<float> values, float share) {
+/// It reorders the values.
+float quantile_of(std::span<float> values, float share) {
   const auto place = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<float>(values.size()));
   std::ranges::nth_element(values, place);
   return *place;
@@ -85,48 +89,56 @@ class Region {
 /// Every `stride`th slot is a probe, and regions divide the slots evenly.
 struct Probing {
   std::size_t slots;
-  uint32_t stride = static_cast<uint32_t>(std::clamp<std::size_t>(slots / region_size, 1, 64));
+  std::size_t regions = std::clamp<std::size_t>(slots / region_size, 1, most_regions);
+  /// Each region has at least 64 probes.
+  uint32_t stride = static_cast<uint32_t>(regions < 64 ? regions : slots / regions / 64);
   std::size_t probes = (slots + stride - 1) / stride;
-  std::size_t regions = std::max<std::size_t>(slots / region_size, 1);
 
   [[nodiscard]] constexpr std::size_t region_of(std::size_t slot) const { return slot * regions / slots; }
 
-  [[nodiscard]] std::vector<std::vector<float>> by_region(const Buffer<float>& by_probe) const {
-    std::vector<std::vector<float>> groups(regions);
-    const RawVector<float> values = by_probe.download();
-    for (std::size_t probe = 0; probe < probes; ++probe)
-      groups[region_of(probe * stride)].push_back(values[probe]);
-    return groups;
+  [[nodiscard]] std::size_t first_probe_of(std::size_t region) const {
+    return ((region * slots + regions - 1) / regions + stride - 1) / stride;
+  }
+
+  /// By region.
+  [[nodiscard]] std::vector<float> quantiles(const Buffer<float>& by_probe, float share) const {
+    RawVector<float> values = by_probe.download();
+    std::vector<float> found(regions);
+    for (std::size_t region = 0; region < regions; ++region) {
+      found[region] = quantile_of(
+          {values.data() + first_probe_of(region), values.data() + first_probe_of(region + 1)}, share);
+    }
+    return found;
   }
 };
 
-/// Probes of regions whose radius is zero are passed over.
-Buffer<float> probe_roughness(Probing probing, const Buffer<Point>& point_buffer, const float* squared_reach,
-                              BallSearch search, const std::vector<float>& region_radii) {
-  Device& device = *point_buffer.device();
-  const auto radius_buffer = Buffer<float>::upload(device, region_radii);
-  const float* radii = radius_buffer.data();
-  const Point* points = point_buffer.data();
-  return gpu::tabulate<float>(device, probing.probes, [=] URCHIN_PORTABLE(uint32_t probe) {
+struct ProbeRoughness {
+  Probing probing;
+  const Point* points;
+  const float* squared_reach;
+  const float* radii;  ///< By region. Those at zero are passed over.
+  float* roughness;
+
+  [[nodiscard]] URCHIN_PORTABLE Ball ball(uint32_t probe) const {
     const uint32_t slot = probe * probing.stride;
     const float radius = radii[probing.region_of(slot)];
-    if (radius == 0) return 1.0F;
-    const Vec3 centre = points[slot].position;
-    const PrincipalPlane fit =
-        search.gather(centre, std::max(radius, std::sqrt(squared_reach[slot]))).plane(centre);
-    return fit.has_width() ? fit.roughness() : 1.0F;
-  });
-}
+    return {points[slot].position, radius == 0 ? 0 : std::max(radius, std::sqrt(squared_reach[slot]))};
+  }
+  URCHIN_PORTABLE void take(uint32_t probe, const BallSums& sums) const {
+    const PrincipalPlane fit = sums.plane(points[std::size_t{probe} * probing.stride].position);
+    if (fit.has_width()) roughness[probe] = fit.roughness();
+  }
+};
 
 std::vector<Region> climb_ladder(Probing probing, const Buffer<Point>& points, const float* squared_reach,
                                  const BallSearch& search, const Progress& progress) {
-  const auto reaches =
-      gpu::tabulate<float>(*points.device(), probing.probes, [=] URCHIN_PORTABLE(uint32_t probe) {
-        return std::sqrt(squared_reach[std::size_t{probe} * probing.stride]);
-      });
+  Device& device = *points.device();
+  const auto reaches = gpu::tabulate<float>(device, probing.probes, [=] URCHIN_PORTABLE(uint32_t probe) {
+    return std::sqrt(squared_reach[std::size_t{probe} * probing.stride]);
+  });
   std::vector<Region> regions;
-  for (std::vector<float>& group : probing.by_region(reaches))
-    regions.emplace_back(quantile_of(std::move(group), 0.5F));
+  regions.reserve(probing.regions);
+  for (const float reach : probing.quantiles(reaches, 0.5F)) regions.emplace_back(reach);
 
   // Each rung doubles the points in a ball. With over a tenth of the cloud, it would see the shape as noise.
   for (std::size_t rung = 0; rung < ladder_rungs && (std::size_t{160} << rung) <= probing.slots; ++rung) {
@@ -135,10 +147,14 @@ std::vector<Region> climb_ladder(Probing probing, const Buffer<Point>& points, c
     radii.reserve(regions.size());
     for (const Region& region : regions) radii.push_back(region.climbing() ? region.radius_at(rung) : 0);
     if (std::ranges::max(radii) == 0) break;
-    auto groups = probing.by_region(probe_roughness(probing, points, squared_reach, search, radii));
+    const auto resident = Buffer<float>::upload(device, radii);
+    Buffer<float> by_probe = gpu::filled(device, probing.probes, 1.0F);
+    gather_balls(device, probing.probes, search, progress,
+                 ProbeRoughness{probing, points.data(), squared_reach, resident.data(), by_probe.data()});
     // A region's flatter probes show its noise; the others show its edges too.
+    const std::vector<float> roughness = probing.quantiles(by_probe, 0.3F);
     for (std::size_t index = 0; index < regions.size(); ++index) {
-      if (radii[index] > 0) regions[index].climb(quantile_of(std::move(groups[index]), 0.3F));
+      if (radii[index] > 0) regions[index].climb(roughness[index]);
     }
   }
   return regions;
@@ -153,7 +169,8 @@ std::vector<float> radii_of(const std::vector<Region>& regions) {
     widths.push_back(region.radius_at(rung));
     radii.push_back(rung > 0 ? widths.back() : 0);
   }
-  const float usual = quantile_of(radii, 0.5F);
+  std::vector<float> ranked = radii;
+  const float usual = quantile_of(ranked, 0.5F);
   const float widest = 1.3F * quantile_of(widths, 0.5F);
   for (std::size_t index = 0; index < regions.size(); ++index) {
     const Region& region = regions[index];

@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-#include "gpu/cloud/surface/ball_fit.hpp"
+#include "gpu/cloud/surface/ball_gathering.hpp"
 #include "gpu/cloud/surface/surface_fits.hpp"
 
 namespace urchin::cloud {
@@ -23,6 +23,17 @@ constexpr float furthest_line = 40;
 /// Lines that are rougher together do not lie on one surface, as with a rail before a wall.
 constexpr float most_line_roughness = 0.35F;
 
+constexpr std::array<float, 3> ribbon_scales() { return {ribbon_radii / 2, ribbon_radii, 2 * ribbon_radii}; }
+
+enum class Ribbon : std::uint8_t { unsettled, found, none };
+
+/// What the fit within one of those scales shows.
+constexpr Ribbon judge_ribbon(const PrincipalPlane& fit, float radii) {
+  if (fit.narrow <= ribbon_width * fit.wide) return Ribbon::found;
+  // Then it would not be narrow at twice the radius either.
+  return radii == ribbon_radii && fit.narrow > 4 * ribbon_width * fit.wide ? Ribbon::none : Ribbon::unsettled;
+}
+
 struct LineSearch {
   SurfaceView view;
   BallSearch search;
@@ -35,26 +46,45 @@ struct LineSearch {
   [[nodiscard]] URCHIN_PORTABLE float ribbon_at(std::uint32_t slot) const {
     if (view.squared_reach[slot] == 0) return 0;
     const Vec3 centre = view.points[slot].position;
-    for (const float radii : {ribbon_radii / 2, +ribbon_radii, 2 * ribbon_radii}) {
-      const PrincipalPlane fit = search.gather(centre, radii * own_radius(slot)).plane(centre);
-      if (fit.narrow <= ribbon_width * fit.wide) return radii;
-      // Then it would not be narrow at twice the radius either.
-      if (radii == ribbon_radii && fit.narrow > 4 * ribbon_width * fit.wide) break;
+    for (const float radii : ribbon_scales()) {
+      const Ribbon ribbon =
+          judge_ribbon(search.gather(centre, radii * own_radius(slot)).plane(centre), radii);
+      if (ribbon != Ribbon::unsettled) return ribbon == Ribbon::found ? radii : 0;
     }
     return 0;
+  }
+};
+
+struct ProbeRibbon {
+  LineSearch lines;
+  std::uint32_t last;
+  float radii;
+  Ribbon* ribbons;
+
+  [[nodiscard]] constexpr std::uint32_t slot_of(std::uint32_t probe) const {
+    return std::min(probe * ribbon_stride, last);
+  }
+  [[nodiscard]] URCHIN_PORTABLE Ball ball(std::uint32_t probe) const {
+    const std::uint32_t slot = slot_of(probe);
+    if (ribbons[probe] != Ribbon::unsettled || lines.view.squared_reach[slot] == 0) return {};
+    return {lines.view.points[slot].position, radii * lines.own_radius(slot)};
+  }
+  URCHIN_PORTABLE void take(std::uint32_t probe, const BallSums& sums) const {
+    ribbons[probe] = judge_ribbon(sums.plane(lines.view.points[slot_of(probe)].position), radii);
   }
 };
 
 struct ReachNextLine {
   LineSearch lines;
   const bool* on_line;
-  const bool* near_ribbon;  ///< By stride, and one more.
+  const Ribbon* ribbons;  ///< By stride, and one more.
   Plane* planes;
   Sheet* sheets;
 
   URCHIN_PORTABLE void operator()(std::uint32_t slot) const {
     const bool plainly = on_line[slot];
-    if (!plainly && !near_ribbon[slot / ribbon_stride] && !near_ribbon[slot / ribbon_stride + 1]) return;
+    const Ribbon* beside = ribbons + slot / ribbon_stride;
+    if (!plainly && beside[0] != Ribbon::found && beside[1] != Ribbon::found) return;
     const float first_radii = plainly ? 2 : line_step * lines.ribbon_at(slot);
     if (first_radii == 0) return;
     const Vec3 centre = lines.view.points[slot].position;
@@ -89,15 +119,13 @@ void look_past_lines<gpu::this_backend>(Surface& surface, const Buffer<bool>& on
   Device& device = surface.device();
   const LineSearch lines{surface.view(), {index}};
   const auto last = static_cast<std::uint32_t>(surface.size() - 1);
-  Buffer<bool> ribbon_buffer(device, last / ribbon_stride + 2);
-  bool* ribbons = ribbon_buffer.data();
-  gpu::for_each_in_batches(device, ribbon_buffer.size(), gather_steps, progress, gpu::Report::nothing,
-                           [=] URCHIN_PORTABLE(std::uint32_t probe) {
-                             ribbons[probe] = lines.ribbon_at(std::min(probe * ribbon_stride, last)) > 0;
-                           });
-  gpu::for_each_in_batches(
-      device, surface.size(), voters, progress, gpu::Report::nothing,
-      ReachNextLine{lines, on_line.data(), ribbons, surface.planes.data(), surface.sheets.data()});
+  Buffer<Ribbon> ribbons = gpu::filled(device, last / ribbon_stride + 2, Ribbon::unsettled);
+  for (const float radii : ribbon_scales())
+    gather_balls(device, ribbons.size(), lines.search, progress,
+                 ProbeRibbon{lines, last, radii, ribbons.data()});
+  gpu::for_each_spread_out(
+      device, surface.size(), voters, progress,
+      ReachNextLine{lines, on_line.data(), ribbons.data(), surface.planes.data(), surface.sheets.data()});
 }
 
 }  // namespace urchin::cloud

@@ -54,12 +54,11 @@ void fit_noisy(Surface& surface, Buffer<float> radius_buffer, const BallSearch& 
     const float reach = std::sqrt(squared_reach[slot]);
     radii[slot] = radii[slot] <= 0.6F * reach ? 0 : std::max(radii[slot], reach);
   });
-  surface.sheets = find_middles<backend>(*surface.points, radius_buffer, search, progress);
+  find_middles<backend>(surface, std::exchange(radius_buffer, {}), search, progress);
   progress.advance(2, 4);
-  const Buffer<Vec3> steps = mean_steps(surface, search.tree);
-  NoisyFit fit = refit_noisy<backend>(*surface.points, surface.sheets, search, steps, progress);
-  surface.planes = std::move(fit.planes);
-  split_thin_walls<backend>(surface, fit.heights);
+  const Buffer<float> heights =
+      refit_noisy<backend>(surface, search, mean_steps(surface, search.tree), progress);
+  split_thin_walls<backend>(surface, heights);
 }
 
 void disown_outliers(Surface& surface) {

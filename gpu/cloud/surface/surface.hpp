@@ -69,6 +69,12 @@ struct Surface {
   }
 };
 
+/// Where a costly value varies slowly, one point computes it and stands in for those around it.
+struct StandIns {
+  Buffer<std::uint32_t> slots;  ///< Ascending. Each stands in for itself too.
+  Buffer<std::uint32_t> of;     ///< By slot: a place in `slots`, or `no_row`.
+};
+
 /// Measures the noise, and fits planes over neighbourhoods that are wide enough for it.
 template <Backend B>
 Surface model_surface(const Buffer<Point>& points, const Neighbours& neighbours, const Progress& progress);

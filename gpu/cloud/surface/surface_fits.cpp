@@ -3,77 +3,105 @@
 #include <cmath>
 
 #include "gpu/cloud/stages/log_mean.hpp"
-#include "gpu/cloud/surface/ball_fit.hpp"
+#include "gpu/cloud/surface/ball_gathering.hpp"
+#include "gpu/cloud/surface/stand_ins.hpp"
 
 namespace urchin::cloud {
 namespace {
 
 using std::uint32_t;
 
-/// The middle is smooth, so the points of a leaf share one fit where they lie close.
-struct FindMiddle {
-  const Point* points;
-  uint32_t count;
-  BallSearch search;
-  const float* radii;
-  Sheet* sheets;
+/// Points share a fit within these shares of its radius: for the middle, which is smooth, and for the normal.
+constexpr float middle_sharing = 0.3F;
+constexpr float normal_sharing = 0.1F;
 
-  URCHIN_PORTABLE void operator()(uint32_t leaf) const {
-    Ball shared{{0, 0, 0}, 0};
-    Vec3 middle{};
-    PrincipalPlane fit;
-    const uint32_t first = leaf * ClusterArrays::points_per_leaf;
-    for (uint32_t slot = first; slot < std::min(first + ClusterArrays::points_per_leaf, count); ++slot) {
-      const Vec3 position = points[slot].position;
-      const float radius = radii[slot];
-      sheets[slot] = {position, 0, 0, 0, 0, 0};
-      if (radius == 0) continue;
-      if (squared_distance(position, shared.centre) >= 0.1F * shared.radius * shared.radius) {
-        shared = {position, radius};
-        const BallSums sums = search.gather(position, radius);
-        middle = position + sums.mean();
-        fit = sums.plane(position);
-      }
-      if (!fit.has_width()) continue;
-      sheets[slot].position = position + fit.plane.normal * dot(middle - position, fit.plane.normal);
-      sheets[slot].radius = radius;
+struct WithinShare {
+  static constexpr uint32_t longest_run = 256;
+
+  const Sheet* sheets;
+  float share;
+
+  [[nodiscard]] constexpr bool takes_part(uint32_t slot) const { return sheets[slot].radius > 0; }
+  [[nodiscard]] constexpr bool may_stand_in(uint32_t candidate, uint32_t slot) const {
+    const float reach = share * std::min(sheets[candidate].radius, sheets[slot].radius);
+    return squared_distance(sheets[candidate].position, sheets[slot].position) < reach * reach;
+  }
+};
+
+/// What both fits in noise work on. A fit's ball is its stand-in's sheet.
+struct SheetFit {
+  const Point* points;
+  const uint32_t* stand_ins;
+  Sheet* sheets;
+  Plane* planes;
+
+  [[nodiscard]] constexpr Ball ball(uint32_t index) const {
+    return {sheets[stand_ins[index]].position, sheets[stand_ins[index]].radius};
+  }
+
+  /// Gives a slot the fit of its stand-in, or the lack of one.
+  constexpr void copy(uint32_t stand_in, uint32_t slot) const {
+    Sheet sheet = sheets[stand_in];
+    const Plane plane = planes[stand_in];
+    const Vec3 position = points[slot].position;
+    sheet.position = position + plane.normal * dot(sheet.position - position, plane.normal);
+    sheets[slot] = sheet;
+    planes[slot] = plane;
+  }
+};
+
+struct FindMiddle : SheetFit {
+  URCHIN_PORTABLE void take(uint32_t index, const BallSums& sums) const {
+    const uint32_t slot = stand_ins[index];
+    const PrincipalPlane fit = sums.plane(points[slot].position);
+    if (fit.has_width()) {
+      planes[slot] = fit.plane;
+      sheets[slot].position = points[slot].position + fit.plane.normal * dot(sums.mean(), fit.plane.normal);
+    } else {
+      sheets[slot].radius = 0;
     }
   }
 };
 
-struct RefitNoisy {
-  const Point* points;
-  BallSearch search;
-  const Vec3* steps;
-  Sheet* sheets;
-  Plane* planes;
-  float* heights;
-
-  URCHIN_PORTABLE void operator()(uint32_t slot) const {
+struct RefitNoisy : SheetFit {
+  URCHIN_PORTABLE void take(uint32_t index, const BallSums& sums) const {
+    const uint32_t slot = stand_ins[index];
     const Sheet sheet = sheets[slot];
-    if (sheet.radius == 0) return;
-    Vec3 step{0, 0, 0};
-    const BallSums sums = search.gather(sheet.position, sheet.radius, [&](uint32_t place, float weight) {
-      step = step + steps[place] * weight;
-    });
     const PrincipalPlane fit = sums.plane(sheet.position);
+    planes[slot] = fit.plane;
     if (!fit.plane.defined()) {
       sheets[slot].radius = 0;
       return;
     }
     const Vec3 position = points[slot].position;
     const float height =
-        dot(position - sheet.position - sums.mean() - step * (1 / sums.weight), fit.plane.normal);
+        dot(position - sheet.position - sums.mean() - sums.step * (1 / sums.weight), fit.plane.normal);
     // A point off the middle of the layer weighs less than it would on it.
     const float squared_radius = sheet.radius * sheet.radius;
     const float depth = std::max(1 - fit.across / squared_radius, 0.3F);
     const float area = pi_f / 3 * squared_radius * depth * depth * depth / std::max(sums.weight, 1.0F);
     sheets[slot] = {
         position - fit.plane.normal * height, 0.15F * sheet.radius, area, sheet.radius, fit.roughness(), 0};
-    planes[slot] = fit.plane;
-    heights[slot] = height;
   }
 };
+
+void copy_from_stand_ins(Device& device, const StandIns& stand_ins, SheetFit fit) {
+  const uint32_t* of = stand_ins.of.data();
+  gpu::for_each_index(device, stand_ins.of.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    if (of[slot] != no_row && fit.stand_ins[of[slot]] != slot) fit.copy(fit.stand_ins[of[slot]], slot);
+  });
+}
+
+template <class Fit>
+void fit_sheets(Surface& surface, float sharing, const BallSearch& search, const Progress& progress) {
+  Device& device = surface.device();
+  const StandIns stand_ins =
+      choose_stand_ins(device, surface.size(), WithinShare{surface.sheets.data(), sharing});
+  const SheetFit fit{surface.points->data(), stand_ins.slots.data(), surface.sheets.data(),
+                     surface.planes.data()};
+  gather_balls(device, stand_ins.slots.size(), search, progress, Fit{fit});
+  copy_from_stand_ins(device, stand_ins, fit);
+}
 
 struct FitNearest {
   SurfaceView view;
@@ -103,27 +131,25 @@ struct FitNearest {
 }  // namespace
 
 template <>
-Buffer<Sheet> find_middles<gpu::this_backend>(const Buffer<Point>& points, const Buffer<float>& radii,
-                                              const BallArrays& index, const Progress& progress) {
-  Device& device = *points.device();
-  const auto count = static_cast<uint32_t>(points.size());
-  Buffer<Sheet> sheets(device, count);
-  gpu::for_each_in_batches(
-      device, (count + ClusterArrays::points_per_leaf - 1) / ClusterArrays::points_per_leaf, gather_steps,
-      progress, gpu::Report::nothing, FindMiddle{points.data(), count, {index}, radii.data(), sheets.data()});
-  return sheets;
+void find_middles<gpu::this_backend>(Surface& surface, const Buffer<float>& radius_buffer,
+                                     const BallArrays& index, const Progress& progress) {
+  const Point* points = surface.points->data();
+  const float* radii = radius_buffer.data();
+  surface.planes = gpu::filled(surface.device(), surface.size(), Plane{});
+  surface.sheets = gpu::tabulate<Sheet>(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    return Sheet{points[slot].position, 0, 0, radii[slot], 0, 0};
+  });
+  fit_sheets<FindMiddle>(surface, middle_sharing, {index}, progress);
 }
 
 template <>
-NoisyFit refit_noisy<gpu::this_backend>(const Buffer<Point>& points, Buffer<Sheet>& sheets,
-                                        const BallArrays& index, const Buffer<Vec3>& steps,
-                                        const Progress& progress) {
-  Device& device = *points.device();
-  NoisyFit fit{gpu::filled(device, points.size(), Plane{}), gpu::filled(device, points.size(), 0.0F)};
-  gpu::for_each_in_batches(
-      device, points.size(), gather_steps, progress, gpu::Report::nothing,
-      RefitNoisy{points.data(), {index}, steps.data(), sheets.data(), fit.planes.data(), fit.heights.data()});
-  return fit;
+Buffer<float> refit_noisy<gpu::this_backend>(Surface& surface, const BallArrays& index,
+                                             const Buffer<Vec3>& steps, const Progress& progress) {
+  fit_sheets<RefitNoisy>(surface, normal_sharing, {index, steps.data()}, progress);
+  const SurfaceView view = surface.view();
+  return gpu::tabulate<float>(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
+    return dot(view.points[slot].position - view.sheets[slot].position, view.planes[slot].normal);
+  });
 }
 
 template <>

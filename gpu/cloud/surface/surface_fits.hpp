@@ -17,20 +17,15 @@ constexpr Sheet exact_sheet(const SurfaceView& view, std::uint32_t slot, const P
 /// The first fit in noisy regions, which only moves each sheet to the middle of the layer. Where
 /// `radii` is zero, or the fit fails, the sheet has no radius.
 template <Backend B>
-Buffer<Sheet> find_middles(const Buffer<Point>& points, const Buffer<float>& radii, const BallArrays& index,
-                           const Progress& progress);
-
-/// Zero where a sheet has no radius.
-struct NoisyFit {
-  Buffer<Plane> planes;
-  Buffer<float> heights;  ///< Of each point above the middle.
-};
+void find_middles(Surface& surface, const Buffer<float>& radii, const BallArrays& index,
+                  const Progress& progress);
 
 /// Fits again from the middle of the layer, so that a point's own noise no longer picks its neighbours.
-/// `steps` is an array of the tree: the mean step from the middle to the points.
+/// `steps` is an array of the tree: the mean step from the middle to the points. Returns each point's height
+/// above the middle, which is zero where a sheet has no radius.
 template <Backend B>
-NoisyFit refit_noisy(const Buffer<Point>& points, Buffer<Sheet>& sheets, const BallArrays& index,
-                     const Buffer<Vec3>& steps, const Progress& progress);
+Buffer<float> refit_noisy(Surface& surface, const BallArrays& index, const Buffer<Vec3>& steps,
+                          const Progress& progress);
 
 /// Fits to the voters, the nearer weighing more; `after_noisy`, only where a sheet has no radius.
 /// Returns by slot whether they lay along a line.

@@ -63,6 +63,8 @@ std::vector<std::vector<Joint>> find_joints(const Sketch& sketch) {
     for (const Block& later : std::span(blocks).subspan(index)) {
       if (length(later.middle - own.middle) > later.radius + own.radius) continue;
       for (const std::uint32_t one : own.discs) {
+        const Disc& disc = sketch.discs[one];
+        if (length(later.middle - disc.centre) > later.radius + joint_radii / 2 * disc.radius) continue;
         for (const std::uint32_t other : later.discs) add_joint(sketch, one, other, joints[index]);
       }
     }

@@ -5,7 +5,7 @@
 #include <cuda/std/bit>
 
 #include "gpu/cloud/visibility/thresholds.hpp"
-#include "gpu/runtime/portable.hpp"
+#include "gpu/runtime/warps.hpp"
 
 namespace urchin::cloud::visibility {
 namespace {
@@ -94,11 +94,35 @@ struct Splat {
   }
 };
 
+/// The pixels of a disc that one thread draws: those at one place in each tile of so many rows and columns.
+struct PixelShare {
+  uint32_t row = 0;
+  uint32_t column = 0;
+  uint32_t rows = 1;
+  uint32_t columns = 1;
+};
+
+URCHIN_PORTABLE void keep_nearer(Pixel& pixel, Pixel offer) {
+#ifdef __CUDA_ARCH__
+  atomicMin(reinterpret_cast<unsigned long long*>(&pixel), offer);  // to look first would mean to wait
+#else
+  gpu::lower_to(pixel, offer);
+#endif
+}
+
 struct DrawDisc {
   Maps maps;
 
-  URCHIN_PORTABLE void draw(const Splat& splat, float radius, uint32_t number, float sign,
-                            Pixel* face) const {
+  // The discs beside a view follow each other, so on a card the views do, to spread those over many warps.
+  [[nodiscard]] constexpr uint32_t view_of(uint32_t index) const {
+    return gpu::this_backend == Backend::cuda ? index % maps.view_count : index / maps.disc_count;
+  }
+  [[nodiscard]] constexpr uint32_t disc_of(uint32_t index) const {
+    return gpu::this_backend == Backend::cuda ? index / maps.view_count : index % maps.disc_count;
+  }
+
+  URCHIN_PORTABLE void draw(const Splat& splat, float radius, uint32_t number, float sign, Pixel* face,
+                            PixelShare share) const {
     const float far = sign * splat.middle.x + splat.extent.x;
     if (far <= 0 || std::abs(splat.middle.y) - splat.extent.y > far ||
         std::abs(splat.middle.z) - splat.extent.z > far)
@@ -121,8 +145,8 @@ struct DrawDisc {
     const float plane = dot(splat.centre, splat.normal);
     const Vec3 scaled = splat.stretch * plane;
     const Vec3 tilted = products(splat.stretch, splat.normal);
-    for (uint32_t row = first_row; row < end_row; ++row) {
-      for (uint32_t column = first_column; column < end_column; ++column) {
+    for (uint32_t row = first_row + share.row; row < end_row; row += share.rows) {
+      for (uint32_t column = first_column + share.column; column < end_column; column += share.columns) {
         // The ray meets the disc's plane at a depth of `plane / slant`. Most miss, and are spared the
         // division.
         const Vec3 way{sign, (static_cast<float>(column) + 0.5F) * pitch - 1,
@@ -133,15 +157,36 @@ struct DrawDisc {
           continue;
         const float depth = plane / slant;
         if (depth > 0)
-          gpu::lower_to(face[row * maps.side + column],
-                        Pixel{cuda::std::bit_cast<uint32_t>(depth)} << 32U | number);
+          keep_nearer(face[row * maps.side + column],
+                      Pixel{cuda::std::bit_cast<uint32_t>(depth)} << 32U | number);
       }
     }
   }
 
   URCHIN_PORTABLE void operator()(uint32_t index) const {
-    const uint32_t view_number = index / maps.disc_count;
-    const uint32_t number = index % maps.disc_count;
+#ifdef __CUDA_ARCH__
+    // A disc beside a view covers thousands of pixels, and would keep all else waiting. The warp shares
+    // those.
+    if (__activemask() == gpu::whole_warp) {
+      constexpr float least_width = 8;
+      const View& view = maps.views[view_of(index)];
+      const Disc disc = maps.discs[disc_of(index)];
+      const float range = shadow_radius(disc) * static_cast<float>(maps.side) * view.zoom / least_width;
+      const bool is_large = squared_distance(disc.centre, view.position) < range * range;
+      const uint32_t lane = threadIdx.x % gpu::threads_abreast;
+      for (uint32_t left = __ballot_sync(gpu::whole_warp, is_large ? 1 : 0); left != 0; left &= left - 1) {
+        draw_share(__shfl_sync(gpu::whole_warp, index, static_cast<int>(gpu::lowest_bit(left))),
+                   {lane / 8, lane % 8, 4, 8});
+      }
+      if (is_large) return;
+    }
+#endif
+    draw_share(index, {});
+  }
+
+  URCHIN_PORTABLE void draw_share(uint32_t index, PixelShare share) const {
+    const uint32_t view_number = view_of(index);
+    const uint32_t number = disc_of(index);
     const View view = maps.views[view_number];
     const Disc disc = maps.discs[number];
     const float radius = shadow_radius(disc);
@@ -157,8 +202,8 @@ struct DrawDisc {
                 products(centre, squeeze),
                 products({reach(normal.x), reach(normal.y), reach(normal.z)}, squeeze)};
     for (uint32_t axis = 0; axis < 3; ++axis, splat = splat.next_axis()) {
-      draw(splat, radius, number, 1, maps.face(view_number, axis, false));
-      draw(splat, radius, number, -1, maps.face(view_number, axis, true));
+      draw(splat, radius, number, 1, maps.face(view_number, axis, false), share);
+      draw(splat, radius, number, -1, maps.face(view_number, axis, true), share);
     }
   }
 };

@@ -6,6 +6,7 @@
 
 #include "gpu/cloud/surface/ball_fit.hpp"
 #include "gpu/cloud/visibility/thresholds.hpp"
+#include "gpu/runtime/warps.hpp"
 
 namespace urchin::cloud::visibility {
 
@@ -54,21 +55,23 @@ void refit_discs<gpu::this_backend>(const Surface& surface, DiscSample& sample) 
   const std::uint32_t* slots = sample.slots.data();
   Disc* discs = sample.discs.data();
   float* areas = sample.point_areas.data();
-  gpu::for_each_index(surface.device(), sample.discs.size(), [=] URCHIN_PORTABLE(std::uint32_t number) {
-    Disc& disc = discs[number];
-    const Sheet sheet = view.sheets[slots[number]];
-    const float own_radius = std::max(std::sqrt(sheet.squared_span()), sheet.radius);
-    if (fit_radii * disc.radius > own_radius) {
-      const PrincipalPlane fit = search.gather(disc.centre, fit_radii * disc.radius).plane(disc.centre);
-      if (fit.has_width()) {
-        disc.normal = fit.plane.normal * (dot(fit.plane.normal, disc.normal) < 0 ? -1.0F : 1.0F);
-        disc.roughness = fit.roughness();
-      }
-    }
-    // Wide enough to see past scan lines, and the steps in a depth camera's ranges.
-    const float radius = std::max(3 * std::sqrt(sheet.squared_span()), 1.5F * sheet.radius);
-    areas[number] = search.gather(disc.centre, radius).point_area(disc.normal, radius);
-  });
+  gpu::for_each_spread_out(
+      surface.device(), sample.discs.size(), gather_steps, Progress(),
+      [=] URCHIN_PORTABLE(std::uint32_t number) {
+        Disc& disc = discs[number];
+        const Sheet sheet = view.sheets[slots[number]];
+        const float own_radius = std::max(std::sqrt(sheet.squared_span()), sheet.radius);
+        if (fit_radii * disc.radius > own_radius) {
+          const PrincipalPlane fit = search.gather(disc.centre, fit_radii * disc.radius).plane(disc.centre);
+          if (fit.has_width()) {
+            disc.normal = fit.plane.normal * (dot(fit.plane.normal, disc.normal) < 0 ? -1.0F : 1.0F);
+            disc.roughness = fit.roughness();
+          }
+        }
+        // Wide enough to see past scan lines, and the steps in a depth camera's ranges.
+        const float radius = std::max(3 * std::sqrt(sheet.squared_span()), 1.5F * sheet.radius);
+        areas[number] = search.gather(disc.centre, radius).point_area(disc.normal, radius);
+      });
 }
 
 template <>

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "gpu/runtime/portable.hpp"
+#include "gpu/runtime/warps.hpp"
 
 namespace urchin::cloud::visibility {
 namespace {
@@ -13,10 +13,17 @@ constexpr uint32_t shell_bins = relief_kinds * relief_elevations;
 
 constexpr uint32_t one_if(bool condition) { return condition ? 1 : 0; }
 
-struct ImageOf {
+using ReliefCounts = std::array<uint32_t, relief_bins>;
+
+/// On a card, several threads count for each image.
+struct CountAround {
+  static constexpr uint32_t parts = gpu::threads_abreast;
+
   const Disc* discs;
   uint32_t count;
   float most_roughness;
+  uint32_t images;
+  ReliefCounts* counts;
 
   /// `offset` is in radii of the disc. The shells end at 4, 8, 16 and 40 of them.
   [[nodiscard]] URCHIN_PORTABLE uint32_t bin_of(Vec3 offset, Vec3 normal, const Disc& other) const {
@@ -34,16 +41,28 @@ struct ImageOf {
            (height > 0 ? level + steps : level - steps);
   }
 
-  URCHIN_PORTABLE ReliefImage operator()(uint32_t index) const {
-    const uint32_t number = index * uint32_t{relief_stride};
+  URCHIN_PORTABLE void operator()(uint32_t index) const {
+    const uint32_t number = index % images * uint32_t{relief_stride};
     const Disc disc = discs[number];
-    ReliefImage image{};
-    if (disc.roughness > most_roughness) return image;
+    if (disc.roughness > most_roughness) return;
     const float over_radius = 1 / disc.radius;
-    for (uint32_t other = 0; other < count; ++other) {
+    ReliefCounts own{};
+    for (uint32_t other = index / images; other < count; other += parts) {
       if (other != number)
-        image[bin_of((discs[other].centre - disc.centre) * over_radius, disc.normal, discs[other])] += 1;
+        ++own[bin_of((discs[other].centre - disc.centre) * over_radius, disc.normal, discs[other])];
     }
+    for (uint32_t bin = 0; bin < relief_bins; ++bin) {
+      if (own[bin] != 0) gpu::add_to(counts[index % images][bin], own[bin]);
+    }
+  }
+};
+
+struct ImageOf {
+  const ReliefCounts* counts;
+
+  URCHIN_PORTABLE ReliefImage operator()(uint32_t index) const {
+    ReliefImage image{};
+    for (uint32_t bin = 0; bin < relief_bins; ++bin) image[bin] = static_cast<float>(counts[index][bin]);
     float few = 2;  // added to a shell's count, so that a nearly empty shell says little
     for (uint32_t first = 0; first < relief_bins; first += shell_bins, few *= 2.6F) {
       float total = few;
@@ -76,27 +95,30 @@ struct OddsOf {
   }
 };
 
-std::size_t images_in(const Buffer<Disc>& discs) {
-  return (discs.size() + relief_stride - 1) / relief_stride;
+Buffer<ReliefCounts> count_around(const Buffer<Disc>& discs, float most_roughness) {
+  const auto images = static_cast<uint32_t>((discs.size() + relief_stride - 1) / relief_stride);
+  Buffer<ReliefCounts> counts = gpu::filled(*discs.device(), images, ReliefCounts{});
+  gpu::for_each_index(
+      *discs.device(), std::size_t{images} * CountAround::parts,
+      CountAround{discs.data(), static_cast<uint32_t>(discs.size()), most_roughness, images, counts.data()});
+  return counts;
 }
 
 }  // namespace
 
 template <>
 Buffer<ReliefImage> relief_images<gpu::this_backend>(const Buffer<Disc>& discs, float most_roughness) {
-  return gpu::tabulate<ReliefImage>(
-      *discs.device(), images_in(discs),
-      ImageOf{discs.data(), static_cast<uint32_t>(discs.size()), most_roughness});
+  const Buffer<ReliefCounts> counts = count_around(discs, most_roughness);
+  return gpu::tabulate<ReliefImage>(*discs.device(), counts.size(), ImageOf{counts.data()});
 }
 
 template <>
 Buffer<float> read_relief<gpu::this_backend>(const Buffer<Disc>& discs, float most_roughness,
                                              std::span<const ReliefUnit> network) {
   const auto units = Buffer<ReliefUnit>::upload(*discs.device(), network);
-  return gpu::tabulate<float>(*discs.device(), images_in(discs),
-                              OddsOf{{discs.data(), static_cast<uint32_t>(discs.size()), most_roughness},
-                                     units.data(),
-                                     static_cast<uint32_t>(units.size())});
+  const Buffer<ReliefCounts> counts = count_around(discs, most_roughness);
+  return gpu::tabulate<float>(*discs.device(), counts.size(),
+                              OddsOf{{counts.data()}, units.data(), static_cast<uint32_t>(units.size())});
 }
 
 }  // namespace urchin::cloud::visibility

@@ -17,9 +17,15 @@ template <class Value>
 SideBits pack_sides(std::span<const Value> by_disc, std::span<const std::uint32_t> flat) {
   const std::vector<std::uint64_t> none((flat.size() + 63) / 64);
   SideBits bits{none, none};
-  for (std::size_t index = 0; index < flat.size(); ++index) {
-    bits.present[index / 64] |= std::uint64_t{by_disc[flat[index]] != 0} << index % 64;
-    bits.positive[index / 64] |= std::uint64_t{by_disc[flat[index]] > 0} << index % 64;
+  for (std::size_t word = 0; word < none.size(); ++word) {
+    std::uint64_t present = 0;
+    std::uint64_t positive = 0;
+    for (std::size_t index = std::min(64 * word + 64, flat.size()); index-- > 64 * word;) {
+      present = 2 * present + std::uint64_t{by_disc[flat[index]] != 0};
+      positive = 2 * positive + std::uint64_t{by_disc[flat[index]] > 0};
+    }
+    bits.present[word] = present;
+    bits.positive[word] = positive;
   }
   return bits;
 }
@@ -34,6 +40,12 @@ __attribute__((target_clones("popcnt", "default"))) Agreement count_agreement(co
     opposite += std::popcount(both & (a.positive[word] ^ b.positive[word]));
   }
   return {shared - opposite, opposite};
+}
+
+__attribute__((target_clones("avx2", "default"))) void add_scaled(std::span<float> sums,
+                                                                  const std::int8_t* terms, float factor) {
+  for (std::size_t index = 0; index < sums.size(); ++index)
+    sums[index] += factor * static_cast<float>(terms[index]);
 }
 
 }  // namespace
@@ -59,22 +71,23 @@ Sightings::Sightings(RawVector<std::int8_t> cosines, std::size_t discs, std::vec
 SideBits Sightings::bits_of(const Sides& sides) const { return pack_sides(std::span(sides), flat_); }
 
 void Sightings::add_view(Sides& sides, std::size_t view, float weight) const {
-  const float factor = weight / full_cosine;
-  std::ranges::transform(sides, cosines(view), sides.begin(), [factor](float side, std::int8_t cosine) {
-    return side + factor * static_cast<float>(cosine);
-  });
+  add_scaled(sides, cosines(view).data(), weight / full_cosine);
 }
 
 Sides Sightings::grown(Sides sides) const {
   const auto all = static_cast<float>(flat_.size());
+  // A view gains no more than the new discs that it sees, and those only get fewer.
+  std::vector<float> most_gains(views(), all);
   for (std::size_t step = 1; step < most_views; ++step) {
     const SideBits known = bits_of(sides);
     std::size_t best = views();
     float best_gain = least_gain * all;
     for (std::size_t view = 0; view < views(); ++view) {
+      if (most_gains[view] <= best_gain) continue;
       const auto [same, opposite] = agreement(seen_[view], known);
       const auto fresh = static_cast<float>(counts_[view] - same - opposite);
       const float cost = growing_penalty * static_cast<float>(opposite);
+      most_gains[view] = fresh;
       // A view that shares little with those before it may stand on the wrong side, so it waits.
       const float shared = static_cast<float>(same) + 0.002F * all;
       const float gain = (fresh - cost) * shared / (shared + 0.3F * fresh + cost);
@@ -114,16 +127,20 @@ std::vector<Witness> Sightings::witnesses(const SideBits& sides, std::size_t mos
   std::vector<Witness> chosen;
   SideBits unseen = sides;
   while (chosen.size() < most) {
-    // Gains only fall.
-    std::erase_if(candidates, [this](const Candidate& each) {
-      return each.gain() <= least_gain * static_cast<float>(flat_.size());
-    });
-    if (candidates.empty()) break;
-    chosen.push_back(std::ranges::max_element(candidates, {}, &Candidate::gain)->witness);
+    // Gains only fall, so a view whose last gain is beaten need not be counted again.
+    const Candidate* best = nullptr;
+    float best_gain = least_gain * static_cast<float>(flat_.size());
+    for (Candidate& each : candidates) {
+      if (each.gain() > best_gain) each.witness.fronts = agreement(seen_[each.witness.view], unseen).same;
+      if (each.gain() <= best_gain) continue;
+      best = &each;
+      best_gain = each.gain();
+    }
+    if (best == nullptr) break;
+    chosen.push_back(best->witness);
     const SideBits& seen = seen_[chosen.back().view];
     for (std::size_t word = 0; word < seen.present.size(); ++word)
       unseen.present[word] &= ~(seen.present[word] & ~(seen.positive[word] ^ sides.positive[word]));
-    for (Candidate& each : candidates) each.witness.fronts = agreement(seen_[each.witness.view], unseen).same;
   }
   return chosen;
 }

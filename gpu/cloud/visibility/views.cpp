@@ -17,6 +17,8 @@ float free_path(std::span<const Disc> discs, Vec3 start, Vec3 direction) {
   float path = infinity;
   for (const Disc& disc : discs) {
     const float radius = shadow_radii * disc.radius;
+    const Vec3 aside = cross(disc.centre - start, direction);
+    if (dot(aside, aside) > radius * radius) continue;  // as nearly all are
     const float along = dot(disc.centre - start, disc.normal) / dot(direction, disc.normal);
     if (along > radius && along < path &&
         squared_distance(start + direction * along, disc.centre) < radius * radius)

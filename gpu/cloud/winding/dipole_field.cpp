@@ -12,6 +12,12 @@ struct DipoleOf {
   constexpr Vec3 operator()(uint32_t point) const { return strengths[point]; }
 };
 
+struct UnitDipoleOf {
+  const Plane* planes;
+  const std::int8_t* signs;
+  constexpr Vec3 operator()(uint32_t point) const { return planes[point].normal * signs[point]; }
+};
+
 struct ChargeOf {
   const Reading* readings;
   constexpr Vec3 operator()(uint32_t point) const { return {0.5F - readings[point].winding, 0, 0}; }
@@ -32,22 +38,31 @@ Buffer<Source> load_tree(Device& device, ClusterArrays tree, StrengthOf strength
 
 }  // namespace
 
-DipoleField::DipoleField(Clusters sources, Buffer<Ball> targets, const Progress& progress)
-    : sources_(std::move(sources)),
-      targets_(std::move(targets)),
-      lists_(list_interactions<gpu::this_backend>(sources_.arrays(), targets_, progress)) {}
+DipoleField::DipoleField(Clusters sources, Buffer<Ball> targets)
+    : sources_(std::move(sources)), targets_(std::move(targets)) {}
+
+void DipoleField::prepare_for_many_sums(const Progress& progress) {
+  lists_ = list_interactions<gpu::this_backend>(sources_.arrays(), targets_, progress);
+}
 
 template <class Result>
 Buffer<Result> DipoleField::sum(const Buffer<Source>& sources, float widening,
                                 const Progress& progress) const {
   return sum_field<gpu::this_backend, Result>(
-      {sources_.arrays().balls, sources.data(), &targets_, &lists_, widening}, progress);
+      {sources_.arrays(), sources.data(), &targets_, &lists_, widening}, progress);
 }
 
 Buffer<Reading> DipoleField::read(const Buffer<Vec3>& strengths, float widening,
                                   const Progress& progress) const {
   return sum<Reading>(load_tree(*targets_.device(), sources_.arrays(), DipoleOf{strengths.data()}), widening,
                       progress);
+}
+
+Buffer<Reading> DipoleField::read(const Buffer<Plane>& planes, const Buffer<std::int8_t>& signs,
+                                  const Progress& progress) const {
+  return sum<Reading>(
+      load_tree(*targets_.device(), sources_.arrays(), UnitDipoleOf{planes.data(), signs.data()}), 1,
+      progress);
 }
 
 Buffer<Vec3> DipoleField::pull(const Buffer<Reading>& readings, float widening,

@@ -17,10 +17,17 @@ inline namespace URCHIN_BACKEND_NAMESPACE {
 class DipoleField {
  public:
   /// Sources weigh their area. A target's radius is the narrowest width that it will be read at.
-  DipoleField(Clusters sources, Buffer<Ball> targets, const Progress& progress);
+  DipoleField(Clusters sources, Buffer<Ball> targets);
+
+  /// Takes memory to make each later sum faster.
+  void prepare_for_many_sums(const Progress& progress);
 
   /// By target, at `widening` times its width, for dipoles of `strengths` times their areas.
   [[nodiscard]] Buffer<Reading> read(const Buffer<Vec3>& strengths, float widening,
+                                     const Progress& progress) const;
+
+  /// The same, for unit dipoles along the normals of `planes` times `signs`.
+  [[nodiscard]] Buffer<Reading> read(const Buffer<Plane>& planes, const Buffer<std::int8_t>& signs,
                                      const Progress& progress) const;
 
   /// The transpose, where the targets are the sources: which way each strength should change for the

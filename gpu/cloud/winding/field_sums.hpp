@@ -5,12 +5,12 @@
 #include "gpu/cloud/search/cluster_arrays.hpp"
 #include "gpu/cloud/stages/stages.hpp"
 
-// A tree code: far clusters stand in for their sources. Each packet of 32 targets keeps the list
-// of what it takes from the tree, so an evaluation is nothing but sums.
+// A tree code: far clusters take the place of their sources. A packet of 32 targets takes the same entries
+// from the tree. For a field that is read often they are listed, so that an evaluation is nothing but sums.
 
 namespace urchin::cloud {
 
-/// A cluster stands in for its sources from this many radii away.
+/// A cluster takes the place of its sources from this many radii away.
 inline constexpr float field_opening = 1.4F;
 
 /// A dipole's moment, or in x a charge.
@@ -36,12 +36,11 @@ template <Backend B>
 Interactions list_interactions(const ClusterArrays& tree, const Buffer<Ball>& targets,
                                const Progress& progress);
 
-/// `balls` and `sources` are arrays of the tree that the `lists` were made from.
 struct FieldTerms {
-  const Ball* balls;
-  const Source* sources;
+  ClusterArrays tree;
+  const Source* sources;  ///< By entry.
   const Buffer<Ball>* targets;
-  const Interactions* lists;
+  const Interactions* lists;  ///< Empty, or made from the same tree and targets.
   float widening;
 };
 

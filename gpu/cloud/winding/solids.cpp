@@ -25,39 +25,40 @@ constexpr float openness_cost = 4;
 /// A dipole's field at its own place holds it as it is, so this much of that is left out.
 constexpr float own_field_share = 0.85F;
 
-Buffer<Vec3> unit_strengths(const Surface& surface, const Signs& sign_buffer) {
-  const Plane* planes = surface.planes.data();
-  const std::int8_t* signs = sign_buffer.data();
-  return gpu::tabulate<Vec3>(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-    return planes[slot].normal * signs[slot];
-  });
-}
+/// The field of all the points, at their stand-ins.
+struct PointField {
+  DipoleField field;
+  const StandIns* stand_ins;
+};
 
 /// What the field of unit dipoles makes of some signs.
 struct Enclosure {
   Signs signs;               ///< Zero for a point that is left out.
-  Buffer<Reading> readings;  ///< Their `outward` is of unit length, or zero.
+  Buffer<Reading> readings;  ///< Their `outward` is no longer than 1.
   Buffer<bool> on_solid{};
 };
 
 /// Each winding number is carried from the point to its sheet, or its noise would put it inside or outside.
-Buffer<Reading> read_windings(const Surface& surface, const DipoleField& field, const Signs& sign_buffer,
+Buffer<Reading> read_windings(const Surface& surface, const PointField& points, const Signs& sign_buffer,
                               const Progress& progress) {
-  Buffer<Reading> reading_buffer = field.read(unit_strengths(surface, sign_buffer), 1, progress);
+  Buffer<Reading> reading_buffer = points.field.read(surface.planes, sign_buffer, progress);
   Reading* readings = reading_buffer.data();
-  const Ball* targets = field.targets().data();
-  const float* areas = field.areas();
+  const Ball* targets = points.field.targets().data();
+  const float* areas = points.field.areas();
+  const uint32_t* slots = points.stand_ins->slots.data();
   const SurfaceView view = surface.view();
   const int8_t* signs = sign_buffer.data();
-  gpu::for_each_index(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-    const auto [outward, winding] = readings[slot];
-    const float width = targets[slot].radius;
+  gpu::for_each_index(surface.device(), reading_buffer.size(), [=] URCHIN_PORTABLE(uint32_t index) {
+    const uint32_t slot = slots[index];
+    const auto [outward, winding] = readings[index];
+    const float width = targets[index].radius;
     const float own =
         own_field_share * areas[slot] / (width * width) / (4 * pi_f) * static_cast<float>(signs[slot]);
-    readings[slot] = {direction_of(outward * width - view.planes[slot].normal * own),
-                      winding + dot(outward, targets[slot].centre - view.sheets[slot].position)};
+    readings[index] = {direction_of(outward * width - view.planes[slot].normal * own),
+                       winding + dot(outward, targets[index].centre - view.sheets[slot].position)};
   });
-  return reading_buffer;
+  return gpu::tabulate<Reading>(surface.device(), surface.size(),
+                                SharedReadings(surface, *points.stand_ins, reading_buffer));
 }
 
 /// Each surface that encloses a point adds 1 to its winding number if outward, and takes 1 if
@@ -67,7 +68,7 @@ constexpr bool is_inside_out(float winding) {
 }
 
 /// Reads the field, and turns the patches that it shows to be inside out.
-Enclosure enclose(const Surface& surface, const Votes& votes, const DipoleField& field, Signs sign_buffer,
+Enclosure enclose(const Surface& surface, const Votes& votes, const PointField& field, Signs sign_buffer,
                   const Progress& progress) {
   Device& device = surface.device();
   Buffer<Reading> reading_buffer = read_windings(surface, field, sign_buffer, progress);
@@ -82,6 +83,7 @@ Enclosure enclose(const Surface& surface, const Votes& votes, const DipoleField&
     const auto priors = gpu::tabulate<float>(device, surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
       return (is_inside_out(readings[slot].winding) ? -0.02F : 0.02F) * static_cast<float>(signs[slot]);
     });
+    reading_buffer = {};
     const Signs settled_buffer =
         settle_signs<gpu::this_backend>(surface, votes, priors, Priors::summed, progress).signs;
     const int8_t* settled = settled_buffer.data();
@@ -109,7 +111,7 @@ Buffer<bool> lie_on_solids(const Surface& surface, const Enclosure& enclosure) {
 
 /// Ground, walls and bowls add to the winding numbers around them, and would make a solid beside
 /// them look like a cavity. So the pieces that may be whole are judged again without them.
-void enclose_apart_from_open(const Surface& surface, const Votes& votes, const DipoleField& field,
+void enclose_apart_from_open(const Surface& surface, const Votes& votes, const PointField& field,
                              const Settlement& local, Enclosure& enclosure, const Progress& progress) {
   constexpr Backend backend = gpu::this_backend;
   Device& device = surface.device();
@@ -195,34 +197,43 @@ void refine(const Surface& surface, const Enclosure& enclosure, OrientedNormals&
 /// A piece with a wide opening is no other's cavity, whatever surrounds it.
 void turn_gaping_outward(const Surface& surface, const Grouping& pieces, const Buffer<float>& openness_buffer,
                          Buffer<Plane>& plane_buffer, const Progress& progress) {
+  const float* open = openness_buffer.data();
+  const auto gapes = [=] URCHIN_PORTABLE(uint32_t slot) {
+    return open[slot] >= most_openness && open[slot] < fragment_openness;
+  };
+  if (gpu::count_where(surface.device(), surface.size(), gapes) == 0) return;
   Buffer<Plane> turned_buffer = gpu::copy_of(surface.device(), plane_buffer);
   turn_outward<gpu::this_backend>(surface.device(), *surface.points, areas_of<gpu::this_backend>(surface),
                                   pieces, turned_buffer, progress);
   const Plane* turned = turned_buffer.data();
-  const float* open = openness_buffer.data();
   Plane* planes = plane_buffer.data();
   gpu::for_each_index(surface.device(), surface.size(), [=] URCHIN_PORTABLE(uint32_t slot) {
-    if (open[slot] >= most_openness && open[slot] < fragment_openness) planes[slot] = turned[slot];
+    if (gapes(slot)) planes[slot] = turned[slot];
   });
 }
 
 }  // namespace
 
 template <>
-Solids find_solids<gpu::this_backend>(const Surface& surface, const Votes& votes, Buffer<float> priors,
-                                      const Settlement& local, const Progress& progress) {
+Solids find_solids<gpu::this_backend>(const Surface& surface, const Votes& votes, const StandIns& stand_ins,
+                                      Buffer<float> priors, const Settlement& local,
+                                      const Progress& progress) {
   constexpr Backend backend = gpu::this_backend;
   Signs signs =
       settle_signs<backend>(surface, votes, std::exchange(priors, {}), Priors::summed, progress).signs;
-  const DipoleField field = field_of(surface, sampler_of(surface, 1), 1, on_points, progress);
-  Enclosure enclosure = enclose(surface, votes, field, std::move(signs), progress);
-  enclosure.on_solid = lie_on_solids(surface, enclosure);
-  enclose_apart_from_open(surface, votes, field, local, enclosure, progress);
+  Enclosure enclosure;
+  {
+    const PointField field{field_of(surface, sampler_of(surface, 1), on_points, &stand_ins), &stand_ins};
+    enclosure = enclose(surface, votes, field, std::move(signs), progress);
+    enclosure.on_solid = lie_on_solids(surface, enclosure);
+    enclose_apart_from_open(surface, votes, field, local, enclosure, progress);
+  }
   const Buffer<float> open = openness<backend>(surface, local.loose, enclosure.signs);
   Solids solids = judge_pieces(surface, local.loose, enclosure);
 
   solids.oriented.planes = signed_planes<backend>(surface, enclosure.signs);
   refine(surface, enclosure, solids.oriented);
+  enclosure = {};
   turn_gaping_outward(surface, local.loose, open, solids.oriented.planes, progress);
   return solids;
 }

@@ -10,10 +10,14 @@ namespace urchin::cloud {
 template <Backend B>
 OrientedNormals wind_surface(const Surface& surface, const Progress& progress);
 
+/// The points at which the next two read their fields.
+template <Backend B>
+StandIns stand_ins_for_fields(const Surface& surface);
+
 /// Runs the iteration on a sample of the points. Each point leans with the field that results, the
 /// more firmly the nearer the iteration came to a solid there.
 template <Backend B>
-Buffer<float> lean_with_field(const Surface& surface, const Progress& progress);
+Buffer<float> lean_with_field(const Surface& surface, const StandIns& stand_ins, const Progress& progress);
 
 struct Solids {
   OrientedNormals oriented;  ///< Counts only where `closed`.
@@ -27,8 +31,8 @@ struct Solids {
 /// Settles the signs with those priors, sees which of the connected pieces of `local` then enclose a
 /// volume.
 template <Backend B>
-Solids find_solids(const Surface& surface, const Votes& votes, Buffer<float> priors, const Settlement& local,
-                   const Progress& progress);
+Solids find_solids(const Surface& surface, const Votes& votes, const StandIns& stand_ins,
+                   Buffer<float> priors, const Settlement& local, const Progress& progress);
 
 /// Gives the points of closed pieces the solids' planes and support.
 template <Backend B>

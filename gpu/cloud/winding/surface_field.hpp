@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "gpu/cloud/surface/stand_ins.hpp"
 #include "gpu/cloud/surface/surface.hpp"
 #include "gpu/cloud/winding/winding_iteration.hpp"
 
@@ -60,25 +61,82 @@ struct Smoothing {
   float noise_share;
 };
 
-struct TargetOf {
-  Sampler sampler;
-  std::uint32_t stride;
-  Smoothing smoothing;
+/// The field is the same, but for its direction, all over a smooth patch, and within the blur of noise.
+struct SameField {
+  static constexpr std::uint32_t longest_run = 64;
+  /// A smooth patch is less rough than the first, and the chords on it are less steep than the second.
+  static constexpr float most_roughness = 0.1F;
+  static constexpr float most_slope = 0.1F;
+  static constexpr float least_cosine = 0.9F;
+  /// Nor do they rise by this share of the distance to the last voter, as one across a thin wall would.
+  static constexpr float most_rise = 0.25F;
+  /// In noise, points share within so much of the radius that it was averaged over.
+  static constexpr float noise_share = 0.2F;
 
-  URCHIN_PORTABLE Ball operator()(std::uint32_t index) const {
-    return {sampler.position(index * stride),
-            smoothing.share * sampler.resolution(index * stride, smoothing.noise_share)};
+  SurfaceView view;
+
+  [[nodiscard]] static constexpr bool takes_part(std::uint32_t /*slot*/) { return true; }
+
+  [[nodiscard]] URCHIN_PORTABLE bool may_stand_in(std::uint32_t candidate, std::uint32_t slot) const {
+    const Sheet here = view.sheets[slot];
+    const Sheet there = view.sheets[candidate];
+    if (here.area == 0 || there.area == 0 || here.in_wall() || there.in_wall()) return false;
+    const Vec3 normal = view.planes[slot].normal;
+    const Vec3 other = view.planes[candidate].normal;
+    const float cosine = dot(normal, other);
+    if (std::abs(cosine) < least_cosine) return false;
+    const Vec3 chord = there.position - here.position;
+    const float blur = noise_share * std::min(here.radius, there.radius);
+    const float height = 0.5F * dot(chord, normal + other * (cosine < 0 ? -1.0F : 1.0F));
+    const float squared_rise =
+        std::min(most_slope * most_slope * dot(chord, chord), most_rise * most_rise * here.squared_span());
+    return dot(chord, chord) < blur * blur ||
+           (std::max(here.roughness, there.roughness) < most_roughness && height * height < squared_rise);
   }
 };
 
-/// The field of the samples, at every `stride`th point.
-inline DipoleField field_of(const Surface& surface, const Sampler& sampler, std::uint32_t stride,
-                            Smoothing smoothing, const Progress& progress) {
+/// Reads by slot what was found by stand-in.
+struct SharedReadings {
+  const Plane* planes;
+  const std::uint32_t* slots;
+  const std::uint32_t* of;
+  const Reading* readings;
+
+  SharedReadings(const Surface& surface, const StandIns& stand_ins, const Buffer<Reading>& found)
+      : planes(surface.planes.data()),
+        slots(stand_ins.slots.data()),
+        of(stand_ins.of.data()),
+        readings(found.data()) {}
+
+  /// Of another point's direction, only the part along its normal carries over.
+  constexpr Reading operator()(std::uint32_t slot) const {
+    const Reading reading = readings[of[slot]];
+    if (slots[of[slot]] == slot) return reading;
+    const Vec3 normal = planes[slot].normal;
+    const Vec3 other = planes[slots[of[slot]]].normal;
+    return {normal * (dot(reading.outward, other) * (dot(normal, other) < 0 ? -1.0F : 1.0F)),
+            reading.winding};
+  }
+};
+
+struct TargetOf {
+  Sampler sampler;
+  Smoothing smoothing;
+  const std::uint32_t* slots;  ///< Null for the samples themselves.
+
+  URCHIN_PORTABLE Ball operator()(std::uint32_t index) const {
+    const std::uint32_t slot = slots == nullptr ? index * sampler.stride : slots[index];
+    return {sampler.position(slot), smoothing.share * sampler.resolution(slot, smoothing.noise_share)};
+  }
+};
+
+/// The field of the samples: at the `stand_ins`, or without those at the samples themselves.
+inline DipoleField field_of(const Surface& surface, const Sampler& sampler, Smoothing smoothing,
+                            const StandIns* stand_ins = nullptr) {
   Device& device = surface.device();
-  return {Clusters(device, sampler.samples(), sampler),
-          gpu::tabulate<Ball>(device, (sampler.count + stride - 1) / stride,
-                              TargetOf{sampler, stride, smoothing}),
-          progress};
+  const std::size_t count = stand_ins == nullptr ? sampler.samples() : stand_ins->slots.size();
+  const TargetOf target_of{sampler, smoothing, stand_ins == nullptr ? nullptr : stand_ins->slots.data()};
+  return {Clusters(device, sampler.samples(), sampler), gpu::tabulate<Ball>(device, count, target_of)};
 }
 
 /// Turns a plane to the side of the field. Where the fit is rough, as at an edge, the field's
