@@ -26,6 +26,7 @@ set(public_headers
   core/io/output_file.hpp
   core/io/table_writer.hpp
   core/lts/aut_reader.hpp
+  core/lts/equivalence.hpp
   core/lts/system.hpp
   core/lts/writers.hpp
   core/nearest/matches.hpp

@@ -55,10 +55,17 @@ add_library(urchin_base
   hash/ground_truth.cpp
   hash/vector_set.cpp
   lts/aut_reader.cpp
+  lts/branching_splitting.cpp
+  lts/distinguishing_formula.cpp
+  lts/distinguishing_trace.cpp
+  lts/equivalence.cpp
+  lts/formula.cpp
+  lts/internal_steps.cpp
   lts/layout.cpp
   lts/multi_actions.cpp
   lts/splitting.cpp
   lts/system.cpp
+  lts/traces.cpp
   lts/writers.cpp
   nearest/matches.cpp
   nearest/point_set.cpp

@@ -33,6 +33,7 @@ add_library(urchin_kernels
   hash/hasher.cpp
   hash/scatter.cpp
   hash/search.cpp
+  lts/comparison.cpp
   lts/reduction.cpp
   mesh/cube_cases.cpp
   mesh/mesh.cpp
@@ -130,6 +131,7 @@ urchin_portable_sources(urchin_kernels hashing
 urchin_portable_sources(urchin_kernels lts_stages
   PORTABLE
   lts/marks.cpp
+  lts/internal_steps.cpp
   lts/quotient.cpp
   lts/signatures.cpp)
 target_include_directories(urchin_kernels SYSTEM PRIVATE "${THRUST_INCLUDE_DIR}" "${URCHIN_ENV}/include")

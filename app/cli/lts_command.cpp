@@ -14,16 +14,22 @@
 #include "core/lts/aut_reader.hpp"
 #include "core/lts/writers.hpp"
 #include "core/text.hpp"
+#include "gpu/lts/comparison.hpp"
 #include "gpu/lts/reduction.hpp"
 
 namespace urchin::cli {
 namespace {
+
+constexpr int exit_for_no = 3;
 
 struct LtsRequest {
   std::string input;
   std::string other;
   std::string output;
   std::string classes;
+  lts::Equivalence equivalence = lts::Equivalence::strong;
+  std::vector<std::string> hidden;
+  std::optional<std::string> action;  ///< That a trace is to end with.
   Placement placement;
   bool json = false;
 };
@@ -43,6 +49,32 @@ nlohmann::ordered_json size_json(const std::string& path, const lts::System& sys
           {"states", system.states},
           {"transitions", system.transitions.size()},
           {"labels", system.labels.size()}};
+}
+
+nlohmann::ordered_json method_json(const LtsRequest& request) {
+  return {{"equivalence", name_of(request.equivalence).word}, {"hidden", request.hidden}};
+}
+
+nlohmann::ordered_json trace_json(const lts::Trace& trace) {
+  auto steps = nlohmann::ordered_json::array();
+  for (const lts::Step& step : trace)
+    steps.push_back({step.source, lts::spelt_out(step.label, false), step.target});
+  return steps;
+}
+
+void print_trace(const lts::Trace& trace) {
+  for (const lts::Step& step : trace)
+    print_line("", std::format("{} → {}  {}", step.source, step.target, lts::spelt_out(step.label, true)));
+}
+
+nlohmann::ordered_json difference_json(const lts::Difference& difference) {
+  nlohmann::ordered_json trace;
+  for (const std::string& label : difference.trace) trace.push_back(lts::spelt_out(label, false));
+  return {{"holds_for", difference.holder == 0 ? "a" : "b"},
+          {"trace", trace},
+          {"formula", difference.text},
+          {"path_a", trace_json(difference.paths[0])},
+          {"path_b", trace_json(difference.paths[1])}};
 }
 
 /// The summary with the arrays after it, one to a line. As JSON values they would take several times the
@@ -104,10 +136,12 @@ void run_lts_reduce(const LtsRequest& request) {
     throw FileError(request.classes, "classes are written as .csv");
   OutputFile output(request.output);
   const auto classes = request.classes.empty() ? nullptr : std::make_unique<OutputFile>(request.classes);
-  const lts::System system = read_system(job, request.input);
+  lts::System system = read_system(job, request.input);
   gpu::Device& device = job.crew().device(0);
-  const lts::Reduction reduction =
-      about_file(request.input, [&] { return reduce(device, system, job.progress()); });
+  const lts::Reduction reduction = about_file(request.input, [&] {
+    lts::hide(std::array{&system}, request.hidden);
+    return reduce(device, system, request.equivalence, job.progress());
+  });
   job.progress().stage("write", [&] {
     write_system(output, reduction.quotient, job.progress());
     if (classes) lts::write_classes(*classes, reduction.classes, job.progress());
@@ -122,12 +156,15 @@ void run_lts_reduce(const LtsRequest& request) {
                     {"quotient_transitions", reduction.quotient.transitions.size()},
                     {"rounds", reduction.rounds},
                     {"split_on_host", reduction.split_on_host}});
+    summary.update(method_json(request));
+    summary["outputs"] = outputs_json({request.output, request.classes});
     report.add_to(summary);
     print_json(summary);
     return;
   }
   print_line("wrote", request.output + (classes ? " and " + request.classes : ""));
   print_line("system", size_text(system));
+  print_line("equivalence", std::string(name_of(request.equivalence).word));
   print_line("quotient", size_text(reduction.quotient));
   print_line("refinement", counted(reduction.rounds, "round") +
                                (reduction.split_on_host ? ", and then block by block on the CPU" : ""));
@@ -135,33 +172,78 @@ void run_lts_reduce(const LtsRequest& request) {
 }
 
 void run_lts_compare(const LtsRequest& request) {
-  constexpr int exit_not_bisimilar = 3;
   CrewedJob job(request.placement);
-  const lts::System first = read_system(job, request.input);
-  const lts::System second = read_system(job, request.other);
-  const bool alike = are_bisimilar(job.crew().device(0), first, second, job.progress());
+  lts::System first = read_system(job, request.input);
+  lts::System second = read_system(job, request.other);
+  lts::hide(std::array{&first, &second}, request.hidden);
+  const lts::Comparison comparison =
+      compare(job.crew().device(0), first, second, request.equivalence, job.progress());
+  const std::optional<lts::Difference>& difference = comparison.difference;
   const JobReport report = job.finish({});
   if (request.json) {
-    nlohmann::ordered_json summary{{"bisimilar", alike},
+    nlohmann::ordered_json summary{{"bisimilar", comparison.equivalent},
                                    {"a", size_json(request.input, first)},
-                                   {"b", size_json(request.other, second)}};
+                                   {"b", size_json(request.other, second)},
+                                   {"difference", difference ? difference_json(*difference) : nullptr}};
+    summary.update(method_json(request));
     report.add_to(summary);
     print_json(summary);
   } else {
-    print_line("verdict", alike ? "bisimilar" : "not bisimilar");
+    print_line("verdict", comparison.equivalent ? "bisimilar" : "not bisimilar");
+    print_line("equivalence", std::string(name_of(request.equivalence).word));
     print_line("A", size_text(first));
     print_line("B", size_text(second));
+    if (!comparison.equivalent) print_line("why", verdict_of(comparison, {"A", "B"}));
+    if (difference && difference->formula) print_line("", difference->text);
+    if (difference && !difference->formula) print_trace(difference->paths.at(difference->holder));
     report.print();
   }
-  if (!alike) throw CLI::RuntimeError(exit_not_bisimilar);
+  if (!comparison.equivalent) throw CLI::RuntimeError(exit_for_no);
+}
+
+void run_lts_trace(const LtsRequest& request) {
+  CrewedJob job(request.placement);
+  const lts::System system = read_system(job, request.input);
+  gpu::Device& device = job.crew().device(0);
+  const std::optional<lts::Trace> trace = about_file(request.input, [&] {
+    const lts::Marks marks = compute_marks(device, system, job.progress());
+    return job.progress().stage("search", [&] {
+      const lts::Outgoing steps(marks.transitions, system.states);
+      return request.action ? lts::trace_to_action({system, steps}, *request.action, job.progress())
+                            : lts::trace_to_deadlock({system, steps}, job.progress());
+    });
+  });
+  const JobReport report = job.finish({});
+  if (request.json) {
+    nlohmann::ordered_json summary = size_json(request.input, system);
+    summary.update({{"found", trace.has_value()}, {"trace", trace ? trace_json(*trace) : nullptr}});
+    report.add_to(summary);
+    print_json(summary);
+  } else {
+    const std::string goal = request.action ? printable(*request.action) : "a deadlock";
+    print_line("system", size_text(system));
+    print_line("trace", trace ? counted(trace->size(), "step") + " to " + goal : "none leads to " + goal);
+    if (trace) print_trace(*trace);
+    report.print();
+  }
+  if (!trace) throw CLI::RuntimeError(exit_for_no);
+}
+
+void add_method_options(CLI::App& command, LtsRequest& request) {
+  add_parameter(command, equivalence_parameter(request.equivalence));
+  add_parsed_option(command, "--hide", "LABELS", std::string(lts::hide_help),
+                    [&request](std::string_view list) {
+                      std::ranges::move(lts::action_names(list), std::back_inserter(request.hidden));
+                    })
+      ->take_all();
 }
 
 }  // namespace
 
 void add_lts_command(CLI::App& program) {
   const auto request = std::make_shared<LtsRequest>();
-  CLI::App& parent =
-      *program.add_subcommand("lts", "Labelled transition systems: their marks, and strong bisimulation");
+  CLI::App& parent = *program.add_subcommand(
+      "lts", "Labelled transition systems: reduce and compare them by bisimulation, and find traces");
   parent.require_subcommand(1);
   const auto add = [&](const char* name, const char* help, const char* input,
                        void (*run)(const LtsRequest&)) -> CLI::App& {
@@ -173,17 +255,22 @@ void add_lts_command(CLI::App& program) {
   };
   add("marks", "Sort the transitions, and give each state's labels their slots", "IN", run_lts_marks);
   CLI::App& reduce =
-      add("reduce", "Write the quotient under the coarsest strong bisimulation, unreachable states included",
-          "IN", run_lts_reduce);
+      add("reduce", "Write the quotient under the coarsest bisimulation, unreachable states included", "IN",
+          run_lts_reduce);
   reduce.add_option("-o,--output", request->output, "The quotient, as .aut or .dot")
       ->required()
       ->type_name("OUT");
   reduce.add_option("--classes", request->classes, "Also write state,class for each state")
       ->type_name("OUT.csv");
-  add("compare", "Exit with 0 if two systems are strongly bisimilar, and with 3 if not", "A", run_lts_compare)
-      .add_option("B", request->other, "Another")
-      ->required()
-      ->type_name("");
+  add_method_options(reduce, *request);
+  CLI::App& compare =
+      add("compare", "Exit with 0 if two systems are bisimilar; else say why, and exit with 3", "A",
+          run_lts_compare);
+  compare.add_option("B", request->other, "Another")->required()->type_name("");
+  add_method_options(compare, *request);
+  add("trace", "Give a shortest trace to a deadlock, or exit with 3 if there is none", "IN", run_lts_trace)
+      .add_option("--to", request->action, "End with this label or action instead")
+      ->type_name("LABEL");
 }
 
 }  // namespace urchin::cli

@@ -24,6 +24,11 @@ void require_printed() {
   if (!std::cout.flush()) throw Error("standard output cannot be written: " + system_cause());
 }
 
+std::vector<std::string> outputs_json(std::vector<std::string> paths) {
+  std::erase(paths, "");
+  return paths;
+}
+
 void print_line(std::string_view name, const std::string& value) {
   std::cout << std::format("{:<17}{}\n", name, value);
 }

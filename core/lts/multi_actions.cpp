@@ -12,14 +12,6 @@
 namespace urchin::lts {
 namespace {
 
-/// What a label means, whatever its order.
-struct MultiAction {
-  std::vector<std::string_view> actions{};  ///< Sorted. One may come twice, as `a|a` is not `a`.
-  std::string_view time{};                  ///< What follows an `@`.
-
-  friend auto operator<=>(const MultiAction&, const MultiAction&) = default;
-};
-
 /// Any byte beyond ASCII counts as a letter.
 bool starts_name(char byte) {
   return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || byte == '_' ||
@@ -66,7 +58,6 @@ std::optional<MultiAction> multi_action_in(std::string_view label) {
   }
   if (label.size() > 1 && label.starts_with('@')) found.time = trimmed(label.substr(1));
   if (found.actions.size() < 2 || label.empty() != found.time.empty()) return std::nullopt;
-  std::ranges::sort(found.actions);
   return found;
 }
 
@@ -77,6 +68,7 @@ std::vector<std::uint32_t> least_synonyms(const std::vector<std::string>& labels
   bool has_synonyms = false;
   for (std::uint32_t label = 0; label < labels.size(); ++label) {
     std::optional<MultiAction> meaning = multi_action_in(labels[label]);
+    if (meaning) std::ranges::sort(meaning->actions);
     least[label] = meaning ? known.try_emplace(std::move(*meaning), label).first->second : label;
     has_synonyms = has_synonyms || least[label] != label;
   }
@@ -85,6 +77,10 @@ std::vector<std::uint32_t> least_synonyms(const std::vector<std::string>& labels
 }
 
 }  // namespace
+
+MultiAction multi_action_of(std::string_view label) {
+  return multi_action_in(label).value_or(MultiAction{{label}});
+}
 
 void merge_multi_actions(System& system) {
   const std::vector<std::uint32_t> least = least_synonyms(system.labels);

@@ -12,4 +12,9 @@ namespace urchin::lts {
 void split_until_stable(const Marks& marks, std::size_t labels, std::span<std::uint32_t> representatives,
                         const Progress& progress);
 
+/// The same for branching bisimulation, in a system whose `internal` steps have no cycle. It signs only the
+/// states that a split may have changed, which can take O(m n) steps, but seldom does.
+void split_until_branching_stable(const Marks& marks, std::uint32_t internal,
+                                  std::span<std::uint32_t> representatives, const Progress& progress);
+
 }  // namespace urchin::lts

@@ -32,6 +32,7 @@ void renumber(const System& from, const std::vector<std::string>& sorted, std::u
 void System::sort_labels() {
   std::vector<std::string> sorted = labels;
   std::ranges::sort(sorted);
+  sorted.erase(std::ranges::unique(sorted).begin(), sorted.end());
   renumber(*this, sorted, 0, transitions);
   labels = std::move(sorted);
 }

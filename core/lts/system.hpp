@@ -30,7 +30,7 @@ struct System {
   std::vector<std::string> labels{};  ///< Distinct, and in the order of their bytes.
   RawVector<Transition> transitions{};
 
-  /// Puts distinct labels in their order, and renumbers the transitions to suit.
+  /// Puts the labels in their order, makes one of equals, and renumbers the transitions to suit.
   void sort_labels();
   /// Throws if it refers to a state or a label that it does not have.
   void check() const;

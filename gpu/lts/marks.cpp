@@ -10,6 +10,14 @@ namespace urchin::lts {
 using std::uint32_t;
 
 template <>
+void replace_label<gpu::this_backend>(Buffer<Transition>& transitions, uint32_t before, uint32_t after) {
+  Transition* steps = transitions.data();
+  gpu::for_each_index(*transitions.device(), transitions.size(), [=] URCHIN_PORTABLE(uint32_t index) {
+    if (steps[index].label == before) steps[index].label = after;
+  });
+}
+
+template <>
 void sort_transitions<gpu::this_backend>(Buffer<Transition>& transitions) {
   Device& device = *transitions.device();
   const Transition* steps = transitions.data();

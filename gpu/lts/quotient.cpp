@@ -9,7 +9,8 @@ using std::uint32_t;
 
 template <>
 Quotient quotient_by<gpu::this_backend>(const DeviceMarks& marks,
-                                        const Buffer<uint32_t>& representative_buffer) {
+                                        const Buffer<uint32_t>& representative_buffer, uint32_t internal,
+                                        uint32_t loop) {
   Device& device = marks.device();
   const uint32_t states = marks.states();
   const uint32_t* representatives = representative_buffer.data();
@@ -28,12 +29,14 @@ Quotient quotient_by<gpu::this_backend>(const DeviceMarks& marks,
   const Transition* steps = marks.transitions.data();
   Buffer<uint32_t> chosen =
       gpu::indices_where(device, marks.transitions.size(), [=] URCHIN_PORTABLE(uint32_t index) {
+        if (internal != no_label) return loop != no_label || !is_inert(steps[index], internal, classes);
         return representatives[steps[index].source] == steps[index].source;
       });
-  const uint32_t* of_representatives = chosen.data();
+  const uint32_t* taken = chosen.data();
   auto lifted_buffer = gpu::tabulate<Transition>(device, chosen.size(), [=] URCHIN_PORTABLE(uint32_t place) {
-    const Transition step = steps[of_representatives[place]];
-    return Transition{classes[step.source], step.label, classes[step.target]};
+    const Transition step = steps[taken[place]];
+    return Transition{classes[step.source], is_inert(step, internal, classes) ? loop : step.label,
+                      classes[step.target]};
   });
   sort_transitions<gpu::this_backend>(lifted_buffer);
   const Transition* lifted = lifted_buffer.data();
@@ -48,7 +51,7 @@ Quotient quotient_by<gpu::this_backend>(const DeviceMarks& marks,
 
 template <>
 bool matches_every_state<gpu::this_backend>(const Quotient& quotient, const DeviceMarks& marks,
-                                            const Buffer<uint32_t>& signature_sizes) {
+                                            uint32_t internal, const Buffer<uint32_t>& signature_sizes) {
   Device& device = marks.device();
   const Transition* lifted = quotient.transitions.data();
   const auto count = static_cast<uint32_t>(quotient.transitions.size());
@@ -60,11 +63,19 @@ bool matches_every_state<gpu::this_backend>(const Quotient& quotient, const Devi
   const uint32_t* classes = quotient.classes.data();
   const uint32_t* sizes = signature_sizes.data();
   const Transition* steps = marks.transitions.data();
+  Buffer<uint32_t> stutter_buffer = gpu::filled(device, marks.states(), 0U);
+  uint32_t* stutters = stutter_buffer.data();
+  gpu::for_each_index(device, internal == no_label ? 0 : marks.transitions.size(),
+                      [=] URCHIN_PORTABLE(uint32_t index) {
+                        if (is_inert(steps[index], internal, classes))
+                          gpu::store_shared(stutters[steps[index].source], 1);
+                      });
   // A subset of as many members is the whole set.
   const auto has_another_size = [=] URCHIN_PORTABLE(uint32_t state) {
-    return sizes[state] != starts[classes[state] + 1] - starts[classes[state]];
+    return stutters[state] == 0 && sizes[state] != starts[classes[state] + 1] - starts[classes[state]];
   };
   const auto is_missing = [=] URCHIN_PORTABLE(uint32_t index) {
+    if (is_inert(steps[index], internal, classes)) return false;
     const Transition wanted{classes[steps[index].source], steps[index].label, classes[steps[index].target]};
     const Transition* const own = lifted + starts[wanted.source];
     const uint32_t size = starts[wanted.source + 1] - starts[wanted.source];

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "core/lts/system.hpp"
+#include "core/lts/equivalence.hpp"
 #include "core/progress.hpp"
 #include "gpu/device.hpp"
 
@@ -13,7 +13,7 @@ namespace urchin::lts {
 
 [[nodiscard]] Marks compute_marks(gpu::Device& device, const System& system, Progress& progress);
 
-/// A system under its coarsest strong bisimulation.
+/// A system under its coarsest bisimulation of some kind.
 struct Reduction {
   RawVector<std::uint32_t> classes{};  ///< By state; numbered in the order of their least states.
   System quotient{};                   ///< A state for each class, and its transitions sorted and distinct.
@@ -28,6 +28,12 @@ struct Strategy {
   std::uint64_t hash_mask = ~std::uint64_t{0};  ///< Fewer bits make signatures collide.
 };
 
+/// The quotient has no internal step within a class. With divergence, a class in which they can go on for
+/// ever has one internal loop.
+[[nodiscard]] Reduction reduce(gpu::Device& device, const System& system, Equivalence equivalence,
+                               Progress& progress, const Strategy& strategy = {});
+
+/// By strong bisimulation, as is the next.
 [[nodiscard]] Reduction reduce(gpu::Device& device, const System& system, Progress& progress,
                                const Strategy& strategy = {});
 

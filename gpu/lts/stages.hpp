@@ -1,8 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
-#include "core/lts/system.hpp"
+#include "core/lts/equivalence.hpp"
 #include "gpu/buffer.hpp"
 
 // The portable side of reduction.hpp.
@@ -40,12 +41,35 @@ struct DeviceMarks {
   [[nodiscard]] std::uint32_t states() const { return static_cast<std::uint32_t>(mark_count.size()); }
 };
 
+/// An internal step within a block. `internal` is `no_label` for strong bisimulation, which has none.
+constexpr bool is_inert(const Transition& step, std::uint32_t internal, const std::uint32_t* blocks) {
+  return step.label == internal && blocks[step.source] == blocks[step.target];
+}
+
 // marks.cpp
 
+template <Backend B>
+void replace_label(Buffer<Transition>& transitions, std::uint32_t before, std::uint32_t after);
 template <Backend B>
 void sort_transitions(Buffer<Transition>& transitions);
 template <Backend B>
 DeviceMarks lay_out_marks(Buffer<Transition> transitions, std::uint32_t states);
+
+// internal_steps.cpp. Each of these gives up after so many sweeps over the internal steps.
+
+/// So many cost about as much as a round.
+inline constexpr std::size_t sweeps_a_round = 16;
+
+/// By state, the least on a cycle of internal steps with it.
+template <Backend B>
+std::optional<Buffer<std::uint32_t>> find_internal_cycles(const DeviceMarks& marks, std::uint32_t internal,
+                                                          std::size_t sweeps, const Progress& progress);
+
+/// Turns the hashes of the states' own steps into ones that branching bisimilar states share.
+template <Backend B>
+bool inherit_signatures(const DeviceMarks& marks, std::uint32_t internal,
+                        const Buffer<std::uint32_t>& representatives, Buffer<std::uint64_t>& hashes,
+                        std::size_t& sweeps, const Progress& progress);
 
 // signatures.cpp
 
@@ -57,24 +81,29 @@ struct Refinement {
   bool converged = false;  ///< The last round changed nothing.
 };
 
+/// The `internal` steps have no cycle.
 template <Backend B>
-Refinement refine(const DeviceMarks& marks, std::size_t most_rounds, std::uint64_t hash_mask,
-                  const Progress& progress);
+Refinement refine(const DeviceMarks& marks, std::uint32_t internal, std::size_t most_rounds,
+                  std::uint64_t hash_mask, const Progress& progress);
 
 // quotient.cpp
 
 struct Quotient {
   Buffer<std::uint32_t> classes;
   std::uint32_t states = 0;
-  Buffer<Transition> transitions;  ///< Those of the leaders.
+  Buffer<Transition> transitions;
 };
 
+/// Inert steps become loops with the label `loop`, or with `no_label` are left out. Without internal steps,
+/// only the representatives' transitions are taken.
 template <Backend B>
-Quotient quotient_by(const DeviceMarks& marks, const Buffer<std::uint32_t>& representatives);
+Quotient quotient_by(const DeviceMarks& marks, const Buffer<std::uint32_t>& representatives,
+                     std::uint32_t internal, std::uint32_t loop);
 
-/// Whether each state has just the transitions of its class, which makes the classes a bisimulation.
+/// Whether each state without an inert step has just the transitions of its class, and no state has others.
+/// That makes the classes a bisimulation.
 template <Backend B>
-bool matches_every_state(const Quotient& quotient, const DeviceMarks& marks,
+bool matches_every_state(const Quotient& quotient, const DeviceMarks& marks, std::uint32_t internal,
                          const Buffer<std::uint32_t>& signature_sizes);
 
 }  // namespace urchin::lts

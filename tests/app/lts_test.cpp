@@ -50,6 +50,30 @@ class LtsTest : public BackendSuite {
     VERIFY_CONTAINS(run_lts(scratch, "reduce a.aut -o q.aut --classes q.aut").err, "written as .csv");
   }
 
+  void hidden_steps_reduce_and_a_difference_is_explained() {
+    Scratch scratch;
+    scratch.write("a.aut", "des (0,4,4)\n(0,get,1)\n(1,\"send(1, 2)\",2)\n(2,put,0)\n(1,fail,3)\n");
+    scratch.write("b.aut", "des (0,2,2)\n(0,get,1)\n(1,put,0)\n");
+    const QJsonObject reduced =
+        run_lts(scratch, "reduce a.aut -o q.aut --equivalence weak --hide send --hide fail --json").json();
+    QCOMPARE(reduced["hidden"], (QJsonArray{"send", "fail"}));
+    QCOMPARE(reduced["outputs"], QJsonArray{"q.aut"});
+    const Finished unlike =
+        run_lts(scratch, "compare a.aut b.aut --equivalence branching --hide send --json");
+    QCOMPARE(unlike.status, 3);
+    QCOMPARE(unlike.json()["difference"]["trace"], (QJsonArray{"get", "fail"}));
+    QCOMPARE(unlike.json()["difference"]["path_b"], (QJsonArray{QJsonValue(QJsonArray{0, "get", 1})}));
+    VERIFY_CONTAINS(run_lts(scratch, "compare a.aut b.aut --equivalence weak --hide send,fail").out,
+                    "This formula holds for A");
+    VERIFY_CONTAINS(run_lts(scratch, "reduce a.aut -o q.aut --hide sned").err, "no action");
+
+    QCOMPARE(run_lts(scratch, "trace a.aut --json").json()["trace"],
+             (QJsonArray{QJsonArray{0, "get", 1}, QJsonArray{1, "fail", 3}}));
+    VERIFY_CONTAINS(run_lts(scratch, "trace a.aut --to put").out, "3 steps to put");
+    QCOMPARE(run_lts(scratch, "trace b.aut").status, 3);
+    QCOMPARE(run_lts(scratch, "trace b.aut --to send").status, 1);
+  }
+
   void a_multi_action_has_no_order_and_keeps_its_first_spelling() {
     Scratch scratch;
     scratch.write("a.AUT", "des (0,4,4)\n(1,\"b|a\",3)\n(2,\"a|b\",3)\n(0,\"ab\",1)\n(0,\"ab\",2)\n");

@@ -7,6 +7,7 @@
 #include "core/lts/aut_reader.hpp"
 #include "core/lts/multi_actions.hpp"
 #include "core/lts/writers.hpp"
+#include "gpu/lts/comparison.hpp"
 #include "gpu/lts/reduction.hpp"
 
 namespace urchin::python {
@@ -52,10 +53,27 @@ void save_system(const lts::System& system, const std::filesystem::path& path, J
   });
 }
 
-std::pair<Numbers, lts::System> reduce_system(const lts::System& system, Job& job) {
+lts::Equivalence equivalence_named(const std::string& word) {
+  lts::Equivalence equivalence{};
+  equivalence_parameter(equivalence).parse(word);
+  return equivalence;
+}
+
+std::vector<lts::System> hidden_in(std::vector<lts::System> systems, const std::vector<nb::bytes>& names,
+                                   Job& job) {
+  std::vector<std::string> texts;
+  std::ranges::transform(names, std::back_inserter(texts), string_of);
+  std::vector<lts::System*> pointers;
+  std::ranges::transform(systems, std::back_inserter(pointers), [](lts::System& system) { return &system; });
+  job.run([&](Progress& /*progress*/) { lts::hide(pointers, texts); });
+  return systems;
+}
+
+std::pair<Numbers, lts::System> reduce_system(const lts::System& system, const std::string& equivalence,
+                                              Job& job) {
   lts::Reduction reduction;
   job.run([&](Progress& progress) {
-    reduction = reduce(job.crew().device(0), system, progress);
+    reduction = reduce(job.crew().device(0), system, equivalence_named(equivalence), progress);
     job.summary.update({{"states", system.states},
                         {"transitions", system.transitions.size()},
                         {"labels", system.labels.size()},
@@ -67,11 +85,15 @@ std::pair<Numbers, lts::System> reduce_system(const lts::System& system, Job& jo
   return {array_of(std::move(reduction.classes)), std::move(reduction.quotient)};
 }
 
-bool compare_systems(const lts::System& first, const lts::System& second, Job& job) {
-  bool are_alike = false;
-  job.run(
-      [&](Progress& progress) { are_alike = are_bisimilar(job.crew().device(0), first, second, progress); });
-  return are_alike;
+/// Whether they are equivalent, and if that is known, which of them satisfies which formula.
+std::pair<bool, std::optional<std::pair<std::size_t, std::string>>> compare_systems(
+    const lts::System& first, const lts::System& second, const std::string& equivalence, Job& job) {
+  lts::Comparison found;
+  job.run([&](Progress& progress) {
+    found = compare(job.crew().device(0), first, second, equivalence_named(equivalence), progress);
+  });
+  if (!found.difference) return {found.equivalent, std::nullopt};
+  return {false, std::pair(found.difference->holder, found.difference->text)};
 }
 
 std::tuple<Numbers, Numbers, Numbers, Numbers> marks_of(const lts::System& system, Job& job) {
@@ -100,6 +122,7 @@ void bind_systems(nb::module_& module) {
              return labels;
            })
       .def("transitions", [](const lts::System& system) { return numbers_of(system.transitions); })
+      .def_static("hide", &hidden_in)
       .def("save", &save_system)
       .def("reduce", &reduce_system)
       .def("compare", &compare_systems)

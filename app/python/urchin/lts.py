@@ -1,8 +1,8 @@
-"""Labelled transition systems, and their strong bisimulation."""
+"""Labelled transition systems, and their bisimulation."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Unpack
+from typing import Literal, Unpack
 
 import numpy
 from numpy.typing import NDArray
@@ -12,7 +12,9 @@ from ._arrays import Array, FilePath, existing, on_host, triples
 from ._jobs import JobOptions, Report, Summary, device_job, host_job
 from ._messages import InputError
 
-__all__ = ["Marks", "Reduction", "System", "bisimilar", "marks", "reduce"]
+__all__ = ["Comparison", "Marks", "Reduction", "System", "bisimilar", "compare", "marks", "reduce"]
+
+Equivalence = Literal["strong", "branching", "divergence-branching", "weak"]
 
 
 def _numbered(transitions: Iterable[tuple[int, str, int]]) -> tuple[Array, list[str]]:
@@ -120,17 +122,64 @@ def _native_of(system: System | FilePath) -> _native.System:
     return (system if isinstance(system, System) else System.open(system))._native
 
 
-def reduce(system: System | FilePath, **options: Unpack[JobOptions]) -> Reduction:
-    """The quotient under the coarsest strong bisimulation, unreachable states included."""
+def _hiding(systems: list[System | FilePath], hide: str | Iterable[str]) -> list[_native.System]:
+    natives = [_native_of(system) for system in systems]
+    names = [name.encode(errors="surrogateescape") for name in ([hide] if isinstance(hide, str) else hide)]
+    if not names:
+        return natives
+    with host_job() as job:
+        return _native.System.hide(natives, names, job.native)
+
+
+def reduce(
+    system: System | FilePath,
+    *,
+    equivalence: Equivalence = "strong",
+    hide: str | Iterable[str] = (),
+    **options: Unpack[JobOptions],
+) -> Reduction:
+    """The quotient under the coarsest bisimulation, unreachable states included.
+
+    `hide` names actions to make internal, as "i" and "tau" are for all but strong bisimulation.
+    """
+    [native] = _hiding([system], hide)
     with device_job(options) as job:
-        classes, quotient = _native_of(system).reduce(job.native)
+        classes, quotient = native.reduce(equivalence, job.native)
     return Reduction(classes, System._of(quotient), job.summary)
 
 
-def bisimilar(first: System | FilePath, second: System | FilePath, **options: Unpack[JobOptions]) -> bool:
-    """Whether their initial states are strongly bisimilar."""
+@dataclass(frozen=True)
+class Comparison:
+    bisimilar: bool
+    holds_for: int | None = None  # 0 for the first system, and 1 for the second
+    formula: str | None = None  # which holds for only that one; None if no short one was found
+
+
+def compare(
+    first: System | FilePath,
+    second: System | FilePath,
+    *,
+    equivalence: Equivalence = "strong",
+    hide: str | Iterable[str] = (),
+    **options: Unpack[JobOptions],
+) -> Comparison:
+    """Whether their initial states are bisimilar, and if not, why."""
+    one, other = _hiding([first, second], hide)
     with device_job(options) as job:
-        return _native_of(first).compare(_native_of(second), job.native)
+        alike, difference = one.compare(other, equivalence, job.native)
+    return Comparison(alike, *(difference or (None, None)))
+
+
+def bisimilar(
+    first: System | FilePath,
+    second: System | FilePath,
+    *,
+    equivalence: Equivalence = "strong",
+    hide: str | Iterable[str] = (),
+    **options: Unpack[JobOptions],
+) -> bool:
+    """Whether their initial states are."""
+    return compare(first, second, equivalence=equivalence, hide=hide, **options).bisimilar
 
 
 def marks(system: System | FilePath, **options: Unpack[JobOptions]) -> Marks:
