@@ -45,6 +45,7 @@ add_library(urchin_base
   cloud/units.cpp
   hash/weighted_hamming.cpp
   hash/index.cpp
+  hash/index_file.cpp
   hash/matches.cpp
   hash/options.cpp
   hash/planes.cpp

@@ -92,6 +92,8 @@ add_library(urchin_ui STATIC
   hash/hash_state.cpp
   hash/hash_workspace.cpp
   hash/match_panel.cpp
+  hash/recall_chart.cpp
+  hash/recall_trial.cpp
   hash/scatter_picture.cpp
   hash/scatter_view.cpp
   lts/graph_drawing.cpp
@@ -101,6 +103,7 @@ add_library(urchin_ui STATIC
   lts/lts_workspace.cpp
   lts/state_panel.cpp
   lts/system_panel.cpp
+  lts/trace_panel.cpp
   print/font_commands.cpp
   print/font_panel.cpp
   print/heat_layer.cpp

@@ -41,6 +41,10 @@ void require_free_name(const Task& task, const std::map<FileIdentity, std::strin
 
 project::Json json_with_report(const Summary& summary) {
   project::Json json = summary.json;
+  json["outputs"] = project::Json::array();
+  for (const auto& [name, text] : summary.lines) {
+    if (name == "wrote") json["outputs"].push_back(text);
+  }
   summary.report.add_to(json);
   return json;
 }

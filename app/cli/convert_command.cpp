@@ -62,6 +62,7 @@ void convert(const Conversion& request) {
     project::Json json{{"input", request.inputs.front()},
                        {"inputs", request.inputs},
                        {"output", request.output},
+                       {"outputs", outputs_json({request.output})},
                        {"points", points}};
     if (is_table) json["columns"] = json_of_source_columns(first);
     json["notes"] = notes;

@@ -64,11 +64,10 @@ class HashJob : public CrewedJob {
     }
     if (request_.planes.kind == hash::PlaneKind::own && request_.planes.seed != 0)
       note("The seed has no effect on planes from a file.");
-    hash::Planes planes =
-        progress().stage("planes", [&] { return planes_for(base, request_.planes, progress(), notes_); });
+    hash::Index blank =
+        progress().stage("planes", [&] { return blank_index(base, request_.planes, progress(), notes_); });
     const gpu::Crew& workers = crew();
-    return progress().stage("hash",
-                            [&] { return build_index(workers, base, std::move(planes), progress()); });
+    return progress().stage("hash", [&] { return fill_index(workers, base, std::move(blank), progress()); });
   }
 
   /// `figures` are the command's own for JSON, and `lines` the same for people.
@@ -77,16 +76,20 @@ class HashJob : public CrewedJob {
     const hash::Planes& planes = index.planes;
     const bool seeded = planes.kind != hash::PlaneKind::own;
     const hash::Balance balance = hash::balance_of(index.codes);
-    const std::size_t lopsided = balance.lopsided();
+    const std::size_t lopsided = lopsided_bits(index);
+    const std::size_t bits = index.words() * hash::plane_count;
     notes_.insert(notes_.end(), balance.notes.begin(), balance.notes.end());
     const JobReport report = finish(notes_);
     if (request_.json) {
       nlohmann::ordered_json summary{{"base", request_.base},
                                      {"output", request_.output},
+                                     {"outputs", outputs_json({request_.output, request_.codes})},
                                      {"vectors", index.codes.size()},
                                      {"dimensions", planes.dimensions()},
                                      {"planes", name_of(planes.kind).word},
                                      {"seed", seeded ? nlohmann::ordered_json(planes.seed) : nullptr},
+                                     {"metric", name_of(index.metric).word},
+                                     {"bits", bits},
                                      {"lopsided_bits", lopsided}};
       summary.update(figures);
       report.add_to(summary);
@@ -98,8 +101,9 @@ class HashJob : public CrewedJob {
                counted(index.codes.size(), "vector") + " of " + counted(planes.dimensions(), "dimension"));
     print_line("planes",
                seeded ? std::format("{}, seed {}", name_of(planes.kind).word, planes.seed) : "from a file");
+    print_line("metric", std::string(name_of(index.metric).word));
     print_line("lopsided bits",
-               std::format("{} of {} are the same in over 90% of the codes", lopsided, hash::plane_count));
+               std::format("{} of {} are the same in over 90% of the codes", lopsided, bits));
     for (const auto& [name, value] : lines) print_line(name, value);
     report.print();
   }
@@ -172,24 +176,27 @@ void run_hash_search(const HashRequest& request) {
 }
 
 /// The options that say how to hash.
-std::array<CLI::Option*, 2> add_base_options(CLI::App& command, HashRequest& request) {
+std::array<CLI::Option*, 4> add_base_options(CLI::App& command, HashRequest& request) {
   command.add_option("BASE", request.base, "Vectors, as .bvecs, .fvecs or .npy")->required()->type_name("");
   const auto take_seed = [&request](std::string_view text) {
     const std::optional<std::size_t> seed = parse_count(text);
     if (!seed) throw Error(excerpt(text) + " is not a whole number from 0 to 2^64 - 1");
     request.planes.seed = *seed;
   };
+  for (const Parameter& parameter : parameters_of(request.planes)) add_parameter(command, parameter);
   return {
-      add_parsed_option(command, "--planes", "itq|random|centred|FILE",
-                        std::string(hash::planes_help) + "; a file is a 64 × D .npy. The default is itq",
-                        [&request](std::string_view text) { request.planes.set_source(text); }),
+      command.get_option("--metric"), command.get_option("--bits"),
+      add_parsed_option(
+          command, "--planes", "itq|random|centred|FILE",
+          std::string(hash::planes_help) + "; a file is a .npy with a row for each bit. The default is itq",
+          [&request](std::string_view text) { request.planes.set_source(text); }),
       add_parsed_option(command, "--seed", "N", std::string(hash::seed_help) + "; 0 by default", take_seed)};
 }
 
 void add_hash_index(CLI::App& parent) {
   const auto request = std::make_shared<HashRequest>();
   CLI::App& command =
-      *parent.add_subcommand("index", "Hash vectors to 64-bit codes, and store them for searches");
+      *parent.add_subcommand("index", "Hash vectors to binary codes, and store them for searches");
   add_base_options(command, *request);
   command
       .add_option("-o,--output", request->output, "The index; the window knows it by the ending .urchinhash")
@@ -205,7 +212,7 @@ void add_hash_search(CLI::App& parent) {
   const auto request = std::make_shared<HashRequest>();
   CLI::App& command = *parent.add_subcommand(
       "search", "Find each query's nearest vectors by their codes, and rank them exactly");
-  const auto [planes, seed] = add_base_options(command, *request);
+  const auto [metric, bits, planes, seed] = add_base_options(command, *request);
   command.add_option("QUERY", request->query, "The same, of as many dimensions")->required()->type_name("");
   command
       .add_option("-o,--output", request->output,
@@ -214,7 +221,7 @@ void add_hash_search(CLI::App& parent) {
       ->type_name("OUT");
   command.add_option("--index", request->index, "One made from BASE; without it, BASE is hashed now")
       ->type_name("INDEX")
-      ->excludes(planes, seed);
+      ->excludes(metric, bits, planes, seed);
   for (const Parameter& parameter : parameters_of(request->search)) add_parameter(command, parameter);
   command.add_option("--truth", request->truth, "Each query's true nearest, to print the recall")
       ->type_name("FILE.ivecs");
@@ -233,7 +240,7 @@ void add_hash_search(CLI::App& parent) {
 
 void add_hash_command(CLI::App& program) {
   CLI::App& command =
-      *program.add_subcommand("hash", "64-bit codes for descriptors: make them, and search by them");
+      *program.add_subcommand("hash", "Binary codes for descriptors: make them, and search by them");
   command.require_subcommand(1);
   add_hash_index(command);
   add_hash_search(command);

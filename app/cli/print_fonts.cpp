@@ -65,6 +65,7 @@ nlohmann::ordered_json describe_font(const FontRequest& request, const print::Fo
                                    counted(font.glyphs.size() - 1, "glyph"), counted(templates, "template")));
   }
   return {{"output", request.output},
+          {"outputs", outputs_json({request.output})},
           {"name", font.name},
           {"glyphs", font.glyphs.size() - 1},
           {"templates", templates}};

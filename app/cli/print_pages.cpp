@@ -138,6 +138,7 @@ void print_page_json(const PageRequest& request, const PageOutcome& outcome) {
                   {"font", outcome.font.name},
                   {"lines_from", outcome.page.alto.empty() ? Summary() : Summary(outcome.page.alto.string())},
                   {"skew_degrees", outcome.page.skew()},
+                  {"outputs", outputs_json({request.scores, request.heatmap, request.alto})},
                   {"lines", Summary::array()}};
   std::size_t first_column = 0;
   for (const auto& line : outcome.reading) {

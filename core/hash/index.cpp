@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <format>
 #include <functional>
+#include <limits>
 
 #include <tbb/blocked_range.h>
 #include <tbb/combinable.h>
@@ -11,38 +13,13 @@
 #include <tbb/parallel_reduce.h>
 #include <xxhash.h>
 
-#include "core/io/binary_rows.hpp"
-#include "core/io/npy.hpp"
+#include "core/error.hpp"
 #include "core/text.hpp"
 
 namespace urchin::hash {
 namespace {
 
 using Rows = tbb::blocked_range<std::size_t>;
-
-constexpr std::uint32_t index_version = 1;
-
-/// Follows the magic, and comes before the normals, the thresholds, the codes and a checksum.
-struct IndexHeader {
-  std::uint32_t version;
-  std::uint32_t kind;
-  std::uint64_t seed;
-  std::uint64_t dimensions;
-  std::uint64_t count;
-  std::uint64_t fingerprint;
-};
-
-/// Each part's hash seeds the next.
-std::uint64_t checksum_of(std::span<const std::string_view> parts) {
-  std::uint64_t sum = 0;
-  for (const std::string_view part : parts) sum = XXH3_64bits_withSeed(part.data(), part.size(), sum);
-  return sum;
-}
-
-std::array<std::string_view, 4> parts_of(const IndexHeader& header, const Index& index) {
-  return {bytes_of(std::span(&header, 1)), bytes_of(std::span(index.planes.normals)),
-          bytes_of<double>(index.planes.thresholds), bytes_of(std::span(index.codes))};
-}
 
 /// The hash of a vector in the narrowest of these types that holds it.
 template <class T, class Narrow, class... Wider>
@@ -99,64 +76,76 @@ void require_base(const Index& index, const VectorSet& base, const Progress& pro
                 " has as many vectors, but other values or another order");
 }
 
-Index parse_index(std::string_view bytes) {
-  if (!bytes.starts_with(index_magic)) throw Error("this is not an Urchin hash index");
-  const auto version = value_in<std::uint32_t>(bytes, index_magic.size());
-  if (version != index_version)
-    throw Error(
-        std::format("the index is of version {}, and this Urchin reads version {}", version, index_version));
-  const auto header = value_in<IndexHeader>(bytes, index_magic.size());
-  if (header.dimensions < 1 || header.dimensions > most_dimensions || header.count < 1 ||
-      header.count > most_vectors || header.kind > static_cast<std::uint32_t>(PlaneKind::own))
-    throw Error("the index is damaged: its header makes no sense");
-  std::size_t offset = index_magic.size() + sizeof header;
-  const std::size_t size = offset + 8 * (plane_count * (header.dimensions + 1) + header.count + 1);
-  if (bytes.size() != size) {
-    throw Error(std::format("the index is {}: it should have {}, and has {}",
-                            bytes.size() < size ? "cut short" : "damaged", counted(size, "byte"),
-                            grouped(bytes.size())));
-  }
+Index Index::blank() const {
+  Index other{.planes = planes, .metric = metric, .centre = centre};
+  for (const CodeWord& word : further) other.further.push_back({word.planes});
+  return other;
+}
 
-  Index index{{static_cast<PlaneKind>(header.kind), header.seed,
-               std::vector<double>(plane_count * header.dimensions)},
-              RawVector<Code>(header.count),
-              header.fingerprint};
-  const auto take = [&](auto& values) {
-    offset += bytes.copy(reinterpret_cast<char*>(values.data()), std::span(values).size_bytes(), offset);
-  };
-  take(index.planes.normals);
-  take(index.planes.thresholds);
-  take(index.codes);
-  if (value_in<std::uint64_t>(bytes, offset) != checksum_of(parts_of(header, index)))
-    throw Error("the index is damaged: its checksum is wrong");
-  const auto is_in_range = [](double value) { return std::abs(value) < 1e100; };
-  if (!std::ranges::all_of(index.planes.normals, is_in_range) ||
-      !std::ranges::all_of(index.planes.thresholds, is_in_range))
-    throw Error("the index is damaged: its planes are not finite");
+Index Index::blank_for_queries() const {
+  Index other = blank();
+  other.centre.clear();
+  if (metric != Metric::inner_product) return other;
+  other.planes.thresholds = {};
+  for (CodeWord& word : other.further) word.planes.thresholds = {};
+  return other;
+}
+
+Index blank_index(const VectorSet& base, const PlaneOptions& options, const Progress& progress,
+                  Notes& notes) {
+  CodePlanes made = code_planes_for(base, options, progress, notes);
+  Index index{.planes = std::move(made.words.front()), .metric = options.metric};
+  for (Planes& planes : std::span(made.words).subspan(1)) index.further.push_back({std::move(planes)});
+  if (index.words() > 1 || index.metric != Metric::euclidean) index.centre = std::move(made.centre);
   return index;
 }
 
-Index read_index(const std::filesystem::path& path, const Progress& progress) {
-  return about_file(path, [&] {
-    const RawVector<char> bytes = read_file(path, progress);
-    return parse_index({bytes.data(), bytes.size()});
-  });
+Vectors directions_of(const Vectors& vectors) {
+  const std::size_t dimensions = vectors.dimensions;
+  RawVector<float> directions(vectors.size() * dimensions);
+  const auto divide = [&](const auto& values) {
+    tbb::parallel_for(std::size_t{0}, vectors.size(), [&](std::size_t row) {
+      const auto vector = std::span(values).subspan(row * dimensions, dimensions);
+      double square = 0;
+      for (const double value : vector) square += value * value;
+      const double length = square > 0 ? std::sqrt(square) : 1;
+      std::ranges::transform(vector, &directions[row * dimensions],
+                             [length](double value) { return static_cast<float>(value / length); });
+    });
+  };
+  std::visit(divide, vectors.values);
+  return {dimensions, std::move(directions)};
 }
 
-void write_index(OutputFile& file, const Index& index) {
-  const IndexHeader header{index_version,      static_cast<std::uint32_t>(index.planes.kind),
-                           index.planes.seed,  index.planes.dimensions(),
-                           index.codes.size(), index.fingerprint};
-  const auto parts = parts_of(header, index);
-  const std::uint64_t checksum = checksum_of(parts);
-  file.write(index_magic);
-  for (const std::string_view part : parts) file.write(part);
-  file.write(bytes_of(std::span(&checksum, 1)));
+void measure_lengths(const Vectors& vectors, std::span<const double> centre, std::span<float> lengths) {
+  const auto measure = [&](const auto& values) {
+    tbb::parallel_for(std::size_t{0}, lengths.size(), [&](std::size_t row) {
+      double square = 0;
+      for (std::size_t index = 0; index < centre.size(); ++index) {
+        const double offset = values[row * centre.size() + index] - centre[index];
+        square += offset * offset;
+      }
+      lengths[row] =
+          static_cast<float>(std::min<double>(std::sqrt(square), std::numeric_limits<float>::max()));
+    });
+  };
+  std::visit(measure, vectors.values);
 }
 
-void write_codes(OutputFile& file, const Index& index) {
-  file.write(npy_header(ScalarType::uint64, {index.codes.size()}));
-  file.write(bytes_of(std::span(index.codes)));
+RawVector<Code> whole_codes(const Index& index) {
+  RawVector<Code> codes(index.codes.size() * index.words());
+  for (std::size_t word = 0; word < index.words(); ++word) {
+    const RawVector<Code>& own = index.codes_of(word);
+    for (std::size_t row = 0; row < own.size(); ++row) codes[row * index.words() + word] = own[row];
+  }
+  return codes;
+}
+
+std::size_t lopsided_bits(const Index& index) {
+  std::size_t count = 0;
+  for (std::size_t word = 0; word < index.words(); ++word)
+    count += balance_of(index.codes_of(word)).lopsided();
+  return count;
 }
 
 std::size_t Balance::lopsided() const {

@@ -19,7 +19,7 @@ struct Hit {
 
 struct Match {
   Hit hit;
-  double distance;  ///< Euclidean.
+  double distance;  ///< By the index's metric.
 
   friend bool operator==(const Match&, const Match&) = default;
 };

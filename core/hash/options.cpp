@@ -16,6 +16,20 @@ const Choice& name_of(PlaneKind kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
+constexpr std::array<Choice, 3> metric_names{
+    {{"euclidean", "Euclidean"}, {"cosine", "Cosine"}, {"inner-product", "Inner product"}}};
+
+const Choice& name_of(Metric metric) { return metric_names.at(static_cast<std::size_t>(metric)); }
+
+std::vector<Parameter> parameters_of(PlaneOptions& options) {
+  return {bind_parameter(
+              options.metric, "metric", "Metric",
+              "The nearest vectors have the least distance, the least angle, or the greatest inner product",
+              Choices(metric_names.begin(), metric_names.end())),
+          bind_parameter(options.size, "bits", "Bits", "Of each code. Longer ones find more, and take longer",
+                         Choices{{"64", "64"}, {"128", "128"}, {"256", "256"}})};
+}
+
 void PlaneOptions::set_source(std::string_view text) {
   for (const PlaneKind made : {PlaneKind::itq, PlaneKind::random, PlaneKind::centred}) {
     if (text != name_of(made).word) continue;
@@ -51,15 +65,15 @@ std::size_t SearchOptions::shortlisted() const {
 
 std::vector<Parameter> parameters_of(SearchOptions& options) {
   constexpr int most = 1'000'000;
-  return {bind_parameter(options.k, "k", "Matches", "How many to find for each query", IntegerRange{1, most}),
-          bind_parameter(
-              options.rerank, "rerank", "Re-rank",
-              "How many candidates have their Euclidean distance measured; with 0, the codes alone decide",
-              IntegerRange{0, most}),
-          bind_parameter(options.shortlist, "shortlist", "Shortlist",
-                         "How many of the nearest codes are weighed against the query itself to choose the "
-                         "candidates; auto is four for each",
-                         IntegerRange{1, 4 * most, true})};
+  return {
+      bind_parameter(options.k, "k", "Matches", "How many to find for each query", IntegerRange{1, most}),
+      bind_parameter(options.rerank, "rerank", "Re-rank",
+                     "How many candidates have their true distance measured; with 0, the codes alone decide",
+                     IntegerRange{0, most}),
+      bind_parameter(options.shortlist, "shortlist", "Shortlist",
+                     "How many of the nearest codes are weighed against the query itself to choose the "
+                     "candidates; auto is four for each",
+                     IntegerRange{1, 4 * most, true})};
 }
 
 }  // namespace urchin::hash

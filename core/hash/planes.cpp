@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 
+#include <Eigen/QR>
 #include <Eigen/SVD>
 
 #include "core/error.hpp"
@@ -53,6 +54,18 @@ MatrixXf itq_normals(const CentredSample& sample, std::uint64_t seed, const Prog
   return axes * (collapsed ? start : rotation);
 }
 
+/// For longer codes, on which the rounds gain nothing: the principal axes, spread evenly over the planes.
+MatrixXf turned_axes(const CentredSample& sample, std::size_t planes, std::uint64_t seed,
+                     const Progress& progress) {
+  const PrincipalAxes principal = principal_axes(sample, planes, progress);
+  const auto count = static_cast<Eigen::Index>(principal.shares.size());
+  const auto rows = static_cast<Eigen::Index>(planes);
+  const MatrixXf rotation =
+      gaussian_matrix(rows, count, seed).householderQr().householderQ() * MatrixXf::Identity(rows, count);
+  return Eigen::Map<const MatrixXf>(principal.axes.data(), matrix_of(sample).rows(), count) *
+         rotation.transpose();
+}
+
 /// Rounded to bytes, which costs no recall and lets the tensor cores work exactly.
 std::vector<double> quantised_normals(const MatrixXf& columns) {
   std::vector<double> normals;
@@ -63,39 +76,64 @@ std::vector<double> quantised_normals(const MatrixXf& columns) {
   return normals;
 }
 
-Planes planes_in(const std::filesystem::path& path, const VectorSet& base, const Progress& progress,
-                 Notes& notes) {
-  const VectorSet rows(path, progress, notes);
-  if (rows.size() != plane_count || rows.dimensions() != base.dimensions()) {
-    throw FileError(path, std::format("planes for {} must be {} × {}, a row for each, and these are {} × {}",
-                                      base.path().filename().string(), plane_count, base.dimensions(),
-                                      rows.size(), rows.dimensions()));
+std::vector<double> normals_in(const PlaneOptions& options, const VectorSet& base, const Progress& progress,
+                               Notes& notes) {
+  const VectorSet rows(options.file, progress, notes);
+  const std::size_t wanted = plane_count * words_in(options.size);
+  const bool is_longer_code = options.size == CodeSize::bits_64 && (rows.size() == 128 || rows.size() == 256);
+  if ((rows.size() != wanted && !is_longer_code) || rows.dimensions() != base.dimensions()) {
+    throw FileError(options.file,
+                    std::format("planes for {} must be {} × {}, a row for each, and these are {} × {}",
+                                base.path().filename().string(), wanted, base.dimensions(), rows.size(),
+                                rows.dimensions()));
   }
-  Planes planes{.normals = std::vector<double>(plane_count * rows.dimensions())};
-  for (std::size_t plane = 0; plane < plane_count; ++plane)
-    rows.read(plane, std::span(planes.normals).subspan(plane * rows.dimensions(), rows.dimensions()));
-  return planes;
+  std::vector<double> normals(rows.size() * rows.dimensions());
+  for (std::size_t plane = 0; plane < rows.size(); ++plane)
+    rows.read(plane, std::span(normals).subspan(plane * rows.dimensions(), rows.dimensions()));
+  return normals;
 }
 
 }  // namespace
 
+CodePlanes code_planes_for(const VectorSet& base, const PlaneOptions& options, const Progress& progress,
+                           Notes& notes) {
+  const std::size_t dimensions = base.dimensions();
+  const std::size_t bits = plane_count * words_in(options.size);
+  CodePlanes made{{}, std::vector<double>(dimensions)};
+  const auto random_normals = [&] {
+    return gaussian_matrix(static_cast<Eigen::Index>(dimensions), static_cast<Eigen::Index>(bits),
+                           options.seed);
+  };
+  std::vector<double> normals;
+  if (options.kind == PlaneKind::own) {
+    normals = normals_in(options, base, progress, notes);
+  } else if (options.kind == PlaneKind::random) {
+    normals = quantised_normals(random_normals());
+  } else {
+    const CentredSample sample = sample_of(base, progress, options.metric);
+    const auto learned = [&] {
+      return bits == plane_count ? itq_normals(sample, options.seed, progress)
+                                 : turned_axes(sample, bits, options.seed, progress);
+    };
+    normals = quantised_normals(options.kind == PlaneKind::itq ? learned() : random_normals());
+    made.centre = sample.mean;
+  }
+  for (std::span<const double> left = normals; !left.empty(); left = left.subspan(plane_count * dimensions)) {
+    const auto own = left.first(plane_count * dimensions);
+    Planes& planes = made.words.emplace_back(options.kind, options.kind == PlaneKind::own ? 0 : options.seed,
+                                             std::vector(own.begin(), own.end()));
+    for (std::size_t plane = 0; plane < plane_count; ++plane)
+      planes.thresholds.at(plane) = projection(made.centre.data(), planes.normal(plane).data(), dimensions);
+  }
+  return made;
+}
+
 Planes planes_for(const VectorSet& base, const PlaneOptions& options, const Progress& progress,
                   Notes& notes) {
-  if (options.kind == PlaneKind::own) return planes_in(options.file, base, progress, notes);
-  const auto random_normals = [&] {
-    return gaussian_matrix(static_cast<Eigen::Index>(base.dimensions()), plane_count, options.seed);
-  };
-  if (options.kind == PlaneKind::random)
-    return {options.kind, options.seed, quantised_normals(random_normals())};
-
-  const CentredSample sample = sample_of(base, progress);
-  Planes planes{options.kind, options.seed,
-                quantised_normals(options.kind == PlaneKind::itq ? itq_normals(sample, options.seed, progress)
-                                                                 : random_normals())};
-  for (std::size_t plane = 0; plane < plane_count; ++plane)
-    planes.thresholds.at(plane) =
-        projection(sample.mean.data(), planes.normal(plane).data(), base.dimensions());
-  return planes;
+  CodePlanes made = code_planes_for(base, options, progress, notes);
+  if (made.words.size() > 1 || options.metric != Metric::euclidean)
+    throw Error("one set of planes serves only codes of 64 bits and Euclidean distances");
+  return std::move(made.words.front());
 }
 
 std::size_t count_distinct(std::vector<Code> codes) {

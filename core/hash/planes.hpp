@@ -43,7 +43,18 @@ struct Planes {
   friend bool operator==(const Planes&, const Planes&) = default;
 };
 
-/// They are made on the host, so every back end gets the same.
+inline constexpr std::size_t most_words = words_in(CodeSize::bits_256);
+
+/// The planes of each 64-bit word of a code. They are made on the host, so every back end gets the same.
+struct CodePlanes {
+  std::vector<Planes> words;
+  std::vector<double> centre;  ///< Which they all but pass through.
+};
+
+[[nodiscard]] CodePlanes code_planes_for(const VectorSet& base, const PlaneOptions& options,
+                                         const Progress& progress, Notes& notes);
+
+/// The same for codes of 64 bits and Euclidean distances; throws for any others.
 [[nodiscard]] Planes planes_for(const VectorSet& base, const PlaneOptions& options, const Progress& progress,
                                 Notes& notes);
 

@@ -34,7 +34,7 @@ Eigen::MatrixXd without_outliers(const Eigen::MatrixXd& vectors) {
 
 }  // namespace
 
-CentredSample sample_of(const VectorSet& set, const Progress& progress) {
+CentredSample sample_of(const VectorSet& set, const Progress& progress, Metric metric) {
   constexpr std::size_t most_values = std::size_t{1} << 21U;
   const std::size_t dimensions = set.dimensions();
   const std::size_t count =
@@ -47,6 +47,7 @@ CentredSample sample_of(const VectorSet& set, const Progress& progress) {
     const std::size_t first = index * set.size() / count;
     const std::size_t length = (index + 1) * set.size() / count - first;
     set.read(first + engine() % length, {vectors.data() + index * dimensions, dimensions});
+    if (metric == Metric::cosine) vectors.col(static_cast<Eigen::Index>(index)).stableNormalize();
   }
   vectors = without_outliers(vectors);
   const Eigen::VectorXd mean = vectors.rowwise().mean();

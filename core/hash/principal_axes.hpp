@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/hash/options.hpp"
 #include "core/hash/vector_set.hpp"
 
 namespace urchin::hash {
@@ -16,7 +17,9 @@ struct CentredSample {
   [[nodiscard]] std::size_t size() const { return values.size() / mean.size(); }
 };
 
-[[nodiscard]] CentredSample sample_of(const VectorSet& set, const Progress& progress);
+/// For cosines, of their directions.
+[[nodiscard]] CentredSample sample_of(const VectorSet& set, const Progress& progress,
+                                      Metric metric = Metric::euclidean);
 
 /// The directions in which a sample varies most, at right angles to each other.
 struct PrincipalAxes {

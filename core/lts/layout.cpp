@@ -31,11 +31,16 @@ Reached all_by_depth(const Graph& graph) {
   return reached;
 }
 
-Reached neighbourhood_of(const Graph& graph, std::uint32_t centre) {
+Reached neighbourhood_of(const Graph& graph, std::uint32_t centre, std::span<const std::uint32_t> path) {
   constexpr int farthest = 3;
   constexpr std::size_t most_transitions_followed = 4096;
   Reached reached;
   reached.add(centre, 0);
+  const auto place = std::ranges::find(path, centre) - path.begin();
+  for (int depth = -farthest - 1; depth <= farthest && place < std::ssize(path); ++depth) {
+    if (place + depth >= 0 && place + depth < std::ssize(path))
+      reached.add(*(path.begin() + place + depth), depth);
+  }
   std::map<int, std::size_t> in_column;
   const auto add = [&](std::uint32_t state, int depth) {
     // The centre's own neighbours matter most.
@@ -46,7 +51,7 @@ Reached neighbourhood_of(const Graph& graph, std::uint32_t centre) {
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
   for (std::size_t done = 0; done < reached.nodes.size(); ++done) {
     const Layout::Node node = reached.nodes[done];
-    if (std::abs(node.depth) == farthest) continue;
+    if (std::abs(node.depth) >= farthest) continue;
     const auto out = graph.from(node.state);
     const auto in = graph.incoming.to(node.state);
     for (const Transition& step :
@@ -143,9 +148,9 @@ bool can_be_drawn_whole(const Graph& graph) {
          graph.marks.transitions.size() <= Layout::most_transitions;
 }
 
-Layout lay_out(const Graph& graph, std::uint32_t centre) {
+Layout lay_out(const Graph& graph, std::uint32_t centre, std::span<const std::uint32_t> path) {
   const bool whole = can_be_drawn_whole(graph);
-  Reached reached = whole ? all_by_depth(graph) : neighbourhood_of(graph, centre);
+  Reached reached = whole ? all_by_depth(graph) : neighbourhood_of(graph, centre, path);
   std::vector<Layout::Link> links = links_among(graph, reached);
   Layout layout{std::move(reached.nodes), std::move(links), whole};
   arrange_columns(layout);

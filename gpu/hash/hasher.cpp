@@ -61,31 +61,50 @@ void Hasher::hash(const Vectors& vectors, std::span<Code> codes) const {
   std::visit(hash_values, vectors.values);
 }
 
-Index build_index(const gpu::Crew& crew, const VectorSet& base, Planes planes, const Progress& progress) {
+Index fill_index(const gpu::Crew& crew, const VectorSet& base, Index blank, const Progress& progress) {
   constexpr std::size_t operand_bytes = std::size_t{48} << 10U;
-  const std::size_t fixed = planes.normals.size() * (2 * sizeof(double) + 2) + operand_bytes;
-  const std::size_t each = base.vector_bytes() + sizeof(Code);
+  Index index = std::move(blank);
+  const std::size_t words = index.words();
+  const std::size_t fixed = words * (index.planes.normals.size() * (2 * sizeof(double) + 2) + operand_bytes);
+  const std::size_t each =
+      (index.metric == Metric::cosine ? base.dimensions() * sizeof(float) : base.vector_bytes()) +
+      sizeof(Code);
   const std::size_t room = crew.room();
   if (room < fixed + each) crew.refuse("hashing", fixed + each);
   const std::size_t batch = std::min(room - fixed, gpu::transfer_piece_bytes) / each;
-  require_host_memory(base.size(), sizeof(Code), "the codes of " + counted(base.size(), "vector"));
+  require_host_memory(base.size(), words * sizeof(Code) + sizeof(float),
+                      "the codes of " + counted(base.size(), "vector"));
 
-  Index index{std::move(planes), RawVector<Code>(base.size())};
+  for (std::size_t word = 0; word < words; ++word) index.codes_of(word).resize(base.size());
+  index.lengths.resize(index.centre.empty() ? 0 : base.size());
   std::vector<Hasher> hashers;
-  hashers.reserve(crew.size());
-  for (std::size_t worker = 0; worker < crew.size(); ++worker) {
-    hashers.emplace_back(crew.device(worker), index.planes);
-  }
+  hashers.reserve(crew.size() * words);
+  for (std::size_t place = 0; place < crew.size() * words; ++place)
+    hashers.emplace_back(crew.device(place / words), index.planes_of(place % words));
   std::atomic<std::uint64_t> fingerprint = 0;
-  crew.share((base.size() + batch - 1) / batch, progress, gpu::Report::progress,
-             [&](const gpu::Worker& worker, std::size_t task) {
-               const std::size_t first = task * batch;
-               const Vectors vectors = base.read(first, std::min(batch, base.size() - first));
-               fingerprint += fingerprint_of(vectors, first);
-               hashers[worker.index].hash(vectors, std::span(index.codes).subspan(first, vectors.size()));
-             });
+  const auto hash_batch = [&](const gpu::Worker& worker, std::size_t task) {
+    const std::size_t first = task * batch;
+    Vectors vectors = base.read(first, std::min(batch, base.size() - first));
+    fingerprint += fingerprint_of(vectors, first);
+    if (index.metric == Metric::cosine) vectors = directions_of(vectors);
+    if (!index.centre.empty())
+      measure_lengths(vectors, index.centre, std::span(index.lengths).subspan(first, vectors.size()));
+    const auto hash_values = [&]<class T>(const RawVector<T>& values) {
+      const auto resident = Buffer<T>::to_read(worker.device, values);
+      for (std::size_t word = 0; word < words; ++word)
+        hashers[worker.index * words + word].codes_of(resident).download_to(&index.codes_of(word)[first],
+                                                                            worker.progress);
+    };
+    std::visit(hash_values, vectors.values);
+  };
+  if (base.dimensions() != index.planes.dimensions()) throw Error("the vectors do not suit the planes");
+  crew.share((base.size() + batch - 1) / batch, progress, gpu::Report::progress, hash_batch);
   index.fingerprint = fingerprint;
   return index;
+}
+
+Index build_index(const gpu::Crew& crew, const VectorSet& base, Planes planes, const Progress& progress) {
+  return fill_index(crew, base, {std::move(planes)}, progress);
 }
 
 }  // namespace urchin::hash

@@ -39,6 +39,10 @@ class Hasher {
 };
 
 /// Hashes in batches that fit the crew's memory, and the host's.
+[[nodiscard]] Index fill_index(const gpu::Crew& crew, const VectorSet& base, Index blank,
+                               const Progress& progress);
+
+/// The same for codes of 64 bits and Euclidean distances.
 [[nodiscard]] Index build_index(const gpu::Crew& crew, const VectorSet& base, Planes planes,
                                 const Progress& progress);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -31,20 +32,25 @@ bool hash_floats_on_tensor_cores(const Hasher::Arrays& planes, const float* valu
 
 /// A row of Hamming distances for each query, a byte each and eight to a word.
 struct Distances {
-  static constexpr std::uint32_t none = plane_count + 1;  ///< Fills the end of a row.
-
   Buffer<std::uint64_t> words;
   std::uint32_t row_words;
+  std::uint32_t none;  ///< Greater than all, and fills the end of a row.
 
   [[nodiscard]] std::size_t rows() const { return words.size() / row_words; }
 };
 
-/// Runs of 2^shift codes. The last may be short.
+/// Runs of 2^shift codes. The last may be short. Codes and queries lie word by word: all first words, and so
+/// on.
 struct Groups {
   const Code* codes;
   std::uint32_t code_count;
   std::uint32_t shift;
+  std::uint32_t words;
 
+  /// A distance is a byte, so codes of 256 bits that are all but opposite count as one less than this apart.
+  [[nodiscard]] constexpr std::uint32_t none() const {
+    return std::min(words * std::uint32_t{plane_count} + 1, 255U);
+  }
   [[nodiscard]] constexpr std::uint32_t size() const { return 1U << shift; }
   [[nodiscard]] constexpr std::uint32_t count() const { return (code_count + size() - 1) >> shift; }
 };
@@ -69,7 +75,9 @@ Buffer<Hit> select_members(const Groups& groups, const Buffer<Code>& queries, co
                            std::uint32_t count);
 
 /// The most that either takes for one query, beyond its row of so many distances and its result.
-[[nodiscard]] constexpr std::size_t selection_bytes(std::size_t distances) { return distances / 2 + 1024; }
+[[nodiscard]] constexpr std::size_t selection_bytes(std::size_t distances, std::size_t words) {
+  return words * (distances / 2 + 1024);
+}
 
 // dots.cpp
 

@@ -56,18 +56,19 @@ class LtsTest : public BackendSuite {
     scratch.write("b.aut", "des (0,2,2)\n(0,get,1)\n(1,put,0)\n");
     const QJsonObject reduced =
         run_lts(scratch, "reduce a.aut -o q.aut --equivalence weak --hide send --hide fail --json").json();
-    QCOMPARE(reduced["hidden"], (QJsonArray{"send", "fail"}));
-    QCOMPARE(reduced["outputs"], QJsonArray{"q.aut"});
+    QCOMPARE(reduced["hidden"].toArray(), (QJsonArray{"send", "fail"}));
+    QCOMPARE(reduced["outputs"].toArray(), QJsonArray{"q.aut"});
     const Finished unlike =
         run_lts(scratch, "compare a.aut b.aut --equivalence branching --hide send --json");
     QCOMPARE(unlike.status, 3);
-    QCOMPARE(unlike.json()["difference"]["trace"], (QJsonArray{"get", "fail"}));
-    QCOMPARE(unlike.json()["difference"]["path_b"], (QJsonArray{QJsonValue(QJsonArray{0, "get", 1})}));
+    QCOMPARE(unlike.json()["difference"].toObject()["trace"].toArray(), (QJsonArray{"get", "fail"}));
+    QCOMPARE(unlike.json()["difference"].toObject()["path_b"].toArray(),
+             (QJsonArray{QJsonValue(QJsonArray{0, "get", 1})}));
     VERIFY_CONTAINS(run_lts(scratch, "compare a.aut b.aut --equivalence weak --hide send,fail").out,
                     "This formula holds for A");
     VERIFY_CONTAINS(run_lts(scratch, "reduce a.aut -o q.aut --hide sned").err, "no action");
 
-    QCOMPARE(run_lts(scratch, "trace a.aut --json").json()["trace"],
+    QCOMPARE(run_lts(scratch, "trace a.aut --json").json()["trace"].toArray(),
              (QJsonArray{QJsonArray{0, "get", 1}, QJsonArray{1, "fail", 3}}));
     VERIFY_CONTAINS(run_lts(scratch, "trace a.aut --to put").out, "3 steps to put");
     QCOMPARE(run_lts(scratch, "trace b.aut").status, 3);

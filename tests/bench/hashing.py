@@ -27,6 +27,27 @@ print(json.dumps({"bytes": hashing, "own": hashing, "floats": hashing,
                   "search_one": median(lambda: index.search(vectors[-1:], 100))}))
 """
 
+# For each of faiss's indexes, the fewest re-ranked that reach a recall, and the time of a search with those.
+FAISS_RECALL_SCRIPT = """
+import faiss, json, numpy, sys, timeit
+base, queries, truth = (numpy.load(path) for path in sys.argv[1:4])
+found = {}
+for name in ("LSH256rt", "ITQ128,LSH", "RaBitQ", "PQ32x4fs", "Flat"):
+    index = faiss.index_factory(128, name if name == "Flat" else name + ",RFlat")
+    index.train(base)
+    index.add(base)
+    for factor in [] if name == "Flat" else (2, 3, 4, 6, 8, 10, 15, 20, 30, 50, 100):
+        index.k_factor = factor
+        rows = index.search(queries, 10)[1]
+        if (rows[:, :, None] == truth[:, None, :10]).sum() >= float(sys.argv[4]) * rows.size:
+            break
+    rows = index.search(queries, 10)[1]
+    found[name] = [0 if name == "Flat" else int(10 * index.k_factor),
+                   (rows[:, :, None] == truth[:, None, :10]).sum() / rows.size,
+                   1000 * min(timeit.repeat(lambda: index.search(queries, 10), number=1, repeat=5))]
+print(json.dumps(found))
+"""
+
 
 def sift_like(bench: Bench, count: int) -> Path:
     """Blends of two real SIFT vectors, so that codes crowd as real ones do; without those, random bytes."""
@@ -134,6 +155,50 @@ def recall(bench: Bench) -> None:
             row.append(f"{statistics.mean(found):.3f} ({min(found):.3f})")
         rows.append(row)
     print_table("Recall@10 on sift5k: the mean of ten seeds, and the worst", ("Planes", *cases), rows)
+    rows = []
+    for bits in (64, 128, 256):
+        runs = [
+            bench.call("urchin-cli", *search, "--bits", bits, "--seed", seed, "--rerank", 100)
+            for seed in range(10)
+        ]
+        found = [run["recall"] for run in runs]
+        rows.append([bits, f"{statistics.mean(found):.3f} ({min(found):.3f})"])
+    print_table("The same with 100 re-ranked", ("Bits", "Recall@10"), rows)
+    equal_recall(
+        bench,
+        "sift5k",
+        *(numpy.fromfile(path, numpy.uint8).reshape(-1, 132)[:, 4:] for path in (base, query)),
+    )
+    blends = numpy.load(sift_like(bench, 1_000_200))
+    equal_recall(bench, "a million blends", blends[200:], blends[:200])
+
+
+def equal_recall(bench: Bench, title: str, base: numpy.ndarray, queries: numpy.ndarray) -> None:
+    """Times a search that has just enough re-ranked for a recall@10 of 0.9, beside faiss's."""
+    wanted = 0.9
+    floats = base.astype(numpy.float32)
+    squares = (floats**2).sum(1)
+    truth = numpy.array([(squares - 2 * (floats @ query)).argsort(kind="stable")[:10] for query in queries])
+    arrays = {"base": base, "queries": queries, "truth": truth.astype(numpy.int32)}
+    paths = [bench.scratch / f"{name}.npy" for name in arrays]
+    for path, array in zip(paths, arrays.values(), strict=True):
+        numpy.save(path, array)
+    search = ("hash", "search", *paths[:2], "--truth", paths[2], "-o", bench.scratch / "found.ivecs")
+    index, common = bench.scratch / "index", ("--backend", bench.backend, "--json")
+    found = {}
+    for bits in (128, 256):
+        bench.call("urchin-cli", "hash", "index", paths[0], "-o", index, "--bits", bits, *common)
+        for rerank in (20, 30, 40, 60, 80, 100, 150, 200, 300, 500, 1000):
+            command = ("urchin-cli", *search, "--index", index, "--rerank", rerank, *common)
+            if (share := bench.call(*command)["recall"]) >= wanted:
+                break
+        stages = [bench.call(*command)["timings_ms"] for _ in range(5)]
+        found[f"Urchin, {bits} bits"] = [rerank, share, min(run["search"] for run in stages)]
+    if python := os.environ.get("FAISS_PYTHON"):
+        peer = json.loads(subprocess.check_output([python, "-c", FAISS_RECALL_SCRIPT, *paths, str(wanted)]))
+        found |= {f"faiss {name}": figures for name, figures in peer.items()}
+    rows = [[name, rerank, f"{share:.3f}", time] for name, (rerank, share, time) in found.items()]
+    print_table(f"{len(queries)} queries in {title}", ("Index", "Re-ranked", "Recall@10", "ms"), rows)
 
 
 def shapes(bench: Bench) -> None:

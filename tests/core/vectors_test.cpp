@@ -130,6 +130,18 @@ class VectorsTest : public QObject {
     QVERIFY(hash::read_index(file.path(), Progress()) == index);
   }
 
+  void a_version_2_index_opens_whole() {
+    const std::filesystem::path path = released_index().replace_filename("version-2.urchinhash");
+    const hash::Index index = hash::read_index(path, Progress());
+    require_base(index, released_base(), Progress());
+    QCOMPARE(index.metric, hash::Metric::inner_product);
+    QCOMPARE(index.words(), 2U);
+    QVERIFY(index.codes_of(1) ==
+            plain_codes(std::get<1>(released_base().read(0, 40).values), index.planes_of(1)));
+    QCOMPARE(index.lengths.at(0),
+             static_cast<float>(std::hypot(index.centre[0], index.centre[1] - 9.25, index.centre[2] - 18.5)));
+  }
+
   void an_index_knows_its_base_and_any_damage() {
     const std::string bytes = contents_of(released_index());
     const hash::Index index = hash::parse_index(bytes);

@@ -20,8 +20,14 @@ std::string resealed(std::string_view bytes) {
   if (dimensions > most || count > most) return index;
   std::size_t end = hash::index_magic.size();
   std::uint64_t checksum = 0;
-  for (const std::size_t part :
-       {std::size_t{40}, 8 * hash::plane_count * dimensions, 8 * hash::plane_count, 8 * count}) {
+  const bool has_lengths = value_in<std::uint32_t>(bytes, 8) == 2;
+  std::vector<std::size_t> parts{40};
+  if (has_lengths) parts.push_back(8);
+  for (std::size_t word = 0; word < (has_lengths ? std::min(value_in<std::uint32_t>(bytes, 52), 4U) : 1);
+       ++word)
+    parts.insert(parts.end(), {8 * hash::plane_count * dimensions, 8 * hash::plane_count, 8 * count});
+  if (has_lengths) parts.insert(parts.end(), {8 * dimensions, 4 * count});
+  for (const std::size_t part : parts) {
     index.resize(std::max(index.size(), end + part));
     checksum = XXH3_64bits_withSeed(&index[end], part, checksum);
     end += part;
@@ -32,6 +38,8 @@ std::string resealed(std::string_view bytes) {
 void use_index(const hash::Index& index) {
   static_cast<void>(hash::balance_of(index.codes));
   static_cast<void>(name_of(index.planes.kind));
+  static_cast<void>(name_of(index.metric));
+  static_cast<void>(whole_codes(index));
   const std::size_t dimensions = index.planes.dimensions();
   static_cast<void>(encoding_of(index.planes, std::vector<double>(dimensions, 1)));
   const hash::VectorSet base("base",

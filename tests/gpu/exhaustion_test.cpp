@@ -181,6 +181,11 @@ class ExhaustionTest : public BackendSuite {
       return std::pair(reduce(crew.device(0), system, progress, {.most_rounds = 100}).classes,
                        compute_marks(crew.device(0), system, progress).order);
     });
+    lts::System hidden = system;
+    lts::hide(std::array{&hidden}, lts::action_names("request"));
+    exhaust(crew, [&](Progress& progress) {
+      return reduce(crew.device(0), hidden, lts::Equivalence::divergence_branching, progress).classes;
+    });
   }
 };
 

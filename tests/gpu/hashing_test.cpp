@@ -186,6 +186,55 @@ class HashingTest : public BackendSuite {
     }
   }
 
+  void longer_codes_and_other_metrics_agree_with_plain_loops() {
+    constexpr std::size_t dimensions = 20;
+    RawVector<float> values = random_values<float>(3000 * dimensions, 8);
+    for (std::size_t index = 0; index < dimensions; ++index) values[dimensions + index] = -values[index];
+    std::fill_n(&values[2 * dimensions], dimensions, 0.0F);
+    const hash::VectorSet base("base", {dimensions, values});
+    const hash::VectorSet queries("queries", base.read(0, 70));
+    const auto product = [&](std::size_t a, std::size_t b) {
+      return std::inner_product(&values[a * dimensions], &values[a * dimensions] + dimensions,
+                                &values[b * dimensions], 0.0, std::plus<>(), std::multiplies<double>());
+    };
+    const gpu::Crew crew({chosen_backend()});
+    for (const auto size : {hash::CodeSize::bits_64, hash::CodeSize::bits_128, hash::CodeSize::bits_256}) {
+      for (const auto metric : {hash::Metric::cosine, hash::Metric::inner_product}) {
+        Notes notes;
+        const hash::Index index = fill_index(
+            crew, base, blank_index(base, {.metric = metric, .size = size}, Progress(), notes), Progress());
+        const hash::Index hashed = fill_index(crew, queries, index.blank_for_queries(), Progress());
+        const hash::Matches by_codes = matches_in(index, base, queries, {.k = 7, .rerank = 0});
+        const hash::Matches exact = matches_in(index, base, queries, {.k = 3, .rerank = 3000});
+        for (std::size_t query = 0; query < queries.size(); ++query) {
+          std::vector<hash::Hit> hits;
+          std::vector<double> scores;
+          for (std::uint32_t row = 0; row < base.size(); ++row) {
+            hits.push_back({0, row});
+            for (std::size_t word = 0; word < index.words(); ++word)
+              hits.back().hamming += static_cast<std::uint32_t>(
+                  std::popcount(index.codes_of(word)[row] ^ hashed.codes_of(word)[query]));
+            const double lengths =
+                metric == hash::Metric::cosine ? std::sqrt(product(row, row) * product(query, query)) : 1;
+            scores.push_back(lengths > 0 ? product(row, query) / lengths : 0);
+          }
+          std::ranges::sort(hits);
+          QVERIFY(std::ranges::equal(by_codes.of(query), std::span(hits).first(7), {}, &hash::Match::hit));
+          const double best = std::ranges::max(scores);
+          const hash::Match found = exact.of(query).front();
+          QCOMPARE_LE(std::abs(found.distance - (metric == hash::Metric::cosine ? 1 - best : best)),
+                      1e-9 * (1 + best));
+          QCOMPARE_LE(best - scores[found.hit.row], 1e-12 * best);
+        }
+        const Scratch scratch;
+        OutputFile file(scratch.path("index"));
+        write_index(file, index);
+        file.commit();
+        QVERIFY(hash::read_index(file.path(), Progress()) == index);
+      }
+    }
+  }
+
   void without_re_ranking_the_codes_decide() {
     const hash::VectorSet base("base", hash::sample_vectors(3000));
     const hash::Index index = index_of(base);

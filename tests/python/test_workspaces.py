@@ -29,6 +29,26 @@ def test_neighbours_refuses_what_does_not_fit():
         urchin.neighbours(numpy.ones((5, 2)), numpy.ones((5, 2)), radius=1)
 
 
+@pytest.mark.parametrize("metric", ["euclidean", "cosine", "inner-product"])
+def test_long_codes_find_the_nearest_by_each_metric(cli, metric):
+    random = numpy.random.default_rng(2)
+    base = (random.normal(size=(3000, 48)) * random.uniform(0.5, 2, (3000, 1))).astype("float32")
+    queries = random.normal(size=(30, 48)).astype("float32")
+    products, lengths = queries @ base.T, numpy.linalg.norm(base, axis=1)
+    nearness = {
+        "euclidean": 2 * products - lengths**2,
+        "cosine": products / lengths,
+        "inner-product": products,
+    }
+    index = urchin.hashing.Index(base, metric=metric, bits=256)
+    assert (index.search(queries, k=1).indices[:, 0] == nearness[metric].argmax(1)).all()
+    numpy.save("base.npy", base)
+    cli(f"hash index base.npy -o command.urchinhash --metric {metric} --bits 256 --codes codes.npy")
+    index.save("python.urchinhash")
+    assert Path("python.urchinhash").read_bytes() == Path("command.urchinhash").read_bytes()
+    assert numpy.load("codes.npy").shape == (3000, 4)
+
+
 def test_hashing_gives_the_commands_index_and_matches(cli):
     base = numpy.random.default_rng(1).integers(0, 256, (2000, 128), "uint8")
     numpy.save("base.npy", base)

@@ -1,3 +1,4 @@
+#include <QLineEdit>
 #include <QSpinBox>
 #include <QTreeWidget>
 
@@ -94,6 +95,40 @@ class GraphTest : public BackendSuite {
     window.settle();
     QCOMPARE(window.text("slots"), "None: a deadlock");
     QCOMPARE_LT(window.pixel_of(4996).x(), window.pixel_of(4999).x());
+  }
+
+  void hiding_searching_traces_and_a_comparison() {
+    GraphWindow window(
+        lts::parse_aut("des (0,4,4)\n(0,get,1)\n(1,Send(1),2)\n(2,put,0)\n(1,fail,3)", Progress()));
+    window.press("D");
+    QCOMPARE(window.rows_of("trace"), "1 get 1, 2 fail 3");
+    QCOMPARE(window.scene().chosen, 3U);
+    window.child<QLineEdit>("labelSearch").setText("send");
+    QCOMPARE(window.rows_of("labels"), "Send(1) 1 ");
+    auto& labels = window.child<QTreeWidget>("labels");
+    Q_EMIT labels.itemClicked(labels.topLevelItem(0), 0);
+    window.settle();
+    QCOMPARE(window.rows_of("trace"), "1 get 1, 2 Send(1) 2");
+
+    window.child<QComboBox>("equivalence").setCurrentIndex(static_cast<int>(lts::Equivalence::branching));
+    QTest::keyClicks(&window.child<QLineEdit>("hide"), "Send\r");
+    window.settle();
+    window.press("Ctrl+K");
+    window.choose_file(window.scratch.write("b.aut", "des (0,2,2)\n(0,get,1)\n(1,put,0)"));
+    window.settle();
+    QCOMPARE(window.scene().trace.caption, "a.aut can take these steps, and b.aut cannot take the last.");
+    QCOMPARE(window.rows_of("trace"), "1 get 1, 2 fail 3");
+    window.press("X");
+    QCOMPARE(window.text("title"), "b.aut");
+    QCOMPARE(window.rows_of("trace"), "1 get 1");
+  }
+
+  void a_deep_graph_opens_close_enough_to_read() {
+    GraphWindow window(chain_system(200));
+    QCOMPARE_GE(window.graph().drawing().scale(), ui::GraphDrawing::least_scale_for_text);
+    QVERIFY(window.graph().rect().contains(window.pixel_of(0)));
+    window.press("F");
+    QVERIFY(window.graph().rect().contains(window.pixel_of(199)));
   }
 
   void an_empty_system_opens_and_a_bad_file_leaves_it() {

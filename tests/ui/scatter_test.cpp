@@ -27,6 +27,7 @@ class ScatterWindow : public DrivenWindow {
     return *own_->findChild<Widget*>(name);
   }
   [[nodiscard]] const ui::HashState& state() const { return own_->document().state(); }
+  [[nodiscard]] const ui::RecallTrial& trial() const { return own_->document().trial(); }
 
   QPoint pixel_of(Vec3 place) {
     const Spot spot = part<ui::ScatterView>().camera().sight().spot_of(place);
@@ -54,6 +55,35 @@ class ScatterTest : public BackendSuite {
   Q_OBJECT
 
  private Q_SLOTS:
+  void own_queries_are_searched_and_their_recall_is_plotted() {
+    ScatterWindow window;
+    const auto open = [&](const char* keys, const std::filesystem::path& path) {
+      window.press(keys);
+      window.choose_file(path);
+      window.settle();
+    };
+    open("Ctrl+K", window.scratch.write("short.bvecs", counted_file(window.values, 64)));
+    VERIFY_CONTAINS(window.text("bannerText"), "64 dimensions");
+    const RawVector<std::uint8_t> two(window.values.begin() + 128, window.values.begin() + 384);
+    open("Ctrl+K", window.scratch.write("q.bvecs", counted_file(two, 128)));
+    QVERIFY(window.state().result->is_query);
+    QCOMPARE(window.state().result->matches.front().hit.row, 1U);
+    open("Ctrl+T", window.scratch.write("truth.ivecs", counted_file(std::vector<std::int32_t>{1, 2}, 1)));
+    auto& bits = window.part<QComboBox>("bits");
+    bits.setCurrentIndex(2);
+    Q_EMIT bits.activated(2);
+    window.settle();
+    const ui::RecallTrial& trial = window.trial();
+    QCOMPARE(trial.curves.size(), 2U);
+    QCOMPARE(trial.curves.back().name, "256 bits, itq, euclidean");
+    QCOMPARE(trial.curves.back().samples.back().recall, 1.0);
+    QCOMPARE(window.state().result->code.size(), 4U);
+    window.press("Ctrl+Shift+E");
+    window.choose_file(window.scratch.path("found.csv"));
+    window.settle();
+    VERIFY_CONTAINS(QString::fromStdString(contents_of(window.scratch.path("found.csv"))), "\n1,0,2,0,0\n");
+  }
+
   void a_click_lists_and_links_the_matches() {
     ScatterWindow window;
     const hash::Dot target = window.foremost();

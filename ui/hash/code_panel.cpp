@@ -22,6 +22,9 @@ CodePanel::CodePanel(const HashDocument& document, const HashActions& actions)
   seed_->setKeyboardTracking(false);
   auto* rows = new QWidget;
   QFormLayout& form = *parameter_form(*rows);
+  for (const Parameter& parameter : parameters_of(code_)) add_parameter_row(form, parameter);
+  for (const QComboBox* const box : rows->findChildren<QComboBox*>())
+    connect(box, &QComboBox::activated, this, &CodePanel::options_changed);
   add_form_row(form, "planes", tr("Planes"), to_qt(hash::planes_help), planes_);
   add_form_row(form, "seed", tr("Seed"), to_qt(hash::seed_help), seed_);
   add_backend_row(form, backend_, "hash", [this] { Q_EMIT options_changed(); });
@@ -50,7 +53,9 @@ CodePanel::CodePanel(const HashDocument& document, const HashActions& actions)
 
 hash::PlaneOptions CodePanel::options() const {
   return {.kind = static_cast<hash::PlaneKind>(planes_->currentIndex()),
-          .seed = static_cast<std::uint64_t>(seed_->value())};
+          .seed = static_cast<std::uint64_t>(seed_->value()),
+          .metric = code_.metric,
+          .size = code_.size};
 }
 
 void CodePanel::describe() {
@@ -69,6 +74,13 @@ void CodePanel::describe() {
   seed_->setEnabled(planes.kind != hash::PlaneKind::own);
   if (std::in_range<int>(planes.seed)) seed_->setValue(static_cast<int>(planes.seed));
 
+  code_.metric = hashing.index.metric;
+  code_.size = static_cast<hash::CodeSize>(hashing.index.words() / 2);
+  for (const Parameter& parameter : parameters_of(code_)) {
+    show_parameter(*this, parameter);
+    findChild<QComboBox*>(to_qt(parameter.flag))->setEnabled(planes.kind != hash::PlaneKind::own);
+  }
+
   const std::size_t lopsided = hashing.balance.lopsided();
   QString summary =
       lopsided == 0
@@ -77,6 +89,8 @@ void CodePanel::describe() {
                 .arg(lopsided);
   if (!hashing.source.empty())
     summary.prepend(tr("From %1. ").arg(to_qt(printable(hashing.source.filename().string()))));
+  if (hashing.index.words() > 1)
+    summary += tr(" This, the balance and the colours are of the first 64 bits.");
   summary_->setText(summary);
 
   QStringList notes;

@@ -29,6 +29,7 @@ class CodePanel : public QScrollArea {
  private:
   const HashDocument& document_;
   BackendChoice backend_ = BackendChoice::automatic;
+  hash::PlaneOptions code_;  ///< For its metric and its size.
   QLabel* title_;
   QLabel* contents_;
   QComboBox* planes_;

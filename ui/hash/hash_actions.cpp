@@ -12,16 +12,21 @@ HashActions::HashActions(Workspace& owner) : codes_menu(new QMenu(QMenu::tr("&Co
                      "The planes and the codes, for searches on the command line", "export"),
              command(export_menu, "exportCodes", "Export the &Codes…", "", "As uint64, for NumPy"),
              command(export_menu, "exportVectorMatches", "Export the &Matches…", "Ctrl+Shift+E",
-                     "Those of the chosen vector"),
+                     "Those of all the queries, or else of the chosen vector"),
              command(export_menu, "exportScatter", "Export a &Picture…", "Ctrl+P",
                      "The view, with its legend, as PNG")};
 
   hash = command(*codes_menu, "hashAgain", "&Hash Again", "F5",
                  "With the planes and the back end that the form has");
   open_planes = command(*codes_menu, "openPlanes", "Use &Planes from a File…", "",
-                        "A .npy array with a row for each of 64 planes");
+                        "A .npy array with a row for each of 64, 128 or 256 planes");
   open_index = command(*codes_menu, "openIndex", "Use an &Index…", "Ctrl+Shift+O",
                        "One that was made from these vectors");
+  codes_menu->addSeparator();
+  open_queries = command(*codes_menu, "openQueries", "Open &Queries…", "Ctrl+K",
+                         "Your own vectors to search for", "similar");
+  open_truth = command(*codes_menu, "openTruth", "Open a Ground &Truth…", "Ctrl+T",
+                       "Each query's true nearest rows, to plot recall against time", "compare");
 
   fit = command(view_menu, "fitScatter", "&Fit to Window", "F", "Show all the vectors", "fit");
   frame_matches = command(view_menu, "frameMatches", "Frame the &Matches", "Shift+F",
@@ -30,6 +35,9 @@ HashActions::HashActions(Workspace& owner) : codes_menu(new QMenu(QMenu::tr("&Co
                   "Leave the chosen plane, or else the chosen vector");
 }
 
-void HashActions::fill(QToolBar& bar) const { add_buttons(bar, {{fit, "Fit"}, {frame_matches, "Matches"}}); }
+void HashActions::fill(QToolBar& bar) const {
+  add_buttons(bar, {{open_queries, "Queries"}, {open_truth, "Truth"}});
+  add_buttons(bar, {{fit, "Fit"}, {frame_matches, "Matches"}});
+}
 
 }  // namespace urchin::ui

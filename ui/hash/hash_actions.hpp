@@ -21,6 +21,8 @@ struct HashActions {
   QAction* hash = nullptr;
   QAction* open_planes = nullptr;
   QAction* open_index = nullptr;
+  QAction* open_queries = nullptr;
+  QAction* open_truth = nullptr;
   QAction* fit = nullptr;
   QAction* frame_matches = nullptr;
   QAction* clear = nullptr;

@@ -13,6 +13,11 @@ void HashDocument::show(HashState state) {
   Q_EMIT changed();
 }
 
+void HashDocument::show_trial(RecallTrial trial) {
+  trial_ = std::move(trial);
+  Q_EMIT trial_changed();
+}
+
 void HashDocument::choose_plane(std::optional<std::size_t> plane) {
   plane_ = plane;
   Q_EMIT plane_chosen();

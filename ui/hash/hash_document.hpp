@@ -4,7 +4,7 @@
 #include <QObject>
 #include <optional>
 
-#include "ui/hash/hash_state.hpp"
+#include "ui/hash/recall_trial.hpp"
 #include "ui/view/legend.hpp"
 
 namespace urchin::ui {
@@ -27,12 +27,14 @@ class HashDocument : public QObject {
 
  public:
   [[nodiscard]] const HashState& state() const { return state_; }
+  [[nodiscard]] const RecallTrial& trial() const { return trial_; }
   /// The plane whose two sides colour the scatter, in place of the distance from the chosen vector.
   [[nodiscard]] std::optional<std::size_t> plane() const { return plane_; }
   /// A place in the answer's list.
   [[nodiscard]] std::optional<std::size_t> match() const { return match_; }
 
   void show(HashState state);
+  void show_trial(RecallTrial trial);
   void choose_plane(std::optional<std::size_t> plane);
   void choose_match(std::optional<std::size_t> match);
 
@@ -41,11 +43,13 @@ class HashDocument : public QObject {
   void codes_changed();
   /// Any of the state. It follows those two.
   void changed();
+  void trial_changed();
   void plane_chosen();
   void match_chosen();
 
  private:
   HashState state_;
+  RecallTrial trial_;
   std::optional<std::size_t> plane_;
   std::optional<std::size_t> match_;
 };

@@ -31,18 +31,17 @@ std::shared_ptr<const Collection> collection_of(const hash::VectorSet& base, boo
 std::shared_ptr<const Hashing> hashing_of(const Collection& collection, const hash::PlaneOptions& options,
                                           Progress& progress) {
   Notes about_planes;
-  hash::Planes planes =
-      progress.stage("planes", [&] { return planes_for(collection.base, options, progress, about_planes); });
-  return hashing_with(collection, std::move(planes), options.file, progress, std::move(about_planes));
+  hash::Index blank =
+      progress.stage("planes", [&] { return blank_index(collection.base, options, progress, about_planes); });
+  return hashing_with(collection, std::move(blank), options.file, progress, std::move(about_planes));
 }
 
-std::shared_ptr<const Hashing> hashing_with(const Collection& collection, hash::Planes planes,
+std::shared_ptr<const Hashing> hashing_with(const Collection& collection, hash::Index blank,
                                             const std::filesystem::path& source, Progress& progress,
                                             Notes notes) {
   return progress.stage("hash", [&] {
-    return hashing_from(collection,
-                        build_index(collection.crew, collection.base, std::move(planes), progress), source,
-                        std::move(notes));
+    return hashing_from(collection, fill_index(collection.crew, collection.base, std::move(blank), progress),
+                        source, std::move(notes));
   });
 }
 
@@ -55,26 +54,32 @@ std::shared_ptr<const Hashing> hashing_in(const Collection& collection, const st
   });
 }
 
-std::shared_ptr<const SearchResult> search_from(const HashState& state, std::uint32_t row,
-                                                hash::SearchOptions options, const Progress& progress) {
+std::shared_ptr<const SearchResult> search_from(const HashState& state,
+                                                const std::optional<hash::VectorSet>& queries,
+                                                std::uint32_t row, hash::SearchOptions options,
+                                                const Progress& progress) {
   const auto start = std::chrono::steady_clock::now();
   const Collection& collection = *state.collection;
-  const auto place_of = [&](std::uint32_t own) {
+  const auto place_of = [&](const hash::VectorSet& set, std::uint32_t own) {
     std::vector<double> vector(collection.base.dimensions());
-    collection.base.read(own, vector);
+    set.read(own, vector);
     return collection.scatter.view.place_of(vector);
   };
   const auto wanted = static_cast<std::size_t>(options.k);
-  // The vector finds itself too.
-  ++options.k;
-  if (options.rerank > 0) ++options.rerank;
-  const hash::VectorSet query(collection.base.path(), collection.base.read(row, 1));
-  SearchResult result{row, place_of(row), {}, {}, 0};
+  if (!queries) {  // the vector finds itself too
+    ++options.k;
+    if (options.rerank > 0) ++options.rerank;
+  }
+  const hash::VectorSet& source = queries ? *queries : collection.base;
+  const hash::VectorSet query(source.path(), source.read(row, 1));
+  const RawVector<hash::Code> code =
+      whole_codes(fill_index(collection.crew, query, state.hashing->index.blank_for_queries(), progress));
+  SearchResult result{row, queries.has_value(), {code.begin(), code.end()}, place_of(source, row), {}, {}, 0};
   for (const hash::Match& match :
        search(collection.crew, state.hashing->index, collection.base, query, options, progress).all) {
-    if (match.hit.row == row || result.matches.size() == wanted) continue;
+    if ((!queries && match.hit.row == row) || result.matches.size() == wanted) continue;
     result.matches.push_back(match);
-    result.places.push_back(place_of(match.hit.row));
+    result.places.push_back(place_of(collection.base, match.hit.row));
   }
   result.milliseconds = milliseconds_since(start);
   return std::make_shared<const SearchResult>(std::move(result));

@@ -2,6 +2,7 @@
 
 #include <QString>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "gpu/hash/scatter.hpp"
@@ -29,9 +30,11 @@ struct Hashing {
   Notes notes;  ///< On reading the planes.
 };
 
-/// One vector's matches among the others.
+/// The matches of one of the user's queries, or of one vector among the others.
 struct SearchResult {
   std::uint32_t row;
+  bool is_query;
+  std::vector<hash::Code> code;
   Vec3 place;
   std::vector<hash::Match> matches;
   std::vector<Vec3> places;  ///< Of the matches.
@@ -52,7 +55,7 @@ struct HashState {
 [[nodiscard]] std::shared_ptr<const Hashing> hashing_of(const Collection& collection,
                                                         const hash::PlaneOptions& options,
                                                         Progress& progress);
-[[nodiscard]] std::shared_ptr<const Hashing> hashing_with(const Collection& collection, hash::Planes planes,
+[[nodiscard]] std::shared_ptr<const Hashing> hashing_with(const Collection& collection, hash::Index blank,
                                                           const std::filesystem::path& source,
                                                           Progress& progress, Notes notes = {});
 /// From an index file, which must have been made from these vectors.
@@ -60,8 +63,10 @@ struct HashState {
                                                         const std::filesystem::path& path,
                                                         Progress& progress);
 
-[[nodiscard]] std::shared_ptr<const SearchResult> search_from(const HashState& state, std::uint32_t row,
-                                                              hash::SearchOptions options,
+/// `row` is one of the `queries`, or without those, of the base.
+[[nodiscard]] std::shared_ptr<const SearchResult> search_from(const HashState& state,
+                                                              const std::optional<hash::VectorSet>& queries,
+                                                              std::uint32_t row, hash::SearchOptions options,
                                                               const Progress& progress);
 
 }  // namespace urchin::ui

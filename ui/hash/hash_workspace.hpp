@@ -46,7 +46,9 @@ class HashWorkspace : public Workspace {
   /// With the form's planes, or those on show if they came from a file.
   void hash_again();
   void change_codes(const QString& title, const Hash& hash);
-  void find_matches(std::uint32_t row);
+  void find_matches(std::uint32_t row, bool is_query);
+  void open_queries(const std::filesystem::path& path);
+  void open_truth(const std::filesystem::path& path);
   void ask_to_export(HashExport what);
 
   HashDocument document_;

@@ -16,6 +16,12 @@ MatchPanel::MatchPanel(HashDocument& document)
   constexpr int most_listed = 1000;
   auto* rows = new QWidget;
   QFormLayout& form = *parameter_form(*rows);
+  source_->addItems({tr("The base"), tr("Your queries")});
+  add_form_row(form, "source", tr("From"), tr("Where the vector to search for is"), source_);
+  form.setRowVisible(source_, false);
+  connect(source_, &QComboBox::activated, this, [this](int index) { Q_EMIT search_wanted(0, index == 1); });
+  connect(&document, &HashDocument::trial_changed, this,
+          [this, &form] { form.setRowVisible(source_, document_.trial().queries.has_value()); });
   add_form_row(form, "vector", tr("Vector"), tr("The one to find matches for, counting from 0"), row_);
   const std::vector<Parameter> parameters = parameters_of(options_);
   for (const Parameter& parameter : std::span(parameters).first(2)) add_parameter_row(form, parameter);
@@ -25,13 +31,14 @@ MatchPanel::MatchPanel(HashDocument& document)
     connect(box, &QSpinBox::valueChanged, this, [this, rerank = rows->findChild<QSpinBox*>("rerank")] {
       // There are at least as many candidates as matches.
       if (options_.rerank > 0 && options_.rerank < options_.k) rerank->setValue(options_.k);
-      Q_EMIT search_wanted(static_cast<std::uint32_t>(row_->value()));
+      Q_EMIT search_wanted(static_cast<std::uint32_t>(row_->value()), source_->currentIndex() == 1);
     });
   }
   code_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   table_->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
   table_->setToolTip(
-      tr("Hamming counts the bits in which two codes differ; the distance is Euclidean. Double-click a match "
+      tr("Hamming counts the bits in which two codes differ; the distance is by the metric. Double-click a "
+         "match "
          "to go on from it"));
 
   auto* column = new QVBoxLayout(this);
@@ -49,7 +56,7 @@ MatchPanel::MatchPanel(HashDocument& document)
                                                 table_->indexOfTopLevelItem(chosen.front()))));
   });
   connect(table_, &QTreeWidget::itemActivated, this,
-          [this](const QTreeWidgetItem* item) { Q_EMIT search_wanted(item->text(1).toUInt()); });
+          [this](const QTreeWidgetItem* item) { Q_EMIT search_wanted(item->text(1).toUInt(), false); });
   connect(&document, &HashDocument::changed, this, &MatchPanel::list_matches);
 }
 
@@ -57,15 +64,21 @@ void MatchPanel::list_matches() {
   const HashState& state = document_.state();
   const QSignalBlocker quiet_row(row_);
   const QSignalBlocker quiet_table(table_);
-  row_->setMaximum(static_cast<int>(state.collection->base.size()) - 1);
+  const std::optional<hash::VectorSet>& queries = document_.trial().queries;
+  const bool is_query = queries && state.result && state.result->is_query;
+  source_->setCurrentIndex(is_query ? 1 : 0);
+  row_->setMaximum(static_cast<int>((is_query ? *queries : state.collection->base).size()) - 1);
+  const bool by_product = state.hashing->index.metric == hash::Metric::inner_product;
+  table_->headerItem()->setText(3, by_product ? tr("Product") : tr("Distance"));
   table_->clear();
   if (!state.result) {
     code_->setText(tr("Click a vector, or type its number."));
     return;
   }
   row_->setValue(static_cast<int>(state.result->row));
-  code_->setText(tr("Its code is %1.")
-                     .arg(to_qt(std::format("0x{:016X}", state.hashing->index.codes[state.result->row]))));
+  QStringList words;
+  for (const hash::Code word : state.result->code) words << to_qt(std::format("0x{:016X}", word));
+  code_->setText(tr("Its code is %1.").arg(words.join(' ')));
   for (const hash::Match& match : state.result->matches) {
     add_figure_row(*table_,
                    {QString::number(table_->topLevelItemCount() + 1), QString::number(match.hit.row),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QComboBox>
 #include <QLabel>
 #include <QSpinBox>
 #include <QTreeWidget>
@@ -18,13 +19,14 @@ class MatchPanel : public QWidget {
   [[nodiscard]] const hash::SearchOptions& options() const { return options_; }
 
  Q_SIGNALS:
-  void search_wanted(std::uint32_t row);
+  void search_wanted(std::uint32_t row, bool is_query);
 
  private:
   void list_matches();
 
   HashDocument& document_;
   hash::SearchOptions options_;
+  QComboBox* source_ = new QComboBox;
   QSpinBox* row_;
   QLabel* code_;
   QTreeWidget* table_;

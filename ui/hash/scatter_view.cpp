@@ -111,15 +111,17 @@ void ScatterView::recolour() {
     legend.title = tr("Plane %1").arg(*plane);
     legend.swatches = {{hash_colours::set_bit, tr("Above")}, {hash_colours::clear_bit, tr("Below")}};
   } else if (state.result) {
-    code = state.hashing->index.codes[state.result->row];
+    code = state.result->code.front();
     mask = ~hash::Code{0};
     dots.ramp = hash_colours::nearness;
     int nearest = unrelated - 8;
     for (const hash::Match& match : state.result->matches)
-      nearest = std::min(nearest, static_cast<int>(match.hit.hamming));
+      nearest = std::min(nearest, std::popcount(state.hashing->index.codes[match.hit.row] ^ code));
     dots.lowest = static_cast<float>(nearest);
     dots.highest = unrelated;
-    legend.title = tr("Hamming distance from vector %1").arg(state.result->row);
+    legend.title = (state.result->is_query ? tr("Hamming distance from query %1")
+                                           : tr("Hamming distance from vector %1"))
+                       .arg(state.result->row);
     legend.scale = hamming_scale(state, code, nearest);
   }
   try {

@@ -3,15 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <ranges>
+#include <set>
 
 #include "core/lts/writers.hpp"
 #include "ui/widgets.hpp"
 
 namespace urchin::ui {
 namespace {
-
-/// Below this many pixels to a unit, there is room for no text.
-constexpr double least_scale_for_text = 26;
 
 QPointF unit_along(QPointF step) { return step / std::max(std::hypot(step.x(), step.y()), 1e-9); }
 
@@ -36,20 +34,21 @@ QString label_text(const std::string& label) {
   return label.empty() ? "“”" : to_qt(lts::spelt_out(label.substr(0, 400), true));
 }
 
-GraphDrawing::GraphDrawing(const LtsScene& scene, QPointF origin, double scale)
-    : scene_(scene), origin_(origin), scale_(scale) {}
+GraphDrawing::GraphDrawing(const LtsScene& scene, const Frame& frame) : scene_(scene), frame_(frame) {}
 
 GraphDrawing::GraphDrawing(const LtsScene& scene, const QRectF& area)
-    : GraphDrawing(scene, area.center(), 1) {
+    : GraphDrawing(scene, Frame{area.center(), {1, 1}}) {
   QRectF bounds;
   for (const lts::Layout::Node& node : scene.layout->nodes)
     bounds |= QRectF(node.x - 0.8, node.y - 0.8, 1.6, 1.6);
   if (bounds.isEmpty()) return;
-  scale_ = std::clamp(std::min(area.width() / bounds.width(), area.height() / bounds.height()), 1e-3, 70.0);
-  origin_ -= bounds.center() * scale_;
+  const double across = std::clamp(area.width() / bounds.width(), 1e-3, 110.0);
+  const double down = std::clamp(area.height() / bounds.height(), 1e-3, 90.0);
+  frame_.scales = {std::min(across, 3 * down), std::min(down, 3 * across)};
+  frame_.origin -= QPointF(bounds.center().x() * frame_.scales.x(), bounds.center().y() * frame_.scales.y());
 }
 
-double GraphDrawing::radius() const { return std::clamp(0.34 * scale_, 2.0, 19.0); }
+double GraphDrawing::radius() const { return std::clamp(0.34 * scale(), 2.0, 22.0); }
 
 std::optional<std::uint32_t> GraphDrawing::state_at(QPointF place) const {
   const auto gap = [&](const lts::Layout::Node& node) { return QLineF(place, place_of(node)).length(); };
@@ -73,7 +72,7 @@ QPainterPath GraphDrawing::path_of(const lts::Layout::Link& link) const {
     return loop;
   }
   const QPointF along = unit_along(to - from);
-  const double bow = target.depth == source.depth + 1 ? 0 : 0.16 * QLineF(from, to).length() + 0.3 * scale_;
+  const double bow = target.depth == source.depth + 1 ? 0 : 0.16 * QLineF(from, to).length() + 0.3 * scale();
   const bool to_the_right = target.depth != source.depth && (source.y + target.y) * along.x() > 0;
   const QPointF bend = (from + to) / 2 + QPointF(along.y(), -along.x()) * (to_the_right ? -bow : bow);
   QPainterPath path(from + unit_along(bend - from) * gap);
@@ -83,11 +82,20 @@ QPainterPath GraphDrawing::path_of(const lts::Layout::Link& link) const {
 }
 
 std::vector<GraphDrawing::Arrow> GraphDrawing::arrows_in(const QRectF& area) const {
+  const std::vector<std::uint32_t> path = scene_.path();
+  std::set<std::pair<std::uint32_t, std::uint32_t>> traced;
+  for (std::size_t step = 1; step < path.size(); ++step) traced.emplace(path[step - 1], path[step]);
+  const auto is_wanted = [this](std::uint32_t label) {
+    return is_sought(scene_.graph().system.labels[label], scene_.sought);
+  };
   std::vector<Arrow> arrows;
   for (const lts::Layout::Link& link : scene_.layout->links) {
     Arrow arrow{path_of(link), &link, Role::other};
     if (scene_.layout->nodes[link.to].state == scene_.chosen) arrow.role = Role::arriving;
     if (scene_.layout->nodes[link.from].state == scene_.chosen) arrow.role = Role::leaving;
+    if (std::ranges::any_of(link.labels, is_wanted)) arrow.role = Role::sought;
+    if (traced.contains({scene_.layout->nodes[link.from].state, scene_.layout->nodes[link.to].state}))
+      arrow.role = Role::traced;
     if (arrow.path.controlPointRect().adjusted(-1, -1, 1, 1).intersects(area))
       arrows.push_back(std::move(arrow));
   }
@@ -96,13 +104,17 @@ std::vector<GraphDrawing::Arrow> GraphDrawing::arrows_in(const QRectF& area) con
 }
 
 QColor GraphDrawing::colour_of(Role role, const QPalette& palette) {
+  const bool is_dark = palette.color(QPalette::Base).lightness() < 128;
+  if (role == Role::traced) return is_dark ? QColor(0xF59F4B) : QColor(0xC25E00);
+  if (role == Role::sought) return is_dark ? QColor(0x5FD6A4) : QColor(0x0B8A57);
   constexpr std::array roles{QPalette::PlaceholderText, QPalette::Text, QPalette::Highlight};
   return palette.color(roles.at(static_cast<std::size_t>(role)));
 }
 
 void GraphDrawing::paint_arrow(QPainter& painter, const Arrow& arrow, const QColor& colour) const {
-  painter.strokePath(arrow.path, QPen(colour, arrow.role == Role::other ? 1 : 1.7));
-  const double size = std::min(0.2 * scale_, 9.0) + (arrow.role == Role::other ? 0 : 2);
+  constexpr std::array widths{1.0, 1.7, 1.7, 1.7, 3.0};
+  painter.strokePath(arrow.path, QPen(colour, widths.at(static_cast<std::size_t>(arrow.role))));
+  const double size = std::min(0.2 * scale(), 9.0) + (arrow.role == Role::other ? 0 : 2);
   if (size < 3) return;
   const QPointF tip = arrow.path.currentPosition();
   const QPointF back = unit_along(arrow.path.elementAt(arrow.path.elementCount() - 2) - tip) * size;
@@ -132,7 +144,7 @@ void GraphDrawing::paint_node(QPainter& painter, const lts::Layout::Node& node,
   } else if (in_chosen_class) {
     ring({palette.text(), std::min(radius() / 4, 1.5)}, radius() + std::min(radius() / 3, 3.0));
   }
-  if (scale_ < least_scale_for_text) return;
+  if (scale() < least_scale_for_text) return;
   const QString number = QString::number(node.state);
   const QRectF box(centre.x() - 60, centre.y() - 20, 120, 40);
   // A long number gets a strip of the node's colour to stand on.
@@ -149,8 +161,8 @@ void GraphDrawing::paint_node(QPainter& painter, const lts::Layout::Node& node,
 
 void GraphDrawing::paint_labels(QPainter& painter, const std::vector<Arrow>& arrows,
                                 std::vector<QRectF> taken, const QPalette& palette) const {
-  constexpr std::size_t most_arrows = 160;
-  const bool has_room = arrows.size() <= most_arrows && scale_ >= least_scale_for_text;
+  constexpr std::size_t most_arrows = 240;
+  const bool has_room = scale() >= least_scale_for_text;
   for (const Arrow& arrow : arrows | std::views::reverse | std::views::take(most_arrows)) {
     if (arrow.role == Role::other && !has_room) break;
     const QString text = labels_text(scene_.graph().system, arrow.link->labels, painter.fontMetrics());
@@ -163,7 +175,8 @@ void GraphDrawing::paint_labels(QPainter& painter, const std::vector<Arrow>& arr
       painter.setPen(Qt::NoPen);
       painter.setBrush(palette.base());
       painter.drawRoundedRect(box, 4, 4);
-      painter.setPen(colour_of(arrow.role, palette));
+      painter.setPen(arrow.role == Role::other ? palette.color(QPalette::Text)
+                                               : colour_of(arrow.role, palette));
       painter.drawText(box, Qt::AlignCenter, text);
       break;
     }

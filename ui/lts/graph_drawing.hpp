@@ -18,24 +18,32 @@ namespace urchin::ui {
 /// A scene at one place and size. Any thread may use it.
 class GraphDrawing {
  public:
-  /// `scale` is the pixels to a unit of the layout, whose origin is at `origin`.
-  GraphDrawing(const LtsScene& scene, QPointF origin, double scale);
-  /// All of it, within `area`.
+  /// Below this many pixels to a unit, there is room for no text.
+  static constexpr double least_scale_for_text = 26;
+
+  /// Where the layout's origin is, and the pixels to its units across and down.
+  struct Frame {
+    QPointF origin;
+    QPointF scales;
+  };
+
+  GraphDrawing(const LtsScene& scene, const Frame& frame);
+  /// All of it, as large as fits within `area`.
   GraphDrawing(const LtsScene& scene, const QRectF& area);
 
-  [[nodiscard]] QPointF origin() const { return origin_; }
-  [[nodiscard]] double scale() const { return scale_; }
+  [[nodiscard]] const Frame& frame() const { return frame_; }
+  [[nodiscard]] double scale() const { return std::min(frame_.scales.x(), frame_.scales.y()); }
   [[nodiscard]] QPointF place_of(const lts::Layout::Node& node) const {
-    return origin_ + QPointF(node.x, node.y) * scale_;
+    return frame_.origin + QPointF(node.x * frame_.scales.x(), node.y * frame_.scales.y());
   }
   [[nodiscard]] double radius() const;
   [[nodiscard]] std::optional<std::uint32_t> state_at(QPointF place) const;
 
-  /// Labels go where they have room, the chosen state's first.
+  /// Labels go where they have room, first those of the trace and of the chosen state.
   void paint(QPainter& painter, const QRectF& area, const QPalette& palette) const;
 
  private:
-  enum class Role : std::uint8_t { other, arriving, leaving };
+  enum class Role : std::uint8_t { other, arriving, leaving, sought, traced };
 
   struct Arrow {
     QPainterPath path;
@@ -52,8 +60,7 @@ class GraphDrawing {
   [[nodiscard]] static QColor colour_of(Role role, const QPalette& palette);
 
   const LtsScene& scene_;
-  QPointF origin_;
-  double scale_;
+  Frame frame_;
 };
 
 }  // namespace urchin::ui

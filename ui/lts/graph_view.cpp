@@ -14,22 +14,44 @@ GraphView::GraphView(LtsDocument& document) : document_(document) {
   setMouseTracking(true);
   setFocusPolicy(Qt::StrongFocus);
   setAccessibleName(tr("The graph"));
-  connect(&document, &LtsDocument::layout_changed, this, &GraphView::fit);
+  connect(&document, &LtsDocument::layout_changed, this, &GraphView::show_legibly);
   connect(&document, &LtsDocument::changed, this, &GraphView::bring_choice_into_sight);
 }
 
+void GraphView::show_legibly() {
+  constexpr QPointF legible(58, 50);
+  fit();
+  untouched_ = true;
+  const LtsScene& scene = document_.scene();
+  if (!scene.layout || drawing().scale() >= GraphDrawing::least_scale_for_text) return;
+  const std::vector<lts::Layout::Node>& nodes = scene.layout->nodes;
+  const auto chosen = std::ranges::find(nodes, scene.chosen, &lts::Layout::Node::state);
+  if (chosen == nodes.end()) return;
+  // The further on the state is, the more room what leads to it gets.
+  const auto [first, last] = std::ranges::minmax(nodes, {}, &lts::Layout::Node::x);
+  const double before = std::min((chosen->x - first.x) * legible.x() + 50,
+                                 std::max(0.6 * width(), width() - 50 - (last.x - chosen->x) * legible.x()));
+  own_view_ = {QPointF(before - chosen->x * legible.x(), height() / 2.0 - chosen->y * legible.y()), legible};
+}
+
+void GraphView::resizeEvent(QResizeEvent* /*event*/) {
+  if (untouched_) show_legibly();
+}
+
 void GraphView::fit() {
+  untouched_ = false;
   own_view_.reset();
   update();
 }
 
-void GraphView::look(QPointF origin, double scale) {
-  own_view_ = {origin, scale};
+void GraphView::look(const GraphDrawing::Frame& frame) {
+  own_view_ = frame;
+  untouched_ = false;
   update();
 }
 
 GraphDrawing GraphView::drawing() const {
-  if (own_view_) return {document_.scene(), own_view_->first, own_view_->second};
+  if (own_view_) return {document_.scene(), *own_view_};
   return {document_.scene(), QRectF(rect()).adjusted(16, 16 + std::max(notice_box().bottom(), 0), -16, -16)};
 }
 
@@ -37,7 +59,7 @@ void GraphView::bring_choice_into_sight() {
   const GraphDrawing now = drawing();
   for (const lts::Layout::Node& node : document_.scene().layout->nodes) {
     if (node.state == document_.scene().chosen && !QRectF(rect()).contains(now.place_of(node)) && own_view_)
-      look(now.origin() + rect().center() - now.place_of(node), now.scale());
+      look({now.frame().origin + rect().center() - now.place_of(node), now.frame().scales});
   }
   update();
 }
@@ -86,7 +108,8 @@ void GraphView::mouseMoveEvent(QMouseEvent* event) {
   dragging_ =
       dragging_ || (event->position() - pointer_).manhattanLength() >= QApplication::startDragDistance();
   if (dragging_)
-    look(now.origin() + event->position() - std::exchange(pointer_, event->position()), now.scale());
+    look({now.frame().origin + event->position() - std::exchange(pointer_, event->position()),
+          now.frame().scales});
 }
 
 void GraphView::mouseReleaseEvent(QMouseEvent* event) {
@@ -98,7 +121,8 @@ void GraphView::wheelEvent(QWheelEvent* event) {
   const GraphDrawing now = drawing();
   const double scale = std::clamp(now.scale() * std::pow(1.25, event->angleDelta().y() / 120.0),
                                   std::min(now.scale(), 0.1), 240.0);
-  look(event->position() + (now.origin() - event->position()) * (scale / now.scale()), scale);
+  const double zoom = scale / now.scale();
+  look({event->position() + (now.frame().origin - event->position()) * zoom, now.frame().scales * zoom});
 }
 
 }  // namespace urchin::ui

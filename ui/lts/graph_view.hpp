@@ -20,6 +20,7 @@ class GraphView : public QWidget {
   [[nodiscard]] QString notice() const;
 
  protected:
+  void resizeEvent(QResizeEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
@@ -29,12 +30,16 @@ class GraphView : public QWidget {
  private:
   [[nodiscard]] QRect notice_box() const;
   void bring_choice_into_sight();
-  void look(QPointF origin, double scale);
+  /// Fits the graph if its labels can then be read, and else shows the chosen state from close enough for
+  /// that.
+  void show_legibly();
+  void look(const GraphDrawing::Frame& frame);
 
   LtsDocument& document_;
-  std::optional<std::pair<QPointF, double>> own_view_;  ///< None while it is fitted.
+  std::optional<GraphDrawing::Frame> own_view_;  ///< None while it is fitted.
   QPointF pointer_;
   bool dragging_ = false;
+  bool untouched_ = true;  ///< The user has not moved this layout.
 };
 
 }  // namespace urchin::ui

@@ -22,6 +22,10 @@ class LtsDocument : public QObject {
   void choose(std::optional<std::uint32_t> state);
   /// The choice follows: to its class, or to the state that it came from or else the least of the class.
   void turn_to(LtsSide side);
+  void swap_systems();
+  /// To a step with that label, or without one, to a deadlock.
+  void trace_to(const std::optional<std::string>& label);
+  void seek(const std::string& text);
 
  Q_SIGNALS:
   void layout_changed();
@@ -30,7 +34,7 @@ class LtsDocument : public QObject {
   void failed(const QString& message);
 
  private:
-  void arrange(const LtsScene& next);
+  void arrange(const std::function<LtsScene(const Progress&)>& make);
 
   LtsScene scene_;
   std::uint32_t last_state_ = 0;  ///< Of the system.

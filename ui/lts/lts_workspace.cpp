@@ -10,14 +10,20 @@
 #include "ui/lts/graph_view.hpp"
 #include "ui/lts/state_panel.hpp"
 #include "ui/lts/system_panel.hpp"
+#include "ui/lts/trace_panel.hpp"
 #include "ui/widgets.hpp"
 
 namespace urchin::ui {
 namespace {
 
+const std::shared_ptr<const SystemFile>& sample_file() {
+  static const auto file = std::make_shared<const SystemFile>("Three jobs", lts::sample_system());
+  return file;
+}
+
 QImage graph_picture(QSize size) {
   Progress progress;
-  LtsScene scene = first_scene(reduced_system({}, lts::sample_system(), {BackendChoice::cpu}, progress));
+  LtsScene scene = first_scene({sample_file()}, {}, {BackendChoice::cpu}, progress);
   scene.chosen.reset();
   // Too small for text, whatever the screen.
   const QRectF area(0, 0, 180, 180.0 * size.height() / size.width());
@@ -36,14 +42,25 @@ QImage graph_picture(QSize size) {
 LtsWorkspace::LtsWorkspace(JobRunner& runner, const Settings& given)
     : Workspace("lts", runner, given), view_(new GraphView(document_)), panel_(new SystemPanel(document_)) {
   setCentralWidget(view_);
-  const QToolBar& bar = add_toolbar([this](QToolBar& empty) { add_commands(empty); });
+  const QToolBar& bar = add_toolbar([this](QToolBar& empty) {
+    add_commands(empty);
+    add_trace_commands(empty);
+  });
+  auto* const trace_panel = new TracePanel(document_);
   const QList docks{dock_for(panel_, tr("System"), "systemDock"),
-                    dock_for(new StatePanel(document_), tr("State"), "stateDock")};
+                    dock_for(new StatePanel(document_), tr("State"), "stateDock"),
+                    dock_for(trace_panel, tr("Trace"), "traceDock")};
   addDockWidget(Qt::LeftDockWidgetArea, docks[0]);
   addDockWidget(Qt::RightDockWidgetArea, docks[1]);
-  resizeDocks(docks, QList<int>(2, panel_->minimumWidth()), Qt::Horizontal);
+  tabifyDockWidget(docks[1], docks[2]);
+  docks[1]->raise();
+  connect(trace_panel, &TracePanel::trace_shown, docks[2], [dock = docks[2]] {
+    dock->show();
+    dock->raise();
+  });
+  resizeDocks(docks.first(2), QList<int>(2, panel_->minimumWidth()), Qt::Horizontal);
   list_panels(docks, bar);
-  connect(panel_, &SystemPanel::backend_changed, this, &LtsWorkspace::reduce_again);
+  connect(panel_, &SystemPanel::options_changed, this, &LtsWorkspace::reduce_again);
   connect(&document_, &LtsDocument::failed, this, &Workspace::failed);
 }
 
@@ -97,10 +114,31 @@ void LtsWorkspace::add_commands(QToolBar& bar) {
   });
 }
 
+void LtsWorkspace::add_trace_commands(QToolBar& bar) {
+  QAction* const compare = command(*check_menu_, "compareSystems", "&Compare With…", "Ctrl+K",
+                                   "Whether another system is bisimilar, and if not, why", "compare");
+  QAction* const other = command(*check_menu_, "showOther", "Show the &Other System", "X",
+                                 "That this one was compared with", "flip");
+  QAction* const deadlock = command(*check_menu_, "findDeadlock", "Find a &Deadlock", "D",
+                                    "The shortest trace to a state that nothing leaves", "doubt");
+  const QAction* const search = command(*check_menu_, "searchLabels", "&Search the Labels", "Ctrl+F",
+                                        "And find the shortest trace to one");
+  connect(compare, &QAction::triggered, this, [this, compare] {
+    const auto file = document_.scene().reduced->file;
+    ask_which_to_open(
+        *this, plain_name(*compare), file->path.parent_path(), {name_filter(subject(), extensions())},
+        [this, file](const std::filesystem::path& path) { show_systems({file}, {path}, panel_->method()); });
+  });
+  connect(other, &QAction::triggered, &document_, &LtsDocument::swap_systems);
+  connect(deadlock, &QAction::triggered, this, [this] { document_.trace_to(std::nullopt); });
+  connect(search, &QAction::triggered, panel_, &SystemPanel::start_search);
+  connect(&document_, &LtsDocument::layout_changed, this,
+          [this, other] { other->setEnabled(document_.scene().other != nullptr); });
+  add_buttons(bar, {{deadlock, "Deadlock"}, {compare, "Compare"}, {other, "Other"}});
+}
+
 std::vector<SampleCard> LtsWorkspace::samples() {
-  const auto open = [this] {
-    open_system("Three jobs", true, [](const Progress& /*progress*/) { return lts::sample_system(); });
-  };
+  const auto open = [this] { show_systems({sample_file()}, {}, {panel_->method().equivalence}); };
   return {{tr("Three jobs"), tr("Their turns at one lock, reduced by bisimulation"), graph_picture, open}};
 }
 
@@ -111,25 +149,30 @@ MouseHelp LtsWorkspace::mouse_help() const {
           {tr("Double-click a transition"), tr("Follow it")}};
 }
 
-void LtsWorkspace::open(const std::filesystem::path& path) {
-  open_system(path, false, [path](const Progress& progress) { return lts::read_aut(path, progress); });
+void LtsWorkspace::open(const std::filesystem::path& path) { open_all({path}); }
+
+void LtsWorkspace::open_all(const std::vector<std::filesystem::path>& paths) {
+  if (paths.size() > 2) {
+    Q_EMIT failed(tr("Open one transition system, or two to compare them."));
+    return;
+  }
+  show_systems({}, paths, {panel_->method().equivalence});  // the hidden actions were those of other systems
 }
 
 void LtsWorkspace::reduce_again() {
-  const auto& reduced = document_.scene().reduced;
-  if (reduced)
-    open_system(reduced->path, is_sample_,
-                [reduced](const Progress& /*progress*/) { return reduced->system.whole(); });
+  const LtsScene& scene = document_.scene();
+  if (!scene.reduced) return;
+  show_systems(scene.other ? Files{scene.reduced->file, scene.other->file} : Files{scene.reduced->file}, {},
+               panel_->method());
 }
 
-void LtsWorkspace::open_system(const std::filesystem::path& path, bool is_sample,
-                               const std::function<lts::System(const Progress&)>& load) {
-  const QString title = to_qt(path.filename().string());
-  const auto finish = [this, title, is_sample](const LtsScene& scene) {
+void LtsWorkspace::show_systems(const Files& files, const std::vector<std::filesystem::path>& paths,
+                                const LtsMethod& method) {
+  const auto finish = [this](const LtsScene& scene) {
     const ReducedSystem& reduced = *scene.reduced;
-    is_sample_ = is_sample;
     document_.show(scene);
-    Q_EMIT opened(title, is_sample ? std::filesystem::path() : reduced.path);
+    Q_EMIT opened(to_qt(reduced.file->path.filename().string()),
+                  reduced.file == sample_file() ? std::filesystem::path() : reduced.file->path);
     const auto [device, detail] = device_status(reduced.device, tr("The system was reduced there."));
     Q_EMIT path_changed(device, detail);
     const std::uint32_t classes = reduced.quotient.system.states;
@@ -138,14 +181,18 @@ void LtsWorkspace::open_system(const std::filesystem::path& path, bool is_sample
                     ? tr("Already minimal, with %1").arg(states)
                     : tr("Reduced %1 to %2. The keys 1 and 2 show the system and its quotient")
                           .arg(states, to_qt(grouped(classes))));
+    if (scene.other) Q_EMIT said(tr("The key X shows the other system"));
     view_->setFocus();
   };
-  jobs().start(tr("Opening %1").arg(title), JobRunner::Kind::replaceable,
-               [path, load, finish, where = settings().one_worker_on(panel_->backend())](Progress& progress) {
-                 const lts::System system = progress.stage("read", [&] { return load(progress); });
-                 return [finish, scene = about_file(path, [&] {
-                                   return first_scene(reduced_system(path, system, where, progress));
-                                 })] { finish(scene); };
+  jobs().start(paths.empty() ? tr("Reducing") : tr("Opening %1").arg(to_qt(paths.back().filename().string())),
+               JobRunner::Kind::replaceable,
+               [=, where = settings().one_worker_on(panel_->backend())](Progress& progress) {
+                 Files all = files;
+                 for (const std::filesystem::path& path : paths) {
+                   all.push_back(std::make_shared<const SystemFile>(
+                       path, progress.stage("read", [&] { return lts::read_aut(path, progress); })));
+                 }
+                 return [finish, scene = first_scene(all, method, where, progress)] { finish(scene); };
                });
 }
 
@@ -162,15 +209,17 @@ void LtsWorkspace::ask_to_export(Export what, const QString& title) {
       export_picture(path, [this] { return view_->grab().toImage(); });
       return;
     }
-    export_file(path, {reduced->path}, [what, reduced](OutputFile& file, const Progress& progress) {
-      if (what == Export::quotient) write_system(file, reduced->quotient.whole(), progress);
-      if (what == Export::system) write_system(file, reduced->system.whole(), progress);
-      if (what == Export::classes) lts::write_classes(file, reduced->classes, progress);
-    });
+    const auto& other = document_.scene().other;
+    export_file(path, {reduced->file->path, other ? other->file->path : ""},
+                [what, reduced](OutputFile& file, const Progress& progress) {
+                  if (what == Export::quotient) write_system(file, reduced->quotient.whole(), progress);
+                  if (what == Export::system) write_system(file, reduced->system.whole(), progress);
+                  if (what == Export::classes) lts::write_classes(file, reduced->classes, progress);
+                });
   };
   ask_where_to_save(
       *this, title,
-      std::filesystem::path(document_.scene().reduced->path).replace_extension() += endings.at(index),
+      std::filesystem::path(document_.scene().reduced->file->path).replace_extension() += endings.at(index),
       formats.at(index), export_to);
 }
 

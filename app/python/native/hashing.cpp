@@ -35,18 +35,22 @@ void describe(const hash::Index& index, Job& job) {
                       {"dimensions", index.planes.dimensions()},
                       {"planes", name_of(index.planes.kind).word},
                       {"seed", is_seeded ? project::Json(index.planes.seed) : project::Json()},
-                      {"lopsided_bits", balance.lopsided()}});
+                      {"metric", name_of(index.metric).word},
+                      {"bits", index.words() * hash::plane_count},
+                      {"lopsided_bits", lopsided_bits(index)}});
 }
 
 hash::Index make_index(const hash::VectorSet& base, const std::filesystem::path& planes, std::uint64_t seed,
-                       Job& job) {
+                       const std::string& metric, const std::string& bits, Job& job) {
   hash::PlaneOptions options{.seed = seed};
   options.set_source(planes.string());
+  parameters_of(options).at(0).parse(metric);
+  parameters_of(options).at(1).parse(bits);
   hash::Index index;
   job.run([&](Progress& progress) {
-    hash::Planes made =
-        progress.stage("planes", [&] { return planes_for(base, options, progress, job.notes); });
-    index = progress.stage("hash", [&] { return build_index(job.crew(), base, std::move(made), progress); });
+    hash::Index made =
+        progress.stage("planes", [&] { return blank_index(base, options, progress, job.notes); });
+    index = progress.stage("hash", [&] { return fill_index(job.crew(), base, std::move(made), progress); });
     describe(index, job);
   });
   return index;
@@ -112,7 +116,7 @@ void bind_hashing(nb::module_& module) {
       .def_static("load", &load_index)
       .def("save", &save_index)
       .def("search", &search_index)
-      .def("codes", [](const hash::Index& index) { return array_of(index.codes); });
+      .def("codes", [](const hash::Index& index) { return array_of(whole_codes(index)); });
 }
 
 }  // namespace urchin::python

@@ -1,4 +1,4 @@
-"""64-bit codes for descriptors, and search by them."""
+"""Binary codes for descriptors, and search by them."""
 
 import io
 import operator
@@ -41,7 +41,7 @@ class Matches(Report):
     """Each array has a row for each query, with its best match first."""
 
     indices: Array  # rows of the base
-    distances: Array  # Euclidean
+    distances: Array  # Euclidean, 1 less the cosine, or the inner product
     hamming: Array  # between the codes
     summary: Summary
 
@@ -52,8 +52,10 @@ class Index(Report):
     Args:
         base: An array of shape (vectors, dimensions), or a .bvecs, .fvecs or .npy file.
         planes: "itq" learns them from the vectors, "random" ones pass through the origin, and "centred" ones
-            through the mean. Your own are an array of shape (64, dimensions), or its file.
+            through the mean. Your own are an array of shape (bits, dimensions), or its file.
         seed: Decides the random planes, or where ITQ starts from.
+        metric: The nearest vectors have the least distance, the least angle, or the greatest inner product.
+        bits: Of each code. Longer ones find more, and take longer.
     """
 
     def __init__(
@@ -62,6 +64,8 @@ class Index(Report):
         *,
         planes: Literal["itq", "random", "centred"] | FilePath | Array = "itq",
         seed: int = 0,
+        metric: Literal["euclidean", "cosine", "inner-product"] = "euclidean",
+        bits: Literal[64, 128, 256] = 64,
         **options: Unpack[JobOptions],
     ) -> None:
         if not 0 <= operator.index(seed) < 2**64:
@@ -70,7 +74,7 @@ class Index(Report):
         with ExitStack() as files, device_job(options) as job:
             is_word = isinstance(planes, str) and planes in ("itq", "random", "centred")
             source = planes if is_word else files.enter_context(as_file(planes, "planes"))
-            self._native = _native.Index.make(self._base, source, seed, job.native)
+            self._native = _native.Index.make(self._base, source, seed, metric, str(bits), job.native)
         self.summary = job.summary
 
     @classmethod
@@ -89,8 +93,9 @@ class Index(Report):
 
     @property
     def codes(self) -> NDArray[numpy.uint64]:
-        """Bit 63 - p is set where a vector lies above plane p."""
-        return self._native.codes()
+        """Bit 63 - p is set where a vector lies above plane p. Longer codes have a column for each 64."""
+        codes = self._native.codes()
+        return codes if self.summary.bits == 64 else codes.reshape(self.summary.vectors, -1)
 
     def search(
         self,
