@@ -15,6 +15,7 @@ add_executable(urchin-cli
   cli/match_list.cpp
   cli/operation_commands.cpp
   cli/options.cpp
+  cli/print_book.cpp
   cli/print_command.cpp
   cli/print_fonts.cpp
   cli/print_pages.cpp

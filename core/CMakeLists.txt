@@ -160,6 +160,7 @@ add_library(urchin_core
   print/font/glyph_images.cpp
   print/font/glyph_model.cpp
   print/font/typeface.cpp
+  print/font/unseen_glyphs.cpp
   print/image/image.cpp
   print/image/ink.cpp
   print/image/orientation.cpp
@@ -170,6 +171,10 @@ add_library(urchin_core
   print/lines/line_finder.cpp
   print/lines/line_fit.cpp
   print/lines/text_line.cpp
+  print/book/book.cpp
+  print/book/book_file.cpp
+  print/book/transcription.cpp
+  print/decoding/words.cpp
   print/page/alto_reader.cpp
   print/page/alto_writer.cpp
   print/page/companions.cpp

@@ -170,6 +170,7 @@ endif()
 
 # What joins the kernels to files and projects.
 add_library(urchin_gpu
+  print/book_reading.cpp
   print/learning.cpp
   print/reader.cpp
   print/scorer.cpp

@@ -44,7 +44,7 @@ function(urchin_tests layer)
   set_tests_properties(${tests} PROPERTIES TIMEOUT ${timeout} SKIP_REGULAR_EXPRESSION "SKIP +: [A-Za-z:]+initTestCase")
 endfunction()
 
-urchin_tests(core SUITES e57 fonts hostile_files las las_output local_positions merging meshes npy orientation other_programs output_file pages pcd pieces placement ply project real_files round_trip scans_text subset text units vectors
+urchin_tests(core SUITES book e57 fonts hostile_files las las_output local_positions merging meshes npy orientation other_programs output_file pages pcd pieces placement ply project real_files round_trip scans_text subset text units vectors
              SOURCES support/main.cpp)
 urchin_tests(gpu SUITES device_choice host_memory BACKEND_SUITES alignment automatic bisimulation bisimulation_data cleaning device directions editing emission equivalences equivalences_data exhaustion forest hashing hashing_data inspection measuring meshing modes nearest neighbours normals operations raster resident reading reading_data scans similarity tiles visibility SOURCES support/main.cpp)
 urchin_tests(ui SUITES file_names files job_runner BACKEND_SUITES compare endurance graph looks mend page preview project scatter side similar surface viewer window SOURCES ui/main.cpp)

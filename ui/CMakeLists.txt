@@ -104,6 +104,9 @@ add_library(urchin_ui STATIC
   lts/state_panel.cpp
   lts/system_panel.cpp
   lts/trace_panel.cpp
+  print/book_commands.cpp
+  print/book_panel.cpp
+  print/book_session.cpp
   print/font_commands.cpp
   print/font_panel.cpp
   print/heat_layer.cpp
@@ -117,7 +120,8 @@ add_library(urchin_ui STATIC
   print/print_pictures.cpp
   print/print_saver.cpp
   print/print_state.cpp
-  print/print_workspace.cpp)
+  print/print_workspace.cpp
+  print/transcript.cpp)
 add_library(urchin::ui ALIAS urchin_ui)
 set_target_properties(urchin_ui PROPERTIES AUTOMOC ON)
 target_compile_options(urchin_ui PRIVATE -O1) # the heavy work is in the layers below, and this builds much sooner

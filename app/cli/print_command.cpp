@@ -13,6 +13,7 @@ void add_print_command(CLI::App& program) {
   add_learn_command(command);
   add_score_command(command);
   add_read_command(command);
+  add_book_command(command);
 }
 
 }  // namespace urchin::cli

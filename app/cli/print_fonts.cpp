@@ -162,7 +162,7 @@ void add_learn_command(CLI::App& parent) {
   CLI::App& command = *parent.add_subcommand("learn", "Learn a book's font from transcribed lines or pages");
   command
       .add_option("DIR", request->source,
-                  "Images of lines with NAME.gt.txt, or of pages with ALTO as NAME.xml")
+                  "Images of lines with NAME.gt.txt, or of pages with NAME.txt or with ALTO as NAME.xml")
       ->required()
       ->type_name("");
   command.add_option("--font", request->start, "The font to begin from, in place of the starter font")

@@ -11,6 +11,7 @@
 #include "core/print/decoding/reading.hpp"
 #include "core/print/font/font_sources.hpp"
 #include "core/print/font/forms.hpp"
+#include "core/print/font/unseen_glyphs.hpp"
 #include "core/print/weighted_median.hpp"
 #include "core/text.hpp"
 #include "gpu/print/for_each_line.hpp"
@@ -161,6 +162,7 @@ class Learner {
     for (const Glyph& glyph : start_.glyphs) {
       if (!font_.find(glyph.text) && font.glyphs.size() <= most_glyphs) font.glyphs.push_back(glyph);
     }
+    adapt_unseen_glyphs(font, start_);
     // As `start` has them, and then the new ones.
     std::vector<std::pair<std::size_t, Glyph>> ranked;
     ranked.reserve(font.glyphs.size());

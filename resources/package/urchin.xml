@@ -56,6 +56,10 @@
     <comment>Urchin font</comment>
     <glob pattern="*.urchinfont"/>
   </mime-type>
+  <mime-type type="application/x-urchin-book">
+    <comment>Urchin book</comment>
+    <glob pattern="*.urchinbook"/>
+  </mime-type>
   <mime-type type="application/x-urchin-index">
     <comment>Urchin hash index</comment>
     <glob pattern="*.urchinhash"/>

@@ -30,6 +30,27 @@ class PrintTest : public BackendSuite {
   Q_OBJECT
 
  private Q_SLOTS:
+  void a_book_is_written_with_its_transcriptions() {
+    Scratch scratch;
+    prepare_print(scratch);
+    scratch.write("page2.png", contents_of(scratch.path("page.png")));
+    scratch.write("page3.png", "no image");
+    const std::string typed = "the hen and the hart\nran to the other shore\nand there rested\n";
+    scratch.write("page2.txt", typed);
+    const Finished done = run_print(scratch, "book . --font f -o all.txt --alto all.xml --json");
+    QCOMPARE(done.status, 1);
+    VERIFY_CONTAINS(done.err, "page3.png");
+    QCOMPARE(done.json()["outputs"].toArray(), (QJsonArray{"all.txt", "all.xml"}));
+    QCOMPARE(contents_of(scratch.path("all.txt")), hare_text + ("\f" + typed) + "\f");
+    QCOMPARE(QString::fromStdString(contents_of(scratch.path("all.xml"))).count("<Page "), 3);
+    QCOMPARE(run_print(scratch, "book page2.png --font f --learn -o all.txt --json").json()["font"],
+             "This book");
+    VERIFY_CONTAINS(run_print(scratch, "book page.png --font f --learn -o all.txt").err,
+                    "nothing to learn from");
+    QCOMPARE(run_print(scratch, "book . --font f -o page2.txt").status, 1);
+    QCOMPARE(contents_of(scratch.path("page2.txt")), typed);
+  }
+
   void scores_peak_where_the_letter_is() {
     Scratch scratch;
     prepare_print(scratch);

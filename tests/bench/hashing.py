@@ -192,7 +192,7 @@ def equal_recall(bench: Bench, title: str, base: numpy.ndarray, queries: numpy.n
             command = ("urchin-cli", *search, "--index", index, "--rerank", rerank, *common)
             if (share := bench.call(*command)["recall"]) >= wanted:
                 break
-        stages = [bench.call(*command)["timings_ms"] for _ in range(5)]
+        stages = [bench.call(*command)["stage_ms"] for _ in range(5)]
         found[f"Urchin, {bits} bits"] = [rerank, share, min(run["search"] for run in stages)]
     if python := os.environ.get("FAISS_PYTHON"):
         peer = json.loads(subprocess.check_output([python, "-c", FAISS_RECALL_SCRIPT, *paths, str(wanted)]))

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "core/print/book/book_file.hpp"
 #include "core/print/characters.hpp"
 #include "core/print/decoding/ngram.hpp"
 #include "core/print/font/font_file.hpp"
@@ -82,6 +83,17 @@ int exercise_alto(std::string_view bytes) {
 
 int exercise_font(std::string_view bytes) {
   return attempted([bytes] { use_font(print::parse_font(bytes)); });
+}
+
+int exercise_book(std::string_view bytes) {
+  return attempted([bytes] {
+    const print::Book book = print::parse_book(bytes, "/books").book;
+    static_cast<void>(book.doubtful_words());
+    static_cast<void>(alto_text(book));
+    const std::string saved = book_text(book, nullptr, "/books");
+    expect(read_back([&] { return print::parse_book(saved, "/books").book.text(); }) == book.text(),
+           "a book is saved with its text");
+  });
 }
 
 int exercise_text(std::string_view bytes) {

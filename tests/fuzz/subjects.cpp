@@ -12,6 +12,7 @@ std::span<const FuzzSubject> fuzz_subjects() {
       {"clouds", {}, exercise_parsers},
       {"alto", {".xml"}, exercise_alto},
       {"font", {".urchinfont"}, exercise_font},
+      {"book", {".urchinbook"}, exercise_book},
       {"text", {".text"}, exercise_text},
       {"exif", {".exif"}, exercise_exif},
       {"hash", {".bvecs", ".fvecs", ".ivecs", ".vectors", ".urchinhash"}, exercise_hashing},

@@ -22,6 +22,7 @@ struct FuzzSubject {
 
 int exercise_alto(std::string_view bytes);
 int exercise_font(std::string_view bytes);
+int exercise_book(std::string_view bytes);
 /// A transcription, or a text for the n-gram.
 int exercise_text(std::string_view bytes);
 /// What Urchin itself reads of an image: its orientation tag.

@@ -176,10 +176,10 @@ class RealReadingTest : public DataSuite {
       truth += contents_of(path.replace_extension(".gt.txt"));
     }
     QCOMPARE(std::ranges::count(text, '\n'), 27);
-    QCOMPARE_LT(percent_wrong(text, truth), 7);
+    QCOMPARE_LT(percent_wrong(text, truth), 3.2);
     const std::string whole = read(book / "pages/p21.jpg");
     QCOMPARE(std::ranges::count(whole, '\n'), 29);
-    QCOMPARE_LT(percent_wrong(whole, contents_of(book / "pages/p21.txt")), 9);
+    QCOMPARE_LT(percent_wrong(whole, contents_of(book / "pages/p21.txt")), 3.2);
   }
 };
 

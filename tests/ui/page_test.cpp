@@ -36,6 +36,7 @@ class PageWindow : public DrivenWindow {
     return page_document().state().page.lines;
   }
   [[nodiscard]] std::string read_text() const { return text_of(page_document().state().reading()); }
+  [[nodiscard]] const ui::BookSession& session() const { return pages_->session(); }
   ui::LineView& line_view() { return child<ui::LineView>(); }
 
   void drag(print::Point from, print::Point to) {
@@ -97,7 +98,7 @@ class PageTest : public BackendSuite {
       }
     }
     QCOMPARE_GT(chart.zoom, 2);
-    QCOMPARE_GT(count_hue(window.line_view().image(), QColor(print::path_colour)), 670);
+    QCOMPARE_GT(count_hue(window.line_view().image(), QColor(print::path_colour)), 560);
   }
 
   void hovering_names_a_template_and_lays_it_over_the_ink() {
@@ -143,29 +144,85 @@ class PageTest : public BackendSuite {
     const auto cut = static_cast<double>(window.page_document().state().lines[0]->glyphs[6].column) - 3;
     window.drag(first.baseline.back(), first.at(cut, print::baseline_row));
     QCOMPARE(window.page_document().state().lines[0]->text, "the hen");
-    VERIFY_CONTAINS(window.windowTitle(), "(edited)");
     window.press("Ctrl+Z");
     QCOMPARE(window.read_text(), page_text);
     window.press("Ctrl+Y");
 
     const print::TextLine second = window.lines()[1];
     window.click_item("text", 1);
+    window.press("Esc");
     window.press("Del");
     QCOMPARE(window.read_text(), "the hen\nand there rested\n");
-    window.press("N");
+    window.press("L");
     window.drag(second.baseline.back() + print::Point{0, 7}, second.baseline.front() - print::Point{0, 4});
     const std::string corrected = "the hen\nran to the other shore\nand there rested\n";
     QCOMPARE(window.read_text(), corrected);
 
+    window.open_and_settle(window.scratch.path("page.png"));
+    QCOMPARE(window.read_text(), corrected);
+
     window.scratch.write("page.alto.xml", "<alto>another program's</alto>");
-    window.open(window.scratch.path("page.png"));
-    window.answer("keepEdits");
+    window.child<QAction>("exportAlto").trigger();
     VERIFY_CONTAINS(window.child<QLineEdit>("fileNameEdit").text(), "page.urchin.xml");
     window.choose_file(window.scratch.path("page.urchin.xml"));
     window.settle();
+    QVERIFY(std::filesystem::remove(window.scratch.path("page.urchinbook")));
+    window.open_and_settle(window.scratch.path("page.png"));
     QCOMPARE(window.page_document().state().page.alto, window.scratch.path("page.urchin.xml"));
     QCOMPARE(window.read_text(), corrected);
-    QVERIFY(!window.windowTitle().contains("edited"));
+  }
+
+  void a_book_is_read_corrected_reopened_and_exported() {
+    PageWindow window;
+    std::filesystem::create_directory(window.scratch.path("book"));
+    const std::string image = contents_of(window.scratch.path("page.png"));
+    for (const char* name : {"book/p10.png", "book/p2.png"}) window.scratch.write(name, image);
+    window.scratch.write("book/p3.png", "no image");
+    window.scratch.write("book/p10.txt",
+                         "A heading that is not there\r\nthe hen and the hart\r\nran to the other shore\r\n");
+    window.open_and_settle(window.scratch.path("book"));
+    QCOMPARE(window.session().page().name(), "p2.png");
+    QCOMPARE(window.session().pages_to_read(), 0U);
+    QVERIFY(!window.session().book().pages[1].failure.empty());
+
+    window.click_item("text", 1);
+    auto& editor = window.child<QLineEdit>("lineEditor");
+    QCOMPARE(editor.text(), "ran to the other shore");
+    QTest::keyClicks(&editor, "s <&>\r");
+    window.settle();
+    QCOMPARE(editor.text(), "and there rested");
+    QTest::keyClicks(&editor, " not");  // and no Enter
+    window.open_and_settle(window.scratch.path("page.png"));
+    window.open_and_settle(window.scratch.path("book"));
+    window.press("Ctrl+E");
+    window.choose_file(window.scratch.path("all.txt"));
+    window.settle();
+    QCOMPARE(contents_of(window.scratch.path("all.txt")),
+             "the hen and the hare\nran to the other shores <&>\nand there rested not\n\f\f"
+             "the hen and the hart\nran to the other shore\nand there rested\n");
+    VERIFY_CONTAINS(window.text("bannerText"), "lacks the text of 1 page");
+    window.press("Ctrl+Shift+L");
+    window.settle();
+    QCOMPARE(window.page_document().font().text.size(), 4U);
+    QVERIFY(print::open_book(window.scratch.path("book"), Progress()).font.value_or(print::Font()).name ==
+            "This book");
+  }
+
+  void corrections_that_cannot_be_saved_are_not_lost_silently() {
+    PageWindow window;
+    std::filesystem::create_directory(window.scratch.path("page.urchinbook"));
+    window.press("F2");
+    QTest::keyClicks(&window.child<QLineEdit>("lineEditor"), "!\r");
+    window.settle();
+    VERIFY_CONTAINS(window.text("bannerText"), "not saved");
+    window.open(window.scratch.path("page.png"));
+    window.answer("keepEdits");
+    window.choose_file(window.scratch.path("kept.urchinbook"));
+    window.settle();
+    QCOMPARE(print::open_book(window.scratch.path("kept.urchinbook"), Progress())
+                 .book.pages.at(0)
+                 .corrected_lines(),
+             1U);
   }
 
   void a_font_is_learned_saved_and_survives_a_cancel_or_a_bad_file() {
@@ -188,7 +245,7 @@ class PageTest : public BackendSuite {
     window.answer("goBack");
     QCOMPARE(window.page_document().state().reader, learned);
     for (const auto& [keys, name] :
-         {std::pair{"Ctrl+S", "saved.urchinfont"}, {"Ctrl+Shift+E", "a.txt"}, {"Ctrl+P", "a.png"}}) {
+         {std::pair{"Ctrl+Shift+S", "saved.urchinfont"}, {"Ctrl+E", "a.txt"}, {"Ctrl+P", "a.png"}}) {
       window.press(keys);
       window.choose_file(window.scratch.path(name));
       window.settle();

@@ -20,7 +20,7 @@ SystemPanel::SystemPanel(LtsDocument& document)
   QFormLayout& form = *parameter_form(*rows);
   add_parameter_row(form, equivalence_parameter(equivalence_));
   connect(rows->findChild<QComboBox*>(), &QComboBox::activated, this, &SystemPanel::options_changed);
-  hidden_->setPlaceholderText(tr("send, ack"));
+  hidden_->setPlaceholderText(tr("Labels, between commas"));
   add_form_row(form, "hide", tr("Hide"), to_qt(lts::hide_help), hidden_);
   connect(hidden_, &QLineEdit::editingFinished, this, [this] {
     if (!hidden_->isModified()) return;

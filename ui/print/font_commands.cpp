@@ -13,6 +13,9 @@ namespace {
 QString reading_report(const PrintState& state) {
   if (!state.page.scan) return FontCommands::tr("The font is ready. Open a page to read with it");
   if (state.lines.empty()) return FontCommands::tr("This page is blank");
+  if (state.page.alto.empty() && state.page.sizes_are_given)
+    return FontCommands::tr("Read %1 in %2")
+        .arg(to_qt(counted(state.lines.size(), "line")), to_qt(duration_text(state.milliseconds)));
   const QString source =
       state.page.alto.empty()
           ? FontCommands::tr("found at a skew of %1°").arg(std::abs(state.page.skew()), 0, 'f', 1)
@@ -101,7 +104,7 @@ void FontCommands::change_font(const QString& title, const FontMaker& maker, Fon
                                const std::filesystem::path& text) {
   const auto finish = [this, is_new = maker != nullptr, origin, text](const PrintState& state) {
     if (!text.empty()) saver_.set_language_text(text);
-    if (is_new) saver_.set_font_unsaved(origin == FontOrigin::learned);
+    if (is_new && origin != FontOrigin::improved) saver_.set_font_unsaved(origin == FontOrigin::learned);
     document_.show(state);
     read();
   };
@@ -114,14 +117,14 @@ void FontCommands::change_font(const QString& title, const FontMaker& maker, Fon
           return [finish, state = with_reader(before, where, maker, lines, progress)] { finish(state); };
         });
   };
-  maker ? saver_.secure_font(start) : start();
+  maker&& origin != FontOrigin::improved ? saver_.secure_font(start) : start();
 }
 
 void FontCommands::read() {
   const PrintState& now = document_.state();
   if (!owner_.settings().font.empty()) {
     open_font(std::filesystem::path(owner_.settings().font));
-  } else if (now.page.lines.empty()) {
+  } else if (now.page.lines.empty() && (now.reader || !now.page.scan)) {
     Q_EMIT owner_.said(reading_report(now));
   } else if (!now.reader || now.backend != font_panel_.backend()) {
     change_font(tr("Preparing the templates"), {});

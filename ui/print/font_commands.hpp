@@ -15,10 +15,14 @@ class FontCommands : public QObject {
 
   [[nodiscard]] Placement placement() const { return owner_.settings().one_worker_on(font_panel_.backend()); }
   void open_font(const std::filesystem::path& path);
+  /// With a font that builds on the present one, so that nothing is lost.
+  void improve_font(const QString& title, const FontMaker& maker) {
+    change_font(title, maker, FontOrigin::improved);
+  }
   void read();
 
  private:
-  enum class FontOrigin : std::uint8_t { at_hand, learned };
+  enum class FontOrigin : std::uint8_t { at_hand, learned, improved };
 
   void choose_family();
   /// Shows the font as soon as it is made, and then reads with it. `text` is a file to add for the n-gram.

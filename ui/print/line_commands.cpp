@@ -6,13 +6,13 @@
 namespace urchin::ui {
 
 LineCommands::LineCommands(Workspace& owner, PrintDocument& document, const PrintActions& actions,
-                           PageView& page_view, const FontCommands& fonts, PrintSaver& saver)
+                           PageView& page_view, const FontCommands& fonts, BookSession& session)
     : owner_(owner),
       document_(document),
       actions_(actions),
       page_view_(page_view),
       fonts_(fonts),
-      saver_(saver) {
+      session_(session) {
   using print::Page;
   for (const auto& [action, step] : {std::pair{actions_.undo, Step::undo}, {actions_.redo, Step::redo}}) {
     connect(action, &QAction::triggered, this, [this, direction = step] {
@@ -71,8 +71,7 @@ void LineCommands::change_lines(const LineEdit& edit, Step step) {
       (step == Step::undo ? done_ : undone_).pop_back();
     }
     document_.show(state, chosen);
-    saver_.set_lines_unsaved(true);
-    Q_EMIT owner_.said(tr("Export ALTO beside the image to keep these lines"));
+    session_.keep();
   };
   owner_.jobs().start(
       tr("Reading"), JobRunner::Kind::replaceable,
@@ -90,7 +89,6 @@ void LineCommands::change_lines(const LineEdit& edit, Step step) {
 void LineCommands::forget_history() {
   done_.clear();
   undone_.clear();
-  saver_.set_lines_unsaved(false);
 }
 
 }  // namespace urchin::ui

@@ -11,7 +11,7 @@ class LineCommands : public QObject {
 
  public:
   LineCommands(Workspace& owner, PrintDocument& document, const PrintActions& actions, PageView& page_view,
-               const FontCommands& fonts, PrintSaver& saver);
+               const FontCommands& fonts, BookSession& session);
 
   [[nodiscard]] bool can_undo() const { return !done_.empty(); }
   [[nodiscard]] bool can_redo() const { return !undone_.empty(); }
@@ -31,7 +31,7 @@ class LineCommands : public QObject {
   const PrintActions& actions_;
   PageView& page_view_;
   const FontCommands& fonts_;
-  PrintSaver& saver_;
+  BookSession& session_;
   std::vector<Lines> undone_;
   std::vector<Lines> done_;  ///< The lines before each edit.
 };

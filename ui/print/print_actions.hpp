@@ -16,9 +16,17 @@ struct PrintActions {
   void fill(QToolBar& bar) const;
 
   QMenu* edit_menu;
+  QMenu* book_menu;
   QMenu* font_menu;
 
-  std::array<QAction*, 4> exports{};  ///< By `PrintExport`.
+  std::array<QAction*, 6> exports{};  ///< By `PrintExport`.
+  QAction* open_folder = nullptr;
+  QAction* save_book = nullptr;
+  QAction* previous_page = nullptr;
+  QAction* next_page = nullptr;
+  QAction* correct_line = nullptr;
+  QAction* next_doubt = nullptr;
+  QAction* learn_corrections = nullptr;
   QAction* undo = nullptr;
   QAction* redo = nullptr;
   QAction* draw_line = nullptr;

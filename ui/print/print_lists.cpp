@@ -54,24 +54,6 @@ QImage tile_of(const print::Glyph& glyph, bool faint) {
 
 }  // namespace
 
-TextList::TextList(PrintDocument& document) {
-  setObjectName("text");
-  setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  const auto show_choice = [this, &document] {
-    const QSignalBlocker quiet(this);
-    setCurrentRow(static_cast<int>(document.line().value_or(0)));
-  };
-  connect(&document, &PrintDocument::changed, this, [this, &document, show_choice] {
-    const QSignalBlocker quiet(this);
-    clear();
-    for (const auto& line : document.state().lines) addItem(to_qt(line->text));
-    show_choice();
-  });
-  connect(&document, &PrintDocument::line_chosen, this, show_choice);
-  connect(this, &QListWidget::currentRowChanged, &document,
-          [&document](int row) { document.choose_line(static_cast<std::size_t>(row)); });
-}
-
 Gallery::Gallery(PrintDocument& document) : document_(document) {
   make_tiled(*this, "gallery");
   setIconSize({print::most_forms * tile_pitch, tile_side});

@@ -5,16 +5,9 @@
 
 #include "ui/print/print_document.hpp"
 
-// The three lists: of lines, of templates, and of places where the chosen template fits.
+// The lists of templates, and of places where the chosen template fits.
 
 namespace urchin::ui {
-
-class TextList : public QListWidget {
-  Q_OBJECT
-
- public:
-  explicit TextList(PrintDocument& document);
-};
 
 class Gallery : public QListWidget {
   Q_OBJECT

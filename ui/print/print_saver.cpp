@@ -1,16 +1,20 @@
 #include "ui/print/print_saver.hpp"
 
+#include <QTimer>
+
 #include "core/print/font/font_file.hpp"
 #include "core/print/page/alto.hpp"
 #include "core/print/page/heat_export.hpp"
+#include "core/text.hpp"
+#include "gpu/print/book_reading.hpp"
 #include "ui/widgets.hpp"
 
 namespace urchin::ui {
 namespace {
 
 std::vector<ExportFormat> formats_of(PrintExport what) {
-  if (what == PrintExport::alto) return {{"ALTO", "xml"}};
-  if (what == PrintExport::text) return {{PrintSaver::tr("Text"), "txt"}};
+  if (what == PrintExport::alto || what == PrintExport::book_alto) return {{"ALTO", "xml"}};
+  if (what == PrintExport::text || what == PrintExport::book_text) return {{PrintSaver::tr("Text"), "txt"}};
   const QString extension = what == PrintExport::heatmap ? "png" : "npy";
   return {{PrintSaver::tr("The chosen line"), extension}, {PrintSaver::tr("Every line"), extension}};
 }
@@ -18,6 +22,7 @@ std::vector<ExportFormat> formats_of(PrintExport what) {
 /// Without its extension. Beside other ALTO, the name is the one that is looked for first.
 std::filesystem::path suggested_name(const print::Page& page, PrintExport what) {
   constexpr std::array endings{"", "-read", "-heatmap", "-scores"};
+  if (what >= PrintExport::book_text) return page.path.parent_path() / "book-read";
   const bool taken = what == PrintExport::alto && !print::altos_beside(page.path).empty();
   return std::filesystem::path(page.path).replace_extension() +=
          taken ? ".urchin" : endings.at(static_cast<std::size_t>(what));
@@ -25,27 +30,43 @@ std::filesystem::path suggested_name(const print::Page& page, PrintExport what) 
 
 }  // namespace
 
-PrintSaver::PrintSaver(Workspace& owner, const PrintDocument& document, const PrintActions& actions)
-    : owner_(owner), document_(document), actions_(actions) {
+PrintSaver::PrintSaver(Workspace& owner, const PrintDocument& document, BookSession& session,
+                       const PrintActions& actions)
+    : owner_(owner), document_(document), session_(session), actions_(actions) {
   for (std::size_t index = 0; index < actions_.exports.size(); ++index)
     connect(actions_.exports.at(index), &QAction::triggered, this,
             [this, index] { ask_to_export(static_cast<PrintExport>(index)); });
   connect(actions_.save_font, &QAction::triggered, this, [this] { ask_to_save_font(); });
+  connect(actions_.save_book, &QAction::triggered, this, [this] { ask_to_save_book(); });
+  connect(&session, &BookSession::saved_state_changed, &owner, &Workspace::unsaved_work_changed);
 }
 
-void PrintSaver::set_unsaved(bool& which, bool unsaved) {
-  if (std::exchange(which, unsaved) || unsaved) Q_EMIT owner_.unsaved_work_changed();
+void PrintSaver::set_font_unsaved(bool unsaved) {
+  if (std::exchange(unsaved_font_, unsaved) || unsaved) Q_EMIT owner_.unsaved_work_changed();
 }
 
-void PrintSaver::secure_lines(const std::function<void()>& proceed) {
-  if (!unsaved_lines_) {
+void PrintSaver::secure_book(const std::function<void()>& proceed) {
+  if (session_.is_saving()) {
+    QTimer::singleShot(20, this, [this, proceed] { secure_book(proceed); });
+  } else if (session_.has_unsaved_work()) {
+    ask_about_unsaved_work(
+        owner_, tr("Your corrections to this book could not be saved."), tr("Save…"),
+        [this, proceed] { ask_to_save_book(proceed); }, proceed);
+  } else {
     proceed();
-    return;
   }
-  owner_.jobs().cancel_replaceable();
-  ask_about_unsaved_work(
-      owner_, tr("Your corrections to the lines of %1 have not been exported.").arg(document_.state().title),
-      tr("Export…"), [this, proceed] { ask_to_export(PrintExport::alto, proceed); }, proceed);
+}
+
+void PrintSaver::ask_to_save_book(const std::function<void()>& afterwards) {
+  ask_where_to_save(
+      owner_, plain_name(*actions_.save_book), std::filesystem::path(session_.path()).replace_extension(),
+      {{tr("Urchin book"), to_qt(print::book_extension.substr(1))}},
+      [this, afterwards](const std::filesystem::path& path, std::size_t /*format*/) {
+        session_.save_as(path, [this, path, afterwards] {
+          Q_EMIT owner_.said(tr("Saved %1. Every change is now kept there").arg(to_qt(path.string())));
+          if (afterwards) afterwards();
+        });
+      });
 }
 
 void PrintSaver::secure_font(const std::function<void()>& proceed) {
@@ -62,43 +83,47 @@ void PrintSaver::secure_font(const std::function<void()>& proceed) {
 void PrintSaver::save(const std::filesystem::path& path,
                       const std::function<void(OutputFile&, const Progress&)>& write,
                       const std::function<void()>& afterwards) {
-  const auto write_if_safe = [write, image = document_.state().page.path](OutputFile& file,
-                                                                          const Progress& progress) {
-    print::require_safe_output(file.path(), image);
+  const auto write_if_safe = [write, book = session_.book()](OutputFile& file, const Progress& progress) {
+    book.require_safe_output(file.path());
     write(file, progress);
   };
-  owner_.export_file(path, {language_text_}, write_if_safe, afterwards);
+  owner_.export_file(path, {language_text_, session_.path()}, write_if_safe, afterwards);
 }
 
-void PrintSaver::ask_to_export(PrintExport what, const std::function<void()>& afterwards) {
-  const auto export_to = [this, what, afterwards, state = document_.state(),
-                          line = document_.chosen_reading()](const std::filesystem::path& path,
-                                                             std::size_t format) {
-    print::PageReading reading =
-        what >= PrintExport::heatmap && format == 0 ? print::PageReading{line} : state.reading();
-    // If a reading was cancelled, corrected lines are still kept, without their text.
-    for (std::size_t index = state.lines.size(); index < state.page.lines.size(); ++index)
-      reading.push_back(std::make_shared<const print::LineReading>(
-          print::LineReading{state.page.lines[index], {}, {}, {}, {}}));
-    const auto write = [what, state, reading](OutputFile& file, const Progress& progress) {
+void PrintSaver::ask_to_export(PrintExport what) {
+  const auto export_to = [this, what](const std::filesystem::path& path, std::size_t format) {
+    const PrintState& state = document_.state();
+    const print::PageReading reading = what >= PrintExport::heatmap && format == 0
+                                           ? print::PageReading{document_.chosen_reading()}
+                                           : state.reading();
+    const auto write = [what, state, reading, book = session_.book(), page = session_.page()](
+                           OutputFile& file, const Progress& progress) {
       const print::Font& font = state.reader->font();
-      if (what == PrintExport::alto) file.write(alto_text(state.page, font, reading));
-      if (what == PrintExport::text) file.write(text_of(reading));
+      if (what == PrintExport::alto) file.write(alto_text(state.page, font, reading, page));
+      if (what == PrintExport::text) file.write(print::Book{{page}}.text());
       if (what == PrintExport::heatmap)
         file.write(encode_png(heat_picture(state.page.scan->grey, font, reading, progress)));
       if (what == PrintExport::scores) write_heat_npy(file, font, reading, progress);
-    };
-    save(path, write, [this, what, afterwards, path, image = state.page.path, lines = state.page.lines] {
-      const auto beside = print::altos_beside(image);
-      if (what == PrintExport::alto && unsaved_lines_ &&
-          (beside.empty() || !same_file(beside.front(), path))) {
-        Q_EMIT owner_.said(
-            tr("Exported %1. To have these lines back with the page, export them as %2 beside it")
-                .arg(to_qt(path.filename().string()), to_qt(image.stem().string() + ".urchin.xml")));
+      if (what < PrintExport::book_text) return;
+      // Pages that the background has not reached are read now.
+      print::Book whole = book;
+      for (std::size_t index = 0; index < whole.pages.size(); ++index) {
+        progress.advance(index, whole.pages.size());
+        print::BookPage& own = whole.pages[index];
+        if (own.is_up_to_date) continue;
+        const print::BookPage read = read_book_page(*state.reader, own, progress);
+        if (read.failure.empty()) own.take_reading(read);
       }
-      if (what == PrintExport::alto && lines == document_.state().page.lines)
-        set_unsaved(unsaved_lines_, false);
-      if (afterwards) afterwards();
+      file.write(what == PrintExport::book_text ? whole.text() : alto_text(whole));
+    };
+    save(path, write, [this, what, path] {
+      const auto failed = std::ranges::count_if(session_.book().pages, [](const print::BookPage& page) {
+        return !page.failure.empty() && !page.was_read();
+      });
+      if (what >= PrintExport::book_text && failed > 0)
+        Q_EMIT owner_.failed(tr("%1 lacks the text of %2 that cannot be read.")
+                                 .arg(to_qt(path.filename().string()),
+                                      to_qt(counted(static_cast<std::size_t>(failed), "page"))));
     });
   };
   ask_where_to_save(owner_, plain_name(*actions_.exports.at(static_cast<std::size_t>(what))),
@@ -112,7 +137,7 @@ void PrintSaver::ask_to_save_font(const std::function<void()>& afterwards) {
         path,
         [reader](OutputFile& file, const Progress& /*progress*/) { file.write(font_text(reader->font())); },
         [this, reader, afterwards] {
-          if (reader == document_.state().reader) set_unsaved(unsaved_font_, false);
+          if (reader == document_.state().reader) set_font_unsaved(false);
           if (afterwards) afterwards();
         });
   };

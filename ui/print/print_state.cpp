@@ -49,7 +49,6 @@ PrintState with_page(PrintState state, print::Page page, Notes notes) {
   }
   state.pyramid = std::make_shared<const Pyramid>(std::move(pyramid));
   state.title = to_qt(page.path.filename().string());
-  state.is_sample = false;
   state.found_lines = page.lines;
   state.page = std::move(page);
   state.page_notes = std::move(notes);

@@ -19,7 +19,6 @@ using Pyramid = std::vector<QImage>;
 struct PrintState {
   QString title;
   print::Page page;  ///< Its scan is null until one has been opened.
-  bool is_sample = false;
   std::shared_ptr<const Pyramid> pyramid;
   Notes page_notes;
   /// The lines before a reader tried other sizes for them; none once they have been edited.

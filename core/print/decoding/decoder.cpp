@@ -1,6 +1,7 @@
 #include "core/print/decoding/decoder.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <unordered_map>
 
@@ -8,7 +9,7 @@ namespace urchin::print {
 namespace {
 
 constexpr float impossible = -std::numeric_limits<float>::infinity();
-constexpr float language_weight = 2.5F;
+constexpr float language_weight = 1.8F;
 constexpr std::uint32_t no_step = std::numeric_limits<std::uint32_t>::max();
 
 /// One glyph of a path, and the step before it.
@@ -153,6 +154,31 @@ class Decoder {
   std::unordered_map<Ngram::History, std::vector<float>> language_cache_;
 };
 
+/// Printers set stops tight or loose to fill a line, and a transcription spaces them by a rule of its own. So
+/// beside a stop, the gap counts for little against the n-gram.
+void space_punctuation(std::span<PlacedGlyph> path, const Font& font, const Ngram& ngram) {
+  constexpr double strongest_gap = 1;  // in nats
+  const auto is_stop = [&font](const PlacedGlyph& placed) {
+    const std::string& text = font.glyphs[placed.glyph].text;
+    return text == "’" ||
+           (text.size() == 1 && std::string_view(",.:;!?'").find(text[0]) != std::string_view::npos);
+  };
+  Ngram::History history = ngram.start();
+  for (std::size_t index = 0; index < path.size(); ++index) {
+    PlacedGlyph& placed = path[index];
+    const Ngram::History spaced = ngram.after(history, Font::space);
+    if (index > 0 && (is_stop(placed) || is_stop(path[index - 1]))) {
+      const std::size_t gap = std::min(placed.column - path[index - 1].end(), font.gaps_in_words.size() - 1);
+      const std::vector<float> next = ngram.log_probabilities(history);
+      const double by_text =
+          next[Font::space] + ngram.log_probabilities(spaced)[placed.glyph] - next[placed.glyph];
+      const double by_gap = std::log(font.gaps_between_words[gap] / font.gaps_in_words[gap]);
+      placed.after_space = by_text + std::clamp(by_gap, -strongest_gap, strongest_gap) > 0;
+    }
+    history = ngram.after(placed.after_space ? spaced : history, placed.glyph);
+  }
+}
+
 /// How a glyph of a known text came to end at a column.
 struct ViterbiCell {
   float score = impossible;
@@ -179,7 +205,9 @@ std::vector<ViterbiCell> starts_after(const std::vector<ViterbiCell>& ends, cons
 
 std::vector<PlacedGlyph> decode(const Emissions& emissions, const Font& font, const Ngram& ngram,
                                 const Progress& progress) {
-  return Decoder(emissions, font, ngram).run(progress);
+  std::vector<PlacedGlyph> path = Decoder(emissions, font, ngram).run(progress);
+  if (!font.text.empty()) space_punctuation(path, font, ngram);
+  return path;
 }
 
 std::vector<PlacedGlyph> align(const Emissions& emissions, const Font& font,

@@ -21,17 +21,24 @@ int keep_first_message(TIFF* /*file*/, void* kept, const char* /*module*/, const
 
 }  // namespace
 
-TiffFile::TiffFile(std::string_view bytes, Opening opening) : copy_(bytes) {
+TiffFile::TiffFile(std::string_view bytes, Opening opening) : copy_(bytes), path_(copy_->path()) {
+  open(opening == Opening::header_only ? "rh" : "r");
+}
+
+// It is not mapped into memory, where a file that shrinks would end the program.
+TiffFile::TiffFile(const std::filesystem::path& path) : path_(path) { open("rm"); }
+
+void TiffFile::open(const char* mode) {
   const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
                                                                                  &TIFFOpenOptionsFree);
   TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_first_message, &error_);
   TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keep_first_message, nullptr);
   TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), 8 * most_pixels);
-  file_.reset(TIFFOpenExt(copy_.path().c_str(), opening == Opening::header_only ? "rh" : "r", options.get()));
+  file_.reset(TIFFOpenExt(path_.c_str(), mode, options.get()));
 }
 
 std::string TiffFile::error() const {
-  const std::string name = copy_.path() + ": ";
+  const std::string name = path_ + ": ";
   return error_.starts_with(name) ? error_.substr(name.size()) : error_;
 }
 

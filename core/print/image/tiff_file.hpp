@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,6 +19,8 @@ class TiffFile {
   enum class Opening : std::uint8_t { first_image, header_only };
 
   TiffFile(std::string_view bytes, Opening opening);
+  /// In place, since a book is too large to copy for each of its pages.
+  explicit TiffFile(const std::filesystem::path& path);
   TiffFile(const TiffFile&) = delete;
   TiffFile& operator=(const TiffFile&) = delete;
 
@@ -27,8 +31,11 @@ class TiffFile {
   void forget_error() { error_.clear(); }
 
  private:
+  void open(const char* mode);
+
   mutable std::string error_;  ///< libtiff fills it during any call.
-  MemoryFile copy_;
+  std::optional<MemoryFile> copy_;
+  std::string path_;
   std::unique_ptr<TIFF, decltype(&TIFFClose)> file_{nullptr, &TIFFClose};
 };
 

@@ -53,7 +53,7 @@ double stroke_width(const GreyImage& levels, double threshold) {
   return ink / std::max(runs, 1.0);
 }
 
-/// A little under Otsu's, or hairlines would not survive the scaling. Starved type, as in a 1-bit scan that
+/// Well under Otsu's, or hairlines would not survive the scaling. Starved type, as in a 1-bit scan that
 /// was set too light, is made bolder still, as far as the paper's grain allows.
 double bold_threshold(const GreyImage& levels) {
   constexpr double usual_stroke = 2.4;
@@ -63,9 +63,31 @@ double bold_threshold(const GreyImage& levels) {
   const auto middle = sorted.begin() + std::ssize(sorted) / 2;
   std::ranges::nth_element(sorted, middle);
   const double lowest = std::max(0.1 * *even, 4.0 * *middle);
-  double threshold = 0.85 * *even;
+  double threshold = 0.7 * *even;
   while (0.85 * threshold > lowest && stroke_width(levels, threshold) < usual_stroke) threshold *= 0.85;
   return threshold;
+}
+
+/// Worn letters print fainter than their neighbours. Each is darkened to match those, by up to a factor of
+/// two.
+GreyImage evenly_inked(GreyImage levels) {
+  constexpr int reach = 4;  // columns, which is about half a letter
+  std::vector<double> darkest;
+  for (int x = 0; x < levels.width; ++x) {
+    darkest.push_back(1);
+    for (int y = 0; y < strip_rows; ++y) darkest.back() = std::max<double>(darkest.back(), levels(x, y));
+  }
+  std::vector<double> sorted = darkest;
+  const auto full_ink = sorted.begin() + std::ssize(sorted) * 9 / 10;
+  std::ranges::nth_element(sorted, full_ink);
+  for (int x = 0; x < levels.width; ++x) {
+    const double own_ink = *std::max_element(darkest.begin() + std::max(x - reach, 0),
+                                             darkest.begin() + std::min(x + reach + 1, levels.width));
+    const double gain = *full_ink / std::max(own_ink, *full_ink / 2);
+    for (int y = 0; y < strip_rows; ++y)
+      levels(x, y) = static_cast<std::uint8_t>(std::min(gain * levels(x, y), 255.0));
+  }
+  return levels;
 }
 
 }  // namespace
@@ -145,7 +167,7 @@ Strip thresholded(const GreyImage& levels, double threshold) {
 }
 
 Strip cut_strip(const GreyImage& darkness, const TextLine& line) {
-  const GreyImage levels = straightened(darkness, line, 1);
+  const GreyImage levels = evenly_inked(straightened(darkness, line, 1));
   Strip strip = thresholded(levels, bold_threshold(levels));
   for (std::size_t x = 0; x < strip.size(); ++x) {
     for (unsigned y = 0; y < strip_rows; ++y) {

@@ -6,8 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/print/decoding/reading.hpp"
-#include "core/print/page/page.hpp"
+#include "core/print/book/book.hpp"
 
 namespace urchin::print {
 
@@ -27,7 +26,11 @@ struct AltoLines {
 [[nodiscard]] std::optional<AltoLines> parse_alto(std::string_view bytes, int width, int height,
                                                   Notes& notes);
 
-/// ALTO 4.2, with a box for each word and each glyph.
-[[nodiscard]] std::string alto_text(const Page& page, const Font& font, const PageReading& reading);
+/// ALTO 4.2, with a box for each word and each glyph. Lines that `work` has corrections for get those,
+/// without glyphs.
+[[nodiscard]] std::string alto_text(const Page& page, const Font& font, const PageReading& reading,
+                                    const BookPage& work = {});
+/// The same with a Page for each, and without glyphs.
+[[nodiscard]] std::string alto_text(const Book& book);
 
 }  // namespace urchin::print

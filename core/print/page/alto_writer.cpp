@@ -21,7 +21,12 @@ void set_box(pugi::xml_node node, const BoundingBox& box) {
   node.append_attribute("HEIGHT") = length_text(box.height()).c_str();
 }
 
-BoundingBox within(const BoundingBox& box, const GreyImage& image) {
+struct PageSize {
+  int width;
+  int height;
+};
+
+BoundingBox within(const BoundingBox& box, PageSize image) {
   const auto across = [&](double x) { return std::clamp(x, 0.0, 1.0 * image.width); };
   const auto down = [&](double y) { return std::clamp(y, 0.0, 1.0 * image.height); };
   return {across(box.left), down(box.top), across(box.right), down(box.bottom)};
@@ -64,7 +69,7 @@ void add_glyphs(pugi::xml_node word, const std::string& character, const Boundin
   }
 }
 
-void add_words(pugi::xml_node line, const LineReading& reading, const Font& font, const GreyImage& image) {
+void add_words(pugi::xml_node line, const LineReading& reading, const Font& font, PageSize image) {
   for (auto first = reading.glyphs.begin(); first != reading.glyphs.end();) {
     const auto end = std::find_if(first + 1, reading.glyphs.end(),
                                   [](const PlacedGlyph& next) { return next.after_space; });
@@ -84,6 +89,96 @@ void add_words(pugi::xml_node line, const LineReading& reading, const Font& font
   if (reading.glyphs.empty()) line.append_child("String").append_attribute("CONTENT") = "";
 }
 
+/// Grows page by page, and line by line.
+class AltoDocument {
+ public:
+  explicit AltoDocument(const std::string& source) {
+    pugi::xml_node declaration = document_.append_child(pugi::node_declaration);
+    declaration.append_attribute("version") = "1.0";
+    declaration.append_attribute("encoding") = "UTF-8";
+    pugi::xml_node root = document_.append_child("alto");
+    root.append_attribute("xmlns") = "http://www.loc.gov/standards/alto/ns-v4#";
+    // A BASELINE may be a list of points from version 4.2 on.
+    root.append_attribute("xmlns:xsi") = "http://www.w3.org/2001/XMLSchema-instance";
+    root.append_attribute("xsi:schemaLocation") =
+        "http://www.loc.gov/standards/alto/ns-v4# http://www.loc.gov/standards/alto/v4/alto-4-2.xsd";
+    root.append_attribute("SCHEMAVERSION") = "4.2";
+    pugi::xml_node description = root.append_child("Description");
+    description.append_child("MeasurementUnit").text() = "pixel";
+    description.append_child("sourceImageInformation").append_child("fileName").text() =
+        sanitised_utf8(printable(source)).c_str();
+    pugi::xml_node processing = description.append_child("Processing");
+    processing.append_attribute("ID") = "reading";
+    settings_ = processing.append_child("processingStepSettings");
+    processing.append_child("processingSoftware").append_child("softwareName").text() = "Urchin";
+    layout_ = root.append_child("Layout");
+  }
+
+  pugi::xml_node add_page(PageSize size) {
+    size_ = size;
+    pugi::xml_node sheet = layout_.append_child("Page");
+    sheet.append_attribute("ID") = ++pages_ == 1 ? "page" : std::format("page{}", pages_).c_str();
+    sheet.append_attribute("PHYSICAL_IMG_NR") = pages_;
+    sheet.append_attribute("WIDTH") = size.width;
+    sheet.append_attribute("HEIGHT") = size.height;
+    space_ = sheet.append_child("PrintSpace");
+    set_box(space_, {0, 0, 1.0 * size.width, 1.0 * size.height});
+    return sheet;
+  }
+
+  /// Its words are to say `text`.
+  pugi::xml_node add_line(const TextLine& place, const std::string& text) {
+    all_ = space_.first_child().empty() ? line_box(place) : all_.with(line_box(place));
+    pugi::xml_node block =
+        space_.first_child().empty() ? space_.append_child("TextBlock") : space_.first_child();
+    block.remove_attributes();
+    block.append_attribute("ID") = pages_ == 1 ? "block" : std::format("block{}", pages_).c_str();
+    set_box(block, within(all_, size_));
+    pugi::xml_node line = block.append_child("TextLine");
+    line.append_attribute("ID") = std::format("line{}", ++lines_).c_str();
+    set_box(line, line_box(place));
+    std::string points;
+    for (const Point knot : place.baseline)
+      points += std::format("{}{} {}", points.empty() ? "" : " ", length_text(knot.x), length_text(knot.y));
+    line.append_attribute("BASELINE") = points.c_str();
+    words_ += text + ' ';
+    return line;
+  }
+
+  void add_words(const TextLine& place, std::span<const Word> words) {
+    pugi::xml_node line = add_line(place, text_of(words));
+    for (const Word& word : words) {
+      if (&word != words.data()) line.append_child("SP");
+      pugi::xml_node string = line.append_child("String");
+      string.append_attribute("CONTENT") = word.text.c_str();
+      const TextLine under{{place.at(static_cast<double>(word.first_column), baseline_row),
+                            place.at(static_cast<double>(word.end_column), baseline_row)},
+                           place.x_height};
+      set_box(string, within(line_box(under), size_));
+      string.append_attribute("WC") = length_text(word.sureness).c_str();
+    }
+    if (words.empty()) line.append_child("String").append_attribute("CONTENT") = "";
+  }
+
+  std::string text() {
+    settings_.text() = text_checksum(words_).c_str();
+    std::ostringstream stream;
+    document_.save(stream, "  ");
+    return stream.str();
+  }
+
+ private:
+  pugi::xml_document document_;
+  pugi::xml_node settings_;
+  pugi::xml_node layout_;
+  pugi::xml_node space_;  ///< This and the next two are of the last page.
+  PageSize size_{};
+  BoundingBox all_{};
+  int pages_ = 0;
+  std::size_t lines_ = 0;
+  std::string words_;
+};
+
 }  // namespace
 
 std::string text_checksum(std::string_view text) {
@@ -92,58 +187,30 @@ std::string text_checksum(std::string_view text) {
   return std::format("text checksum {:016x}", hash);
 }
 
-std::string alto_text(const Page& page, const Font& font, const PageReading& reading) {
-  const GreyImage& image = page.scan->grey;
-  pugi::xml_document document;
-  pugi::xml_node declaration = document.append_child(pugi::node_declaration);
-  declaration.append_attribute("version") = "1.0";
-  declaration.append_attribute("encoding") = "UTF-8";
-  pugi::xml_node root = document.append_child("alto");
-  root.append_attribute("xmlns") = "http://www.loc.gov/standards/alto/ns-v4#";
-  // A BASELINE may be a list of points from version 4.2 on.
-  root.append_attribute("xmlns:xsi") = "http://www.w3.org/2001/XMLSchema-instance";
-  root.append_attribute("xsi:schemaLocation") =
-      "http://www.loc.gov/standards/alto/ns-v4# http://www.loc.gov/standards/alto/v4/alto-4-2.xsd";
-  root.append_attribute("SCHEMAVERSION") = "4.2";
-  pugi::xml_node description = root.append_child("Description");
-  description.append_child("MeasurementUnit").text() = "pixel";
-  description.append_child("sourceImageInformation").append_child("fileName").text() =
-      sanitised_utf8(printable(page.path.filename().string())).c_str();
-  pugi::xml_node processing = description.append_child("Processing");
-  processing.append_attribute("ID") = "reading";
-  std::string words;
-  for (const auto& line : reading) words += line->text + ' ';
-  processing.append_child("processingStepSettings").text() = text_checksum(words).c_str();
-  processing.append_child("processingSoftware").append_child("softwareName").text() = "Urchin";
-
-  pugi::xml_node sheet = root.append_child("Layout").append_child("Page");
-  sheet.append_attribute("ID") = "page";
-  sheet.append_attribute("PHYSICAL_IMG_NR") = 1;
-  sheet.append_attribute("WIDTH") = image.width;
-  sheet.append_attribute("HEIGHT") = image.height;
-  pugi::xml_node space = sheet.append_child("PrintSpace");
-  set_box(space, {0, 0, 1.0 * image.width, 1.0 * image.height});
-  if (!reading.empty()) {
-    pugi::xml_node block = space.append_child("TextBlock");
-    block.append_attribute("ID") = "block";
-    BoundingBox all = line_box(reading.front()->line);
-    for (std::size_t index = 0; index < reading.size(); ++index) {
-      const TextLine& place = reading[index]->line;
-      pugi::xml_node line = block.append_child("TextLine");
-      line.append_attribute("ID") = std::format("line{}", index + 1).c_str();
-      set_box(line, line_box(place));
-      std::string points;
-      for (const Point knot : place.baseline)
-        points += std::format("{}{} {}", points.empty() ? "" : " ", length_text(knot.x), length_text(knot.y));
-      line.append_attribute("BASELINE") = points.c_str();
-      add_words(line, *reading[index], font, image);
-      all = all.with(line_box(place));
+std::string alto_text(const Page& page, const Font& font, const PageReading& reading, const BookPage& work) {
+  const PageSize size{page.scan->grey.width, page.scan->grey.height};
+  AltoDocument document(page.path.filename().string());
+  document.add_page(size);
+  for (const auto& line : reading) {
+    if (const Correction* const correction = work.correction_of(line->line)) {
+      document.add_words(line->line,
+                         corrected_words(correction->text, words_of(font, *line), line->line.columns()));
+    } else {
+      add_words(document.add_line(line->line, line->text), *line, font, size);
     }
-    set_box(block, within(all, image));
   }
-  std::ostringstream text;
-  document.save(text, "  ");
-  return text.str();
+  return document.text();
+}
+
+std::string alto_text(const Book& book) {
+  AltoDocument document(book.pages.at(0).image.filename().string());
+  for (const BookPage& page : book.pages) {
+    document.add_page({page.width, page.height}).append_attribute("PAGECLASS") =
+        sanitised_utf8(page.name()).c_str();
+    for (std::size_t line = 0; line < page.lines.size(); ++line)
+      document.add_words(page.lines[line].place, page.words_in(line));
+  }
+  return document.text();
 }
 
 }  // namespace urchin::print

@@ -50,4 +50,10 @@ std::filesystem::path Companions::transcription_of(const std::filesystem::path& 
   return found.empty() ? std::filesystem::path() : found.front();
 }
 
+std::filesystem::path Companions::text_of(const std::filesystem::path& image) const {
+  const std::vector<std::filesystem::path> found =
+      named(std::filesystem::path(image).replace_extension(), ".txt");
+  return found.empty() ? std::filesystem::path() : found.front();
+}
+
 }  // namespace urchin::print

@@ -17,6 +17,8 @@ class Companions {
   [[nodiscard]] std::vector<std::filesystem::path> altos_of(const std::filesystem::path& image) const;
   /// NAME.gt.txt; empty if there is none.
   [[nodiscard]] std::filesystem::path transcription_of(const std::filesystem::path& image) const;
+  /// NAME.txt, likewise.
+  [[nodiscard]] std::filesystem::path text_of(const std::filesystem::path& image) const;
 
  private:
   /// The files named `stem`, which is a path in the folder, and then `ending` in any case. `ending` is in

@@ -104,7 +104,7 @@ bool is_transcription(const std::filesystem::path& path) {
 void require_safe_output(const std::filesystem::path& output, const std::filesystem::path& image) {
   require_apart(output, image);
   std::error_code absent;
-  if (is_transcription(output) ||
+  if (is_transcription(output) || same_file(output, Companions(image.parent_path()).text_of(image)) ||
       (lower_case(output.string()).ends_with(".gt.txt") && std::filesystem::exists(output, absent)))
     throw FileError(
         output,

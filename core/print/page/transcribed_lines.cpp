@@ -11,20 +11,6 @@
 namespace urchin::print {
 namespace {
 
-/// A rare letter is seen but once or twice. Cutting its line again, a fraction of a pixel away, shows which
-/// of its pixels are accidents.
-std::vector<Strip> jittered_strips(const GreyImage& darkness, const TextLine& line) {
-  std::vector<Strip> strips{cut_strip(darkness, line)};
-  for (const auto& [across, down, scale] : {std::array{0.5, 0.35, 1.02}, {0.25, -0.35, 0.98}}) {
-    TextLine moved = line;
-    const Point step = line.at(across, down) - line.at(0, 0);
-    for (Point& knot : moved.baseline) knot = knot + step;
-    moved.x_height *= scale;
-    strips.push_back(cut_strip(darkness, moved));
-  }
-  return strips;
-}
-
 /// Someone's transcription comes before Urchin's own reading.
 std::filesystem::path alto_to_learn(const std::vector<std::filesystem::path>& altos, Notes& notes) {
   if (const auto found = std::ranges::find_if(altos, is_transcription); found != altos.end()) return *found;
@@ -37,10 +23,12 @@ std::filesystem::path alto_to_learn(const std::vector<std::filesystem::path>& al
 /// Says why not, if the image gives no transcribed line.
 std::string add_transcribed_lines(const std::filesystem::path& image, const Companions& companions,
                                   TrainingSet& training, const Progress& progress, Notes& notes) {
-  const std::filesystem::path transcription = companions.transcription_of(image);
+  std::filesystem::path transcription = companions.transcription_of(image);
+  if (transcription.empty() && std::ranges::none_of(companions.altos_of(image), is_transcription))
+    transcription = companions.text_of(image);
   const std::filesystem::path companion =
       transcription.empty() ? alto_to_learn(companions.altos_of(image), notes) : transcription;
-  if (companion.empty()) return "there is no .gt.txt or ALTO file of that name";
+  if (companion.empty()) return "there is no .txt, .gt.txt or ALTO file of that name";
   training.files.insert(training.files.end(), {image, companion});
   const std::vector<std::string> text =
       transcription.empty() ? std::vector<std::string>() : read_text(transcription, progress);
@@ -63,6 +51,18 @@ std::string add_transcribed_lines(const std::filesystem::path& image, const Comp
 }
 
 }  // namespace
+
+std::vector<Strip> jittered_strips(const GreyImage& darkness, const TextLine& line) {
+  std::vector<Strip> strips{cut_strip(darkness, line)};
+  for (const auto& [across, down, scale] : {std::array{0.5, 0.35, 1.02}, {0.25, -0.35, 0.98}}) {
+    TextLine moved = line;
+    const Point step = line.at(across, down) - line.at(0, 0);
+    for (Point& knot : moved.baseline) knot = knot + step;
+    moved.x_height *= scale;
+    strips.push_back(cut_strip(darkness, moved));
+  }
+  return strips;
+}
 
 TrainingSet read_training_set(const std::filesystem::path& folder, const Progress& progress, Notes& notes) {
   std::vector<std::filesystem::path> images = files_in(folder);
