@@ -32,19 +32,12 @@ struct BookRequest {
   bool json = false;
 };
 
-/// Those that are not up to date.
-void read_pages(print::Book& book, const print::Font& font, CrewedJob& job, Notes& notes) {
+void read_with(print::Book& book, const print::Font& font, CrewedJob& job, Notes& notes) {
   gpu::Device& device = job.crew().device(0);
   Progress& progress = job.progress();
   const auto reader =
       progress.stage("templates", [&] { return print::Reader(device, font, {}, progress, notes); });
-  for (print::BookPage& page : book.pages) {
-    if (page.is_up_to_date) continue;
-    const print::BookPage read =
-        progress.stage("read", [&] { return read_book_page(reader, page, progress); });
-    if (read.failure.empty()) page.take_reading(read);
-    page.failure = read.failure;
-  }
+  progress.stage("read", [&] { read_pages(reader, book, progress); });
 }
 
 nlohmann::ordered_json pages_json(const print::Book& book) {
@@ -77,12 +70,12 @@ void run_book(const BookRequest& request) {
                                           : print::read_font(request.font, progress);
   Notes notes;
   for (print::BookPage& page : book.pages) page.is_up_to_date &= request.font.empty();
-  read_pages(book, font, job, notes);
+  read_with(book, font, job, notes);
   if (request.learn) {
     font = learn_from_corrections(job.crew().device(0), book, font, progress, notes);
     for (print::BookPage& page : book.pages)
       page.is_up_to_date = page.was_read() && page.corrected_lines() == page.lines.size();
-    read_pages(book, font, job, notes);
+    read_with(book, font, job, notes);
   }
   progress.stage("write", [&] {
     output.write(book.text());

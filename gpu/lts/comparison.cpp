@@ -16,7 +16,7 @@ Comparison compare(gpu::Device& device, const System& first, const System& secon
   const std::array classes{reduction.classes[starts[0]], reduction.classes[starts[1]]};
   if (classes[0] == classes[1]) return {true};
   std::optional<Distinction> found = progress.stage("explain", [&] {
-    std::optional<Distinction> trace =
+    const std::optional<Distinction> trace =
         distinguishing_trace(reduction.quotient, equivalence, classes, progress);
     return trace ? trace : distinguishing_formula(reduction.quotient, equivalence, classes, progress);
   });

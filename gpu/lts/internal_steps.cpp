@@ -116,7 +116,8 @@ std::optional<Buffer<uint32_t>> find_internal_cycles<gpu::this_backend>(const De
                                                                         const Progress& progress) {
   Device& device = marks.device();
   const auto own_keys = gpu::tabulate<uint64_t>(device, marks.states(), [] URCHIN_PORTABLE(uint32_t state) {
-    return uint64_t{state * 0x9E3779B1U} + 1;  // one to one, and in no order
+    const uint32_t scrambled = state * 0x9E3779B1U;  // one to one, and in no order
+    return uint64_t{scrambled} + 1;
   });
   Buffer<uint64_t> key_buffer = gpu::copy_of(device, own_keys);
   uint64_t* keys = key_buffer.data();

@@ -18,6 +18,18 @@ BookPage read_book_page(const Reader& reader, const BookPage& page, const Progre
   }
 }
 
+std::size_t read_pages(const Reader& reader, Book& book, const Progress& progress) {
+  std::size_t failed = 0;
+  for (BookPage& page : book.pages) {
+    if (page.is_up_to_date) continue;
+    const BookPage read = read_book_page(reader, page, progress);
+    if (read.failure.empty()) page.take_reading(read);
+    page.failure = read.failure;
+    failed += read.failure.empty() ? 0U : 1U;
+  }
+  return failed;
+}
+
 Font learn_from_corrections(gpu::Device& device, const Book& book, Font start, Progress& progress,
                             Notes& notes) {
   const std::vector<TranscribedLine> lines =

@@ -69,7 +69,12 @@ ScratchFolder::ScratchFolder(const std::filesystem::path& destination, const std
   }
   if (is_same) return;
   std::filesystem::create_directory(path_);
-  scratch.put("job", identity);
+  try {
+    scratch.put("job", identity);
+  } catch (const FileError&) {
+    clear();
+    throw;
+  }
 }
 
 void ScratchFolder::require_space(std::size_t bytes) const {

@@ -40,6 +40,7 @@ class FaultsTest : public QObject {
     QTest::addColumn<QString>("command");
     for (const char* command :
          {"normals a.ply -o a.ply", "normals a.ply -o old.laz", "convert a.ply -o old.csv",
+          "convert a.ply -o old.urchin", "mesh a.ply -o old.obj", "print book a.png -o old",
           "nearest a.ply a.ply -o old.csv", "hash index a.npy -o old --codes old.npy",
           "hash search a.npy a.npy -o old.csv", "lts reduce a.aut -o old.aut --classes old.csv",
           "print font --from a.ttf --characters ab -o old", "print score a.png -o old.npy --heatmap old.png"})
@@ -53,7 +54,8 @@ class FaultsTest : public QObject {
     scratch_.write("a.aut", "des (0, 2, 2)\n(0, \"there\", 1)\n(1, \"back\", 0)\n");
     scratch_.write("a.png", encode_png(print::sample_page(Progress()).scan->grey));
     scratch_.write("a.ttf", contents_of(cases_folder() / "../../../resources/typefaces/sans.ttf"));
-    for (const char* name : {"a.gt.txt", "old", "old.aut", "old.csv", "old.laz", "old.npy", "old.png"})
+    for (const char* name :
+         {"a.gt.txt", "old", "old.aut", "old.csv", "old.laz", "old.npy", "old.obj", "old.png", "old.urchin"})
       scratch_.write(name, "precious");
     before_ = files_in(scratch_);
   }
@@ -69,6 +71,25 @@ class FaultsTest : public QObject {
     QCOMPARE(run.status, 1);
     VERIFY_CONTAINS(run.err, command.contains(".laz") ? "old.laz: " : "cannot be written: File too large");
     QVERIFY(files_in(scratch_) == before_);
+  }
+
+  void a_job_in_tiles_that_finds_no_room_loses_nothing() {
+    Scratch scratch;
+    scratch.write("a.ply", cloud::cloud_from_positions(sphere(5000, {0, 0, 0}, 1, 1).positions));
+    scratch.write("old.ply", "precious");
+    const auto before = files_in(scratch);
+    // The scratch is full at once, or while tiles are solved; or the output is.
+    for (const rlim_t bytes : {20U, 40'000U, 122'000U}) {
+      const Finished run = run_hampered(
+          scratch, "normals a.ply -o old.ply --extra confidence,component --memory-budget 1M --backend cpu",
+          [bytes] {
+            const rlimit limit{bytes, bytes};
+            ::setrlimit(RLIMIT_FSIZE, &limit);
+          });
+      QCOMPARE(run.status, 1);
+      VERIFY_CONTAINS(run.err, "File too large");
+      QVERIFY(files_in(scratch) == before);
+    }
   }
 
   void a_read_only_folder_data() { add_commands(); }
@@ -121,16 +142,19 @@ class FaultsTest : public QObject {
     if (!Descriptor(::open(scratch.path("").c_str(), O_WRONLY | O_TMPFILE, 0600)).is_open())
       QSKIP("this file system has no nameless files");
     scratch.write("a.ply", cloud::cloud_from_positions(sphere(2'000'000, {0, 0, 0}, 1, 1).positions));
-    scratch.write("old.csv", "precious");
-    QProcess process;
-    start_in(scratch, process, program_path("urchin-cli"), {"convert", "a.ply", "-o", "old.csv"});
-    QVERIFY(process.waitForStarted());
-    while (open_output(scratch, process).value_or(0) == 0)
-      QVERIFY2(!process.waitForFinished(1), "it ended before it was seen writing");
-    process.kill();
-    process.waitForFinished();
-    QCOMPARE(scratch.names(), (QStringList{"a.ply", "old.csv"}));
-    QCOMPARE(contents_of(scratch.path("old.csv")), "precious");
+    for (const char* output : {"old.csv", "old.urchin"}) {
+      scratch.write(output, "precious");
+      const QStringList before = scratch.names();
+      QProcess process;
+      start_in(scratch, process, program_path("urchin-cli"), {"convert", "a.ply", "-o", output});
+      QVERIFY(process.waitForStarted());
+      while (open_output(scratch, process).value_or(0) == 0)
+        QVERIFY2(!process.waitForFinished(1), "it ended before it was seen writing");
+      process.kill();
+      process.waitForFinished();
+      QCOMPARE(scratch.names(), before);
+      QCOMPARE(contents_of(scratch.path(output)), "precious");
+    }
   }
 };
 

@@ -1,6 +1,8 @@
 """Normals in tiles: what that costs, and how far its sides are those of one piece."""
 
+import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy
@@ -79,10 +81,14 @@ def write_terrain(folder: Path, files: int, points: int) -> list[Path]:
 
     folder.mkdir()
     side = int(numpy.ceil(files**0.5))
-    for index in range(files):
+
+    def write_square(index: int) -> None:
         x, y = 100 * (numpy.random.default_rng(index).random((2, points)) + [[index % side], [index // side]])
         z = 8 * numpy.sin(x / 23) * numpy.cos(y / 31) + numpy.sin(x / 3 + y / 5)
         urchin.write(folder / f"{index}.laz", numpy.column_stack([x + 5e5, y + 4e6, z]).round(3))
+
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        list(pool.map(write_square, range(files)))
     return sorted(folder.iterdir())
 
 

@@ -50,10 +50,11 @@ class BookTest : public QObject {
 
   void a_damaged_or_later_book_is_refused() {
     const std::string stored = contents_of(released_book());
-    for (const auto& [part, other, cause] : {std::array{"\"version\": 1", "\"version\": 2", "reads version 1"},
-                                             {"[250.0,31.0]", "[2500,31]", "not on its page"},
-                                             {"\"width\":400", "\"width\":-4", "damaged"},
-                                             {"\"corrections\"", "\"other\"", "corrections"}}) {
+    for (const auto& [part, other, cause] :
+         {std::array{"\"version\": 1", "\"version\": 2", "reads version 1"},
+          {"[250.0,31.0]", "[2500,31]", "not on its page"},
+          {"\"width\":400", "\"width\":-4", "damaged"},
+          {"\"corrections\"", "\"other\"", "corrections"}}) {
       const std::string changed = std::string(stored).replace(stored.find(part), std::strlen(part), other);
       VERIFY_CONTAINS(error_from([&] { std::ignore = print::parse_book(changed, "."); }), cause);
     }
@@ -74,6 +75,7 @@ class BookTest : public QObject {
     scratch.write("notes.txt", "no page");
     std::vector<std::pair<std::string, int>> found;
     const print::Book book = print::open_book(scratch.path(""), Progress()).book;
+    found.reserve(book.pages.size());
     for (Notes notes; const print::BookPage& page : book.pages)
       found.emplace_back(page.name(), page.load(Progress(), notes).scan->grey.width);
     QVERIFY(found == (decltype(found){{"p9.TIF", 40}, {"p10.tif, page 1", 20}, {"p10.tif, page 3", 30}}));

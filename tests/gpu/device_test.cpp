@@ -105,7 +105,8 @@ class DeviceTest : public BackendSuite {
     });
     static_cast<void>(cloud::compute_normals(*device, positions, {}, watching));
     QCOMPARE(stages.join(' '),
-             "upload tree neighbours normals forest votes visibility patches field solids outward confidence "
+             "upload tree neighbours normals visibility forest votes visibility patches field solids outward "
+             "confidence "
              "sharpen");
     QVERIFY(monotonic);
 

@@ -191,7 +191,7 @@ class EquivalencesTest : public BackendSuite {
     const auto device = open_chosen_device();
     for (std::uint32_t seed = 0; seed < 12; ++seed) {
       lts::System system =
-          seed < 3 ? shuffled(product_system(4, 2 + seed, 7), 1) : random_system(2000, 600 * seed, 2, seed);
+          seed < 3 ? shuffled(product_system(4, 2 + seed, 7), 1) : random_system(2000, 600UL * seed, 2, seed);
       lts::hide(std::array{&system}, lts::action_names(seed < 3 ? "1,4" : "1"));
       Progress progress;
       const lts::Reduction by_rounds = reduce(*device, system, Equivalence::branching, progress, {1000});

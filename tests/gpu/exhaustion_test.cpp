@@ -5,6 +5,7 @@
 #include "gpu/cloud/shape_similarity.hpp"
 #include "gpu/hash/scatter.hpp"
 #include "gpu/hash/search.hpp"
+#include "gpu/lts/comparison.hpp"
 #include "gpu/lts/reduction.hpp"
 #include "gpu/mesh/mesh.hpp"
 #include "gpu/nearest/nearest.hpp"
@@ -172,6 +173,13 @@ class ExhaustionTest : public BackendSuite {
       return std::pair(search(crew, index, base, queries, {}, progress).all,
                        codes_of(scatter_of(crew.device(0), base, 100, progress), index).download());
     });
+    const hash::Index blank = blank_index(
+        base,
+        {.kind = hash::PlaneKind::centred, .metric = hash::Metric::cosine, .size = hash::CodeSize::bits_256},
+        Progress(), notes);
+    exhaust(crew, [&](Progress& progress) {
+      return search(crew, fill_index(crew, base, blank, progress), base, queries, {}, progress).all;
+    });
   }
 
   void reduction() {
@@ -185,6 +193,10 @@ class ExhaustionTest : public BackendSuite {
     lts::hide(std::array{&hidden}, lts::action_names("request"));
     exhaust(crew, [&](Progress& progress) {
       return reduce(crew.device(0), hidden, lts::Equivalence::divergence_branching, progress).classes;
+    });
+    exhaust(crew, [&](Progress& progress) {
+      return verdict_of(compare(crew.device(0), system, hidden, lts::Equivalence::weak, progress),
+                        {"A", "B"});
     });
   }
 };

@@ -195,7 +195,8 @@ class HashingTest : public BackendSuite {
     const hash::VectorSet queries("queries", base.read(0, 70));
     const auto product = [&](std::size_t a, std::size_t b) {
       return std::inner_product(&values[a * dimensions], &values[a * dimensions] + dimensions,
-                                &values[b * dimensions], 0.0, std::plus<>(), std::multiplies<double>());
+                                &values[b * dimensions], 0.0, std::plus<>(),
+                                [](double x, double y) { return x * y; });
     };
     const gpu::Crew crew({chosen_backend()});
     for (const auto size : {hash::CodeSize::bits_64, hash::CodeSize::bits_128, hash::CodeSize::bits_256}) {

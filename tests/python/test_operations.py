@@ -12,7 +12,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::urchin.Note")
 
 # They depend on the run, or name its files.
 UNSTEADY = {"stage_ms", "total_ms", "peak_device_bytes", "peak_reserved_bytes", "notes", "scans"}
-FILES = {"input", "inputs", "output", "reference", "query", "columns", "reference_columns"}
+FILES = {"input", "inputs", "output", "outputs", "reference", "query", "columns", "reference_columns"}
 
 CASES = [
     ("normals a.npy", {}),

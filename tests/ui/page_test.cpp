@@ -36,7 +36,7 @@ class PageWindow : public DrivenWindow {
     return page_document().state().page.lines;
   }
   [[nodiscard]] std::string read_text() const { return text_of(page_document().state().reading()); }
-  [[nodiscard]] const ui::BookSession& session() const { return pages_->session(); }
+  [[nodiscard]] const ui::BookSession& book_session() const { return pages_->session(); }
   ui::LineView& line_view() { return child<ui::LineView>(); }
 
   void drag(print::Point from, print::Point to) {
@@ -181,9 +181,9 @@ class PageTest : public BackendSuite {
     window.scratch.write("book/p10.txt",
                          "A heading that is not there\r\nthe hen and the hart\r\nran to the other shore\r\n");
     window.open_and_settle(window.scratch.path("book"));
-    QCOMPARE(window.session().page().name(), "p2.png");
-    QCOMPARE(window.session().pages_to_read(), 0U);
-    QVERIFY(!window.session().book().pages[1].failure.empty());
+    QCOMPARE(window.book_session().page().name(), "p2.png");
+    QCOMPARE(window.book_session().pages_to_read(), 0U);
+    QVERIFY(!window.book_session().book().pages[1].failure.empty());
 
     window.click_item("text", 1);
     auto& editor = window.child<QLineEdit>("lineEditor");

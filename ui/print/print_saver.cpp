@@ -90,41 +90,41 @@ void PrintSaver::save(const std::filesystem::path& path,
   owner_.export_file(path, {language_text_, session_.path()}, write_if_safe, afterwards);
 }
 
+void PrintSaver::export_book(PrintExport what, const std::filesystem::path& path) {
+  const auto failed = std::make_shared<std::size_t>(0);
+  const auto write = [what, failed, reader = document_.state().reader, book = session_.book()](
+                         OutputFile& file, const Progress& progress) {
+    print::Book whole = book;
+    *failed = read_pages(*reader, whole, progress);  // those that the background has not reached
+    file.write(what == PrintExport::book_text ? whole.text() : alto_text(whole));
+  };
+  save(path, write, [this, failed, path] {
+    if (*failed > 0)
+      Q_EMIT owner_.failed(tr("%1 lacks the text of %2 that cannot be read, or has an earlier reading.")
+                               .arg(to_qt(path.filename().string()), to_qt(counted(*failed, "page"))));
+  });
+}
+
 void PrintSaver::ask_to_export(PrintExport what) {
   const auto export_to = [this, what](const std::filesystem::path& path, std::size_t format) {
+    if (what >= PrintExport::book_text) {
+      export_book(what, path);
+      return;
+    }
     const PrintState& state = document_.state();
     const print::PageReading reading = what >= PrintExport::heatmap && format == 0
                                            ? print::PageReading{document_.chosen_reading()}
                                            : state.reading();
-    const auto write = [what, state, reading, book = session_.book(), page = session_.page()](
-                           OutputFile& file, const Progress& progress) {
+    const auto write = [what, state, reading, page = session_.page()](OutputFile& file,
+                                                                      const Progress& progress) {
       const print::Font& font = state.reader->font();
       if (what == PrintExport::alto) file.write(alto_text(state.page, font, reading, page));
       if (what == PrintExport::text) file.write(print::Book{{page}}.text());
       if (what == PrintExport::heatmap)
         file.write(encode_png(heat_picture(state.page.scan->grey, font, reading, progress)));
       if (what == PrintExport::scores) write_heat_npy(file, font, reading, progress);
-      if (what < PrintExport::book_text) return;
-      // Pages that the background has not reached are read now.
-      print::Book whole = book;
-      for (std::size_t index = 0; index < whole.pages.size(); ++index) {
-        progress.advance(index, whole.pages.size());
-        print::BookPage& own = whole.pages[index];
-        if (own.is_up_to_date) continue;
-        const print::BookPage read = read_book_page(*state.reader, own, progress);
-        if (read.failure.empty()) own.take_reading(read);
-      }
-      file.write(what == PrintExport::book_text ? whole.text() : alto_text(whole));
     };
-    save(path, write, [this, what, path] {
-      const auto failed = std::ranges::count_if(session_.book().pages, [](const print::BookPage& page) {
-        return !page.failure.empty() && !page.was_read();
-      });
-      if (what >= PrintExport::book_text && failed > 0)
-        Q_EMIT owner_.failed(tr("%1 lacks the text of %2 that cannot be read.")
-                                 .arg(to_qt(path.filename().string()),
-                                      to_qt(counted(static_cast<std::size_t>(failed), "page"))));
-    });
+    save(path, write);
   };
   ask_where_to_save(owner_, plain_name(*actions_.exports.at(static_cast<std::size_t>(what))),
                     suggested_name(document_.state().page, what), formats_of(what), export_to);

@@ -28,6 +28,7 @@ class PrintSaver : public QObject {
  private:
   void ask_to_save_book(const std::function<void()>& afterwards = {});
   void ask_to_save_font(const std::function<void()>& afterwards = {});
+  void export_book(PrintExport what, const std::filesystem::path& path);
   void ask_to_export(PrintExport what);
   void save(const std::filesystem::path& path, const std::function<void(OutputFile&, const Progress&)>& write,
             const std::function<void()>& afterwards = {});
