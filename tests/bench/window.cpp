@@ -41,7 +41,10 @@ class TimedWindow : public ui::MainWindow {
       : workspace_(new ui::CloudWorkspace(jobs(), {})), view_(workspace_->findChild<ui::CloudView*>()) {
     add_workspace(workspace_);
     connect(this, &MainWindow::failed, this, [this](const QString& message) { failure_ = message; });
-    connect(view_, &ui::SceneView::presented, this, [this] { ++frames_; });
+    connect(view_, &ui::SceneView::presented, this, [this] {
+      ++frames_;
+      similarity_on_screen_ = document().looks.similarity();
+    });
     resize(1920, 1080);
     show();
     settle();
@@ -131,7 +134,11 @@ class TimedWindow : public ui::MainWindow {
         QTest::mouseClick(view_, Qt::LeftButton, {}, QPointF(spot.x, spot.y).toPoint());
         wait_until([&] { return document().looks.similarity() != before; });
       }));
-      frames.push_back(answers.back() + time_to_screen([] {}));
+      // On a card, its frame may have come with it.
+      frames.push_back(answers.back() + milliseconds_for([this] {
+                         wait_until(
+                             [this] { return similarity_on_screen_ == document().looks.similarity(); });
+                       }));
       settle();
     }
     findChild<QAbstractButton*>("closeSimilar")->click();
@@ -191,6 +198,7 @@ class TimedWindow : public ui::MainWindow {
   ui::CloudView* view_;
   QString failure_;
   int frames_ = 0;
+  std::shared_ptr<const cloud::ShapeSimilarity> similarity_on_screen_;
 };
 
 Json run(std::size_t points) {

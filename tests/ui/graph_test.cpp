@@ -105,8 +105,7 @@ class GraphTest : public BackendSuite {
     QCOMPARE(window.scene().chosen, 3U);
     window.child<QLineEdit>("labelSearch").setText("send");
     QCOMPARE(window.rows_of("labels"), "Send(1) 1 ");
-    auto& labels = window.child<QTreeWidget>("labels");
-    Q_EMIT labels.itemClicked(labels.topLevelItem(0), 0);
+    QTest::keyClick(&window.child<QLineEdit>("labelSearch"), Qt::Key_Return);
     window.settle();
     QCOMPARE(window.rows_of("trace"), "1 get 1, 2 Send(1) 2");
 

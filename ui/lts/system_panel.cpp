@@ -20,7 +20,7 @@ SystemPanel::SystemPanel(LtsDocument& document)
   QFormLayout& form = *parameter_form(*rows);
   add_parameter_row(form, equivalence_parameter(equivalence_));
   connect(rows->findChild<QComboBox*>(), &QComboBox::activated, this, &SystemPanel::options_changed);
-  hidden_->setPlaceholderText(tr("Labels, between commas"));
+  hidden_->setPlaceholderText(tr("No labels"));
   add_form_row(form, "hide", tr("Hide"), to_qt(lts::hide_help), hidden_);
   connect(hidden_, &QLineEdit::editingFinished, this, [this] {
     if (!hidden_->isModified()) return;
@@ -38,6 +38,9 @@ SystemPanel::SystemPanel(LtsDocument& document)
   labels_->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
   labels_->headerItem()->setTextAlignment(0, Qt::AlignLeft | Qt::AlignVCenter);
   labels_->setToolTip(tr("Click a label for the shortest trace to it"));
+  connect(search_, &QLineEdit::returnPressed, this, [this] {
+    if (QTreeWidgetItem* const first = labels_->topLevelItem(0)) Q_EMIT labels_->itemActivated(first, 0);
+  });
   for (const auto signal : {&QTreeWidget::itemClicked, &QTreeWidget::itemActivated}) {
     connect(labels_, signal, this, [&document](const QTreeWidgetItem* row) {
       if (const QVariant label = row->data(0, Qt::UserRole); label.isValid())
