@@ -71,6 +71,7 @@ void run_book(const BookRequest& request) {
   Notes notes;
   for (print::BookPage& page : book.pages) page.is_up_to_date &= request.font.empty();
   read_with(book, font, job, notes);
+  if (std::ranges::none_of(book.pages, &print::BookPage::was_read)) throw Error(book.pages.front().failure);
   if (request.learn) {
     font = learn_from_corrections(job.crew().device(0), book, font, progress, notes);
     for (print::BookPage& page : book.pages)

@@ -47,6 +47,9 @@ class PrintTest : public BackendSuite {
              "This book");
     VERIFY_CONTAINS(run_print(scratch, "book page.png --font f --learn -o all.txt").err,
                     "nothing to learn from");
+    VERIFY_CONTAINS(run_print(scratch, "book mistyped --font f -o all.txt").err,
+                    "mistyped: cannot be opened");
+    QCOMPARE(contents_of(scratch.path("all.txt")), typed);
     QCOMPARE(run_print(scratch, "book . --font f -o page2.txt").status, 1);
     QCOMPARE(contents_of(scratch.path("page2.txt")), typed);
   }
