@@ -28,6 +28,7 @@ add_compile_options(
 
 set(URCHIN_SANITIZE "" CACHE STRING "Sanitizers for host code, as -fsanitize= takes them")
 if(URCHIN_SANITIZE)
+  set(CMAKE_COMPILE_WARNING_AS_ERROR OFF) # instrumented code makes GCC warn of faults that are not there
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${URCHIN_SANITIZE};-fno-sanitize-recover=all;-O1;-g1>")
   add_link_options("-fsanitize=${URCHIN_SANITIZE}")
 endif()
