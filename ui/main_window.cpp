@@ -108,7 +108,8 @@ void MainWindow::add_menus() {
   });
   help->addAction(tr("&About Urchin"), this, [this] {
     QMessageBox::about(this, tr("About Urchin"),
-                       tr("<b>Urchin %1</b><p>Oriented normals for point clouds. MIT licence.</p>")
+                       tr("<b>Urchin %1</b><p>From scans to oriented normals, meshes and measurements. "
+                          "MIT licence.</p>")
                            .arg(QApplication::applicationVersion()));
   });
 }

@@ -34,7 +34,7 @@ StartPage::StartPage()
   column->addStretch(4);
   add_centred(logo, 0);
   add_centred(plain_label("Urchin", "brand"), 0);
-  add_centred(plain_label(tr("Oriented normals for point clouds"), "tagline"), 0);
+  add_centred(plain_label(tr("From scans to oriented normals, meshes and measurements"), "tagline"), 0);
   add_centred(open, 16);
   add_centred(plain_label(tr("or drop one here"), "muted"), 0);
   add_centred(plain_label(tr("TRY A SAMPLE"), "heading"), 28);

@@ -28,7 +28,8 @@ bool writes_to_standard_output(const CLI::App& command) {
 
 int run(int argc, char** argv) {
   CLI::App program(
-      "Oriented normals and distances for point clouds, on the GPU or the CPU; and early print, descriptors "
+      "Oriented normals, meshes, alignment and distances for point clouds, on the GPU or the CPU; and "
+      "early print, descriptors "
       "and transition systems.",
       "urchin-cli");
   program.set_version_flag("--version", "urchin-cli " URCHIN_VERSION);

@@ -77,6 +77,6 @@ tests:
       run: [gxx_linux-64, cmake, ninja]
 
 about:
-  summary: Oriented normals for point clouds, on the GPU or the CPU
+  summary: Oriented normals, meshes, alignment and distances for point clouds, on the GPU or the CPU
   license: MIT AND OFL-1.1 AND Bitstream-Vera
   license_file: [LICENSE, resources/typefaces/LICENCES.txt]

@@ -1,3 +1,4 @@
+#include <QCheckBox>
 #include <QSlider>
 
 #include "tests/support/files.hpp"
@@ -75,7 +76,7 @@ class PreviewTest : public BackendSuite {
     const auto shift = [&window] { return window.session().item().transform.matrix[3]; };
     window.trigger("alignOperation");
     QCOMPARE_LT(std::abs(shift() + 3), 0.003);
-    VERIFY_CONTAINS(window.text("outcome"), "reliable yes");
+    VERIFY_CONTAINS(window.text("outcome"), "· reliable");
     QCOMPARE(window.session().displays().size(), 2U);
 
     window.press("Alt+5");
@@ -100,6 +101,20 @@ class PreviewTest : public BackendSuite {
     QCOMPARE(window.session().displays().size(), 2U);
   }
 
+  void every_cloud_to_be_merged_has_a_whole_row() {
+    Scratch scratch;
+    DrivenWindow window({});
+    for (const char* name : {"a.ply", "b.ply", "c.ply", "d.ply"})
+      open_points(window, scratch, name, lump_scan(200, 1));
+    window.trigger("mergeOperation");
+    const auto boxes = window.child<QWidget>("otherItems").findChildren<QCheckBox*>();
+    QCOMPARE(boxes.size(), 3);
+    for (const QCheckBox* const box : boxes)
+      QCOMPARE_GE(box->visibleRegion().boundingRect().height(), box->sizeHint().height());
+    close_with(window, "apply");
+    QCOMPARE(window.session().suggested_path(), scratch.path("merged"));
+  }
+
   void a_comparison_with_a_mesh_is_to_its_surface_and_takes_a_tolerance() {
     Scratch scratch;
     DrivenWindow window({});
@@ -110,7 +125,10 @@ class PreviewTest : public BackendSuite {
     window.trigger("nearestOperation");
     close_with(window, "apply");
     VERIFY_CONTAINS(window.legend().remark, "Mean -0.02");
+    window.press("Esc");
+    window.child<QLineEdit>("distanceTolerance").setFocus();
     window.type_in("distanceTolerance", "0.02");
+    QTRY_VERIFY(window.view().hasFocus());
     VERIFY_CONTAINS(window.legend().swatches.at(0).name, "% within ±0.02");
     window.press("Alt+5");
     QCOMPARE_GT(window.colour_at({0.25, 0.5, -0.01}).green(),

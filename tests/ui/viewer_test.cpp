@@ -156,7 +156,7 @@ class ViewerTest : public BackendSuite {
     window.press("O");
     const ui::ScaleBar bar = view_of(window).scale_bar();
     QCOMPARE_LT(std::abs((window.place_of(roof) - window.place_of(ground)).x() * bar.per_pixel - 50), 0.2);
-    QCOMPARE(bar.label(), "20");
+    QCOMPARE(bar.label(), "20 units");
     window.press("U");
     window.click_at({694054, 40, 0});
     window.click_at(roof);

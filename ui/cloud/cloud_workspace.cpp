@@ -1,6 +1,7 @@
 #include "ui/cloud/cloud_workspace.hpp"
 
 #include <QDockWidget>
+#include <QLineEdit>
 #include <QTimer>
 #include <QVBoxLayout>
 
@@ -80,6 +81,9 @@ void CloudWorkspace::lay_out() {
   resizeDocks(left + right, QList<int>(6, panel_->minimumWidth()), Qt::Horizontal);
   resizeDocks(left + right, {60, 440, 250, 330, 260, 160}, Qt::Vertical);
   list_panels(left + right + QList{distances, similar, meshing}, bar);
+  // Enter gives the keys back to the view, or the next command's letter would be typed into the field.
+  for (const QLineEdit* const field : findChildren<QLineEdit*>())
+    connect(field, &QLineEdit::returnPressed, view_, qOverload<>(&QWidget::setFocus), Qt::QueuedConnection);
 
   const auto bring_up = [](QDockWidget* dock) {
     dock->show();
@@ -105,7 +109,7 @@ void CloudWorkspace::lay_out() {
 
 void CloudWorkspace::connect_files() {
   using Role = ProjectOpener::Request::Role;
-  const auto folder = [this] { return document_.session.item().source.path.parent_path(); };
+  const auto folder = [this] { return document_.session.suggested_path().parent_path(); };
   connect(actions_.new_project, &QAction::triggered, this, [this, folder] {
     ask_for_files(*this, plain_name(*actions_.new_project), folder(), {name_filter(subject(), extensions())},
                   [this](const std::vector<std::filesystem::path>& paths) {
@@ -122,9 +126,8 @@ void CloudWorkspace::connect_files() {
         [this](const std::filesystem::path& path) { opener_.open({{path, {}, Role::reference}}); });
   });
   connect(actions_.export_picture, &QAction::triggered, this, [this] {
-    ask_where_to_save(*this, plain_name(*actions_.export_picture),
-                      project::suggested_path(document_.session.item()), {{"PNG", "png"}},
-                      [this](const std::filesystem::path& path, std::size_t /*format*/) {
+    ask_where_to_save(*this, plain_name(*actions_.export_picture), document_.session.suggested_path(),
+                      {{"PNG", "png"}}, [this](const std::filesystem::path& path, std::size_t /*format*/) {
                         export_picture(path, [this] { return view_->image(); });
                       });
   });
@@ -151,8 +154,7 @@ void CloudWorkspace::ask_for_report() {
       return report_picture(*view_, legend_for(document_.looks.colour_map(), document_.looks.range()),
                             options);
     };
-    ask_where_to_save(*this, dialog->windowTitle(), project::suggested_path(document_.session.item()),
-                      {{"PNG", "png"}},
+    ask_where_to_save(*this, dialog->windowTitle(), document_.session.suggested_path(), {{"PNG", "png"}},
                       [this, take](const std::filesystem::path& path, std::size_t /*format*/) {
                         export_picture(path, take);
                       });

@@ -21,7 +21,9 @@ double ScaleBar::length() const {
 }
 
 QString ScaleBar::label() const {
-  return length_text(length(), unit, 7) + (is_at_pivot ? QObject::tr(" at the centre") : QString());
+  const QString nameless = length() == 1 ? QObject::tr("unit") : QObject::tr("units");
+  return length_text(length(), unit.isEmpty() ? nameless : unit, 7) +
+         (is_at_pivot ? QObject::tr(" at the centre") : QString());
 }
 
 QString length_text(double length, const QString& unit, int digits) {

@@ -116,12 +116,13 @@ CloudExporter::CloudExporter(CloudDocument& document, const CloudActions& action
 
 void CloudExporter::ask_to_export(Exported what) {
   const project::Item& item = session_.item();
+  const char* const from_file = item.normals ? "-normals" : "-converted";
   const std::array suffixes{
-      item.normals ? "-normals" : "-converted", "-selection", "-neighbours", "-tree", "-nearest", "-recipe"};
+      item.source.path.empty() ? "" : from_file, "-selection", "-neighbours", "-tree", "-nearest", "-recipe"};
   const auto place = static_cast<std::size_t>(what);
   ask_where_to_save(
       panel_, plain_name(*actions_.exports.at(place)),
-      project::suggested_path(item).string() + suffixes.at(place), formats_for(what),
+      session_.suggested_path().string() + suffixes.at(place), formats_for(what),
       [this, what](const std::filesystem::path& path, std::size_t format) { export_to(path, what, format); });
 }
 

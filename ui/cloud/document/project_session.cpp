@@ -281,4 +281,9 @@ void ProjectSession::set_selection(cloud::Draft draft) {
   Q_EMIT marks_changed();
 }
 
+std::filesystem::path ProjectSession::suggested_path() const {
+  const std::filesystem::path own = project::suggested_path(item());
+  return own.has_parent_path() ? own : project().items.front()->source.path.parent_path() / own;
+}
+
 }  // namespace urchin::ui

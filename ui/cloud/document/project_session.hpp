@@ -63,6 +63,8 @@ class ProjectSession : public QObject {
   // The current cloud.
   [[nodiscard]] const project::Display& display() const { return displays_.at(visibility_.current); }
   [[nodiscard]] const project::Item& item() const { return *display().item; }
+  /// For the current cloud's exports, without an extension. One that a step made goes beside the first file.
+  [[nodiscard]] std::filesystem::path suggested_path() const;
   [[nodiscard]] const cloud::LocalPositions& local() const { return display().geometry->local; }
   [[nodiscard]] const cloud::Draft& draft() const { return display().draft; }
   [[nodiscard]] const cloud::Model& model() const { return *draft().model; }

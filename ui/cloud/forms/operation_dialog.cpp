@@ -2,6 +2,7 @@
 
 #include <QDialogButtonBox>
 #include <QPushButton>
+#include <QScrollArea>
 #include <QVBoxLayout>
 
 #include "core/text.hpp"
@@ -73,7 +74,8 @@ void OperationDialog::add_cloud_rows(QFormLayout& rows) {
   if (!declaration_.takes_several || others.size() <= (declaration_.takes_reference ? 1 : 0)) return;
   auto* list = new QWidget;
   auto* column = new QVBoxLayout(list);
-  column->setContentsMargins(0, 4, 0, 0);
+  column->setContentsMargins(0, 0, 0, 0);
+  column->setSpacing(0);
   for (const auto& other : others) {
     auto* box = new QCheckBox(
         fontMetrics().elidedText(to_qt(printable(other->name)), Qt::ElideMiddle, 240).replace('&', "&&"));
@@ -82,8 +84,19 @@ void OperationDialog::add_cloud_rows(QFormLayout& rows) {
     column->addWidget(box);
     others_.emplace_back(other->id, box);
   }
+  column->addStretch();
+  auto* area = new QScrollArea;
+  area->setFrameShape(QFrame::NoFrame);
+  area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  area->setWidgetResizable(true);
+  area->setWidget(list);
   add_form_row(rows, "otherItems", tr("Together with"), tr("More clouds, which take part as this one does"),
-               list);
+               area);
+  constexpr int most_rows = 8;  // more are scrolled
+  const int listed = static_cast<int>(others.size()) - (declaration_.takes_reference ? 1 : 0);
+  const int row_height = area->height();
+  for (const auto& [id, box] : others_) box->setFixedHeight(row_height);
+  area->setFixedHeight(std::min(listed, most_rows) * row_height);
 }
 
 void OperationDialog::follow_reference() {

@@ -25,6 +25,26 @@ QString text_of(const BoxHandles::Corners& box) {
   return numbers.join(", ");
 }
 
+/// One line for each cloud, where there are several. Their findings are then named as "CLOUD: NAME".
+QString text_of(const std::vector<project::Finding>& findings) {
+  QString text;
+  QString last_cloud;
+  for (const project::Finding& finding : findings) {
+    const QString cloud = to_qt(printable(finding.name)).section(": ", 0, -2);
+    const QString name = to_qt(printable(finding.name)).section(": ", -1);
+    if (!text.isEmpty()) text += cloud == last_cloud ? " · " : "\n";
+    if (cloud != std::exchange(last_cloud, cloud)) text += cloud + ": ";
+    if (finding.text == "yes") {
+      text += name;
+    } else {
+      text += finding.text == "no" ? PreviewDialog::tr("not %1").arg(name)
+                                   : name + ' ' + to_qt(printable(finding.text));
+    }
+  }
+  if (last_cloud.isEmpty() && !text.isEmpty()) text[0] = text[0].toUpper();
+  return text;
+}
+
 }  // namespace
 
 PreviewDialog::PreviewDialog(CloudView& view, const project::Declaration& declaration,
@@ -139,24 +159,11 @@ void PreviewDialog::report(const QString& failure) {
     submit();
     return;
   }
-  QStringList lines;
   QStringList notes;
   if (step != nullptr) {
-    for (const auto& [name, text] : step->findings)
-      lines << to_qt(printable(name)) + ' ' + to_qt(printable(text));
     for (const std::string& note : step->notes) notes << to_qt(printable(note));
   }
-  // One line for each cloud, where there are several.
-  QString text;
-  QString cloud;
-  for (const QString& line : lines) {
-    const QString own = line.section(": ", 0, -2);
-    const bool goes_on = !text.isEmpty() && cloud == own;
-    cloud = own;
-    text += goes_on ? " · " + line.section(": ", -1) : (text.isEmpty() ? "" : "\n") + line;
-  }
-  if (cloud.isEmpty() && !text.isEmpty()) text[0] = text[0].toUpper();
-  outcome_->setText(text);
+  outcome_->setText(step != nullptr ? text_of(step->findings) : QString());
   if (step != nullptr && step->reference != project::no_item) view_.fit();  // clouds have moved
   show_fault(failure.isEmpty() ? notes.join("\n\n") : failure);
 }

@@ -157,9 +157,9 @@ void NormalsPanel::describe_cloud() {
   const auto& steps = session.project().steps;
   for (const auto& step : steps) {
     const bool made_normals = item.normals && step == steps.at(item.normals->step);
-    const bool is_latest = step == steps.back() && step->item == item.id &&
-                           !(item.distances && step == steps.at(item.distances->step));
+    const bool is_latest = step == steps.back() && step->item == item.id;
     if (step->added != item.id && !made_normals && !is_latest) continue;
+    if (item.distances && step == steps.at(item.distances->step)) continue;  // the Distances panel has those
     Notes notes = step->notes;
     if (session.model().has_answers()) std::erase(notes, cloud::doubtful_side_note);  // the window asks
     add_notes(notes);
@@ -170,17 +170,21 @@ void NormalsPanel::describe_cloud() {
 void NormalsPanel::describe_result() {
   const ProjectSession& session = document_.session;
   const project::NormalsRecord* const record = session.item().normals.get();
-  const QString as_read = session.model().has_normals ? tr("These are the file's own normals.") : QString();
+  const bool is_from_file = !session.item().source.path.empty();
+  const QString as_read =
+      is_from_file && session.model().has_normals ? tr("These are the file's own normals.") : QString();
   choices_->setText(record != nullptr ? choices_text(*session.project().steps.at(record->step)) : as_read);
   choices_->setVisible(!choices_->text().isEmpty());
   figures_->setVisible(record != nullptr);
   // The next step stands out.
-  compute_->setDefault(record == nullptr);
-  export_->setDefault(record != nullptr);
+  const bool is_finished = record != nullptr || (!is_from_file && session.model().has_normals);
+  compute_->setDefault(!is_finished);
+  export_->setDefault(is_finished);
   if (record == nullptr) return;
 
   const project::Step& step = *session.project().steps.at(record->step);
-  invalid_->setText(finding_of(step, "invalid normals"));
+  const QString invalid = finding_of(step, "invalid normals");  // unknown if another operation computed them
+  invalid_->setText(invalid.isEmpty() ? "–" : invalid);
   double total = 0;
   QStringList stages;
   for (const StageTime& stage : step.times) {
