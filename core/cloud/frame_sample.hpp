@@ -17,6 +17,10 @@ inline constexpr double usable_units = 0x1p56;
 /// And one beyond this is a far outlier.
 inline constexpr double bulk_units = 16;
 
+[[nodiscard]] constexpr Vec3d origin_of(const LocalFrame& frame) {
+  return {frame.origin[0], frame.origin[1], frame.origin[2]};
+}
+
 /// False for a NaN.
 [[nodiscard]] constexpr bool is_within(Vec3d position, double limit) {
   return position.x >= -limit && position.x <= limit && position.y >= -limit && position.y <= limit &&

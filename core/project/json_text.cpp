@@ -5,20 +5,11 @@
 #include <set>
 #include <vector>
 
-#include <utf8proc.h>
-
 #include "core/error.hpp"
+#include "core/io/text_encoding.hpp"
 #include "core/text.hpp"
 
 namespace urchin::project {
-namespace {
-
-bool is_utf8(std::string_view bytes) {
-  return utf8proc_decompose(reinterpret_cast<const utf8proc_uint8_t*>(bytes.data()), std::ssize(bytes),
-                            nullptr, 0, UTF8PROC_STABLE) >= 0;
-}
-
-}  // namespace
 
 Json json_of_bytes(std::string_view bytes) {
   if (is_utf8(bytes)) return bytes;

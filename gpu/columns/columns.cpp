@@ -53,10 +53,6 @@ URCHIN_PORTABLE double largest_part(Vec3d vector) {
   return std::max({std::abs(vector.x), std::abs(vector.y), std::abs(vector.z)});
 }
 
-Vec3d origin_of(const cloud::LocalFrame& frame) {
-  return {frame.origin[0], frame.origin[1], frame.origin[2]};
-}
-
 /// Orders the rows by their distance from the origin, and then by their number.
 struct Nearness {
   double square = std::numeric_limits<double>::infinity();
@@ -165,7 +161,7 @@ std::vector<Vec3d> frame_sample<this_backend>(const Vectors& points) {
 
 template <>
 Localised localise<this_backend>(const Vectors& points, const cloud::LocalFrame& frame) {
-  const Vec3d origin = origin_of(frame);
+  const Vec3d origin = cloud::origin_of(frame);
   const double scale = 1 / frame.unit;
   Buffer<Vec3> local = gpu::tabulate<Vec3>(*points.device, points.rows, [=] URCHIN_PORTABLE(uint32_t row) {
     const Vec3d exact = (point_at(points, row) - origin) * scale;
@@ -184,7 +180,7 @@ Localised localise<this_backend>(const Vectors& points, const cloud::LocalFrame&
 
 template <>
 Buffer<Vec3d> precise_positions<this_backend>(const Vectors& points, const cloud::LocalFrame& frame) {
-  const Vec3d origin = origin_of(frame);
+  const Vec3d origin = cloud::origin_of(frame);
   const double scale = 1 / frame.unit;
   return gpu::tabulate<Vec3d>(*points.device, points.rows, [=] URCHIN_PORTABLE(uint32_t row) {
     const Vec3d local = (point_at(points, row) - origin) * scale;

@@ -46,7 +46,7 @@ std::vector<Delivery> deliveries_of(const Layout& layout, const Points& piece, s
   deliveries.reserve((end - first) * 5 / 4);
   for (std::size_t row = first; row < end; ++row) {
     const Vec3d position = piece.positions[row];
-    if (!cloud::is_within(position - origin_of(layout.frame), limit)) continue;
+    if (!cloud::is_within(position - cloud::origin_of(layout.frame), limit)) continue;
     const double width = layout.tiles() > 1 ? layout.halo_at(position) : 0;
     Role own_role = Role::own;
     // The tile that holds the point comes last.

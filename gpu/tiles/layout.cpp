@@ -112,7 +112,7 @@ class TileCutter {
     for (std::size_t index = 0; index < own.size(); index += cloud::frame_sample_stride(own.size()))
       some.push_back(own[index].position);
     layout_.cells[node].upper = static_cast<std::uint32_t>(layout_.tiles());
-    layout_.origins.push_back(origin_of(node == 0 ? layout_.frame : cloud::frame_of_sample(some)));
+    layout_.origins.push_back(cloud::origin_of(node == 0 ? layout_.frame : cloud::frame_of_sample(some)));
     return node;
   }
 
@@ -148,7 +148,7 @@ RawVector<Vec3> local_positions(std::span<const Vec3d> positions, const cloud::L
   constexpr float nan = std::numeric_limits<float>::quiet_NaN();
   RawVector<Vec3> local(positions.size());
   tbb::parallel_for(std::size_t{0}, positions.size(),
-                    [&, origin = origin_of(frame), scale = 1 / frame.unit](std::size_t row) {
+                    [&, origin = cloud::origin_of(frame), scale = 1 / frame.unit](std::size_t row) {
                       const Vec3d exact = (positions[row] - origin) * scale;
                       local[row] = cloud::is_within(exact, cloud::usable_units) ? exact.rounded()
                                                                                 : Vec3{nan, nan, nan};

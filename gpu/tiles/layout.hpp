@@ -63,10 +63,6 @@ struct Probe {
 /// The frame that a cloud of these finite positions would have.
 [[nodiscard]] cloud::LocalFrame frame_of(std::span<const Vec3d> positions);
 
-[[nodiscard]] constexpr Vec3d origin_of(const cloud::LocalFrame& frame) {
-  return {frame.origin[0], frame.origin[1], frame.origin[2]};
-}
-
 /// NaN for what is absurdly far from the origin.
 [[nodiscard]] RawVector<Vec3> local_positions(std::span<const Vec3d> positions,
                                               const cloud::LocalFrame& frame);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/cloud/frame_sample.hpp"
 #include "gpu/clean/thinning.hpp"
 
 namespace urchin::tiles {
@@ -71,7 +72,7 @@ TiledSelection::Method thinning_to(double spacing) {
     const cloud::LocalFrame& frame = cutting.layout().frame;
     RawVector<Vec3d> local(points.positions.size());
     std::ranges::transform(points.positions, local.begin(), [&frame](Vec3d position) {
-      return (position - origin_of(frame)) * (1 / frame.unit);
+      return (position - cloud::origin_of(frame)) * (1 / frame.unit);
     });
     RawVector<Verdict> verdicts(local.size(), Verdict::outlier);
     const clean::Thinned thinned =

@@ -7,6 +7,7 @@
 #include <tbb/parallel_for_each.h>
 #include <tbb/parallel_sort.h>
 
+#include "core/cloud/morton.hpp"
 #include "core/raw_vector.hpp"
 
 namespace urchin::cloud {
@@ -22,15 +23,6 @@ struct KeyedRow {
 
   friend auto operator<=>(const KeyedRow&, const KeyedRow&) = default;
 };
-
-/// Moves bit i of a 21-bit number to bit 3i.
-constexpr std::uint64_t spread_bits(std::uint64_t bits) {
-  bits = (bits | bits << 32U) & 0x001F00000000FFFF;
-  bits = (bits | bits << 16U) & 0x001F0000FF0000FF;
-  bits = (bits | bits << 8U) & 0x100F00F00F00F00F;
-  bits = (bits | bits << 4U) & 0x10C30C30C30C30C3;
-  return (bits | bits << 2U) & 0x1249249249249249;
-}
 
 /// The part of a key that names its cell at that depth.
 constexpr std::uint64_t cell_of(const KeyedRow& point, unsigned depth) {

@@ -3,20 +3,12 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "core/cloud/morton.hpp"
 #include "core/geometry.hpp"
 
 namespace urchin::cloud {
 
 inline constexpr std::uint32_t hilbert_bits = 21;
-
-/// Moves bit i of 21 to bit 3i.
-constexpr std::uint64_t spread_bits(std::uint64_t bits) {
-  bits = (bits | bits << 32U) & 0x001F00000000FFFFU;
-  bits = (bits | bits << 16U) & 0x001F0000FF0000FFU;
-  bits = (bits | bits << 8U) & 0x100F00F00F00F00FU;
-  bits = (bits | bits << 4U) & 0x10C30C30C30C30C3U;
-  return (bits | bits << 2U) & 0x1249249249249249U;
-}
 
 /// A cell's place on the 3D Hilbert curve, by Skilling's method: from the coarsest level down,
 /// reflect or swap the finer bits into the sub-cube's own frame, then decode the Gray code.
