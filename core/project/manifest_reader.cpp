@@ -44,13 +44,8 @@ std::vector<Pair> pairs_at(const Json& object, const char* key) {
 }
 
 cloud::ReadOptions reading_of(const Json& source) {
-  cloud::ReadOptions reading;
-  for (const auto& [name, text] :
-       source.contains("reading") ? pairs_at<Argument>(source, "reading") : Arguments()) {
-    for (const cloud::ReadOption& option : cloud::read_options()) {
-      if (option.name == name) option.take(reading, text);
-    }
-  }
+  cloud::ReadOptions reading =
+      read_options_in(source.contains("reading") ? pairs_at<Argument>(source, "reading") : Arguments());
   reading.columns = texts_at(source, "columns");
   return reading;
 }

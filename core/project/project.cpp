@@ -142,4 +142,14 @@ Arguments file_options_of(const Item& item) {
   return arguments;
 }
 
+cloud::ReadOptions read_options_in(const Arguments& arguments) {
+  cloud::ReadOptions reading;
+  for (const auto& [name, text] : arguments) {
+    for (const cloud::ReadOption& option : cloud::read_options()) {
+      if (option.name == name) option.take(reading, text);
+    }
+  }
+  return reading;
+}
+
 }  // namespace urchin::project

@@ -89,4 +89,7 @@ struct Project {
 /// For `Step::file_options`.
 [[nodiscard]] Arguments file_options_of(const Item& item);
 
+/// Passes over arguments that are not among `cloud::read_options`. Throws for a bad value.
+[[nodiscard]] cloud::ReadOptions read_options_in(const Arguments& arguments);
+
 }  // namespace urchin::project

@@ -155,15 +155,7 @@ void follow_recipe(SavedProject& saved, const std::string& text, const std::file
 
 }  // namespace
 
-cloud::ReadOptions reading_of(const Texts& texts) {
-  cloud::ReadOptions reading;
-  for (const auto& [name, text] : arguments_of(texts)) {
-    for (const cloud::ReadOption& option : cloud::read_options()) {
-      if (option.name == name) option.take(reading, text);
-    }
-  }
-  return reading;
-}
+cloud::ReadOptions reading_of(const Texts& texts) { return project::read_options_in(arguments_of(texts)); }
 
 void bind_projects(nb::module_& module) {
   using nb::arg;
