@@ -10,6 +10,7 @@
 #include "app/cli/summary.hpp"
 #include "core/text.hpp"
 #include "gpu/device.hpp"
+#include "gpu/project/job_figures.hpp"
 
 namespace urchin::cli {
 namespace {
@@ -19,15 +20,8 @@ using Json = nlohmann::ordered_json;
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 void print_as_json(const gpu::DeviceSurvey& survey) {
-  Json devices = Json::array();
-  for (const gpu::DeviceInfo& device : survey.devices) {
-    devices.push_back({{"backend", name_of(device.backend)},
-                       {"index", device.index},
-                       {"name", device.name},
-                       {"memory_bytes", device.memory},
-                       {"obstacle", text_or_null(device.obstacle)}});
-  }
-  print_json({{"devices", devices}, {"why_no_cuda", text_or_null(survey.why_no_cuda)}});
+  print_json({{"devices", project::json_of_devices(survey.devices)},
+              {"why_no_cuda", text_or_null(survey.why_no_cuda)}});
 }
 
 void print_as_text(const gpu::DeviceSurvey& survey) {

@@ -44,4 +44,16 @@ void JobFigures::add_to(Json& summary) const {
   summary["notes"] = notes;
 }
 
+Json json_of_devices(const std::vector<gpu::DeviceInfo>& devices) {
+  Json list = Json::array();
+  for (const gpu::DeviceInfo& device : devices) {
+    list.push_back({{"backend", name_of(device.backend)},
+                    {"index", device.index},
+                    {"name", device.name},
+                    {"memory_bytes", device.memory},
+                    {"obstacle", device.obstacle.empty() ? Json() : Json(device.obstacle)}});
+  }
+  return list;
+}
+
 }  // namespace urchin::project

@@ -30,4 +30,7 @@ struct JobFigures {
   void add_to(Json& summary) const;
 };
 
+/// As `urchin-cli devices` and the Python module list them.
+[[nodiscard]] Json json_of_devices(const std::vector<gpu::DeviceInfo>& devices);
+
 }  // namespace urchin::project

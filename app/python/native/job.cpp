@@ -52,18 +52,7 @@ Workers open_workers(const std::string& backend, const std::string& devices, con
   return {placement, std::move(crew).value()};  // NOLINT(bugprone-unchecked-optional-access): the job made it
 }
 
-std::string survey_text() {
-  project::Json list = project::Json::array();
-  for (const gpu::DeviceInfo& device : gpu::survey_devices().devices) {
-    list.push_back(
-        {{"backend", name_of(device.backend)},
-         {"index", device.index},
-         {"name", device.name},
-         {"memory_bytes", device.memory},
-         {"obstacle", device.obstacle.empty() ? project::Json() : project::Json(device.obstacle)}});
-  }
-  return text_of_json(list);
-}
+std::string survey_text() { return text_of_json(project::json_of_devices(gpu::survey_devices().devices)); }
 
 }  // namespace
 
