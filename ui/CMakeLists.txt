@@ -30,9 +30,12 @@ add_library(urchin_ui STATIC
   view/stroke_layer.cpp
   view/scale_bar.cpp
   cloud/cloud_workspace.cpp
-  cloud/commands/cloud_actions.cpp
+  cloud/actions/cloud_actions.cpp
+  cloud/colours/colour_map.cpp
+  cloud/colours/point_classes.cpp
   cloud/commands/cloud_exporter.cpp
   cloud/commands/operation_commands.cpp
+  cloud/commands/preview_dialog.cpp
   cloud/commands/tool_commands.cpp
   cloud/commands/view_commands.cpp
   cloud/document/cloud_looks.cpp
@@ -52,7 +55,6 @@ add_library(urchin_ui STATIC
   cloud/files/vtp_writer.cpp
   cloud/forms/operation_dialog.cpp
   cloud/forms/option_form.cpp
-  cloud/forms/preview_dialog.cpp
   cloud/forms/report_dialog.cpp
   cloud/forms/value_list.cpp
   cloud/panels/class_switches.cpp
@@ -74,12 +76,10 @@ add_library(urchin_ui STATIC
   cloud/tools/walker.cpp
   cloud/view/cloud_scene.cpp
   cloud/view/cloud_view.cpp
-  cloud/view/colour_map.cpp
   cloud/view/detail.cpp
   cloud/view/framing.cpp
   cloud/view/mesh_layer.cpp
   cloud/view/painted_layer.cpp
-  cloud/view/point_classes.cpp
   cloud/view/raster_layer.cpp
   cloud/view/report_picture.cpp
   cloud/view/sample_picture.cpp

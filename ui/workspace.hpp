@@ -10,8 +10,8 @@
 #include "core/io/output_file.hpp"
 #include "core/placement.hpp"
 #include "ui/dialogs.hpp"
+#include "ui/drawing_path.hpp"
 #include "ui/job_runner.hpp"
-#include "ui/view/drawing_path.hpp"
 
 namespace urchin::ui {
 

@@ -1,7 +1,7 @@
 #include "tests/app/programs.hpp"
 #include "tests/support/clouds.hpp"
 #include "tests/support/pixels.hpp"
-#include "ui/cloud/view/cloud_style.hpp"
+#include "ui/cloud/colours/cloud_style.hpp"
 
 namespace urchin::test {
 

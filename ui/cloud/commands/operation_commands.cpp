@@ -7,7 +7,7 @@
 #include "core/text.hpp"
 #include "gpu/project/command_text.hpp"
 #include "gpu/project/recipe.hpp"
-#include "ui/cloud/forms/preview_dialog.hpp"
+#include "ui/cloud/commands/preview_dialog.hpp"
 #include "ui/cloud/panels/normals_panel.hpp"
 #include "ui/cloud/view/cloud_view.hpp"
 #include "ui/dialogs.hpp"

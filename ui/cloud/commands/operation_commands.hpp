@@ -2,7 +2,7 @@
 
 #include <QPointer>
 
-#include "ui/cloud/commands/cloud_actions.hpp"
+#include "ui/cloud/actions/cloud_actions.hpp"
 #include "ui/cloud/document/cloud_document.hpp"
 
 namespace urchin::ui {

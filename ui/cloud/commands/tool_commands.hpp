@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/cloud/commands/cloud_actions.hpp"
+#include "ui/cloud/actions/cloud_actions.hpp"
 #include "ui/cloud/tools/ruler.hpp"
 #include "ui/cloud/tools/viewpoint_handles.hpp"
 #include "ui/cloud/tools/walker.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/cloud/commands/cloud_actions.hpp"
+#include "ui/cloud/actions/cloud_actions.hpp"
 #include "ui/cloud/document/shape_finder.hpp"
 #include "ui/cloud/panels/region_panel.hpp"
 

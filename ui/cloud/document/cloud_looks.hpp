@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/cloud/colours/colour_map.hpp"
 #include "ui/cloud/document/project_session.hpp"
-#include "ui/cloud/view/colour_map.hpp"
 
 namespace urchin::ui {
 

@@ -1,7 +1,7 @@
 #include "ui/cloud/document/concealer.hpp"
 
 #include "core/text.hpp"
-#include "ui/cloud/view/point_classes.hpp"
+#include "ui/cloud/colours/point_classes.hpp"
 #include "ui/widgets.hpp"
 
 namespace urchin::ui {

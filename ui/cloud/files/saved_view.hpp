@@ -3,7 +3,7 @@
 #include <QJsonObject>
 #include <string>
 
-#include "ui/cloud/commands/cloud_actions.hpp"
+#include "ui/cloud/actions/cloud_actions.hpp"
 #include "ui/cloud/panels/display_panel.hpp"
 
 namespace urchin::ui {

@@ -7,7 +7,7 @@
 
 #include "core/cloud/coordinate_system.hpp"
 #include "core/text.hpp"
-#include "ui/cloud/view/cloud_style.hpp"
+#include "ui/cloud/colours/cloud_style.hpp"
 #include "ui/widgets.hpp"
 
 namespace urchin::ui {

@@ -2,7 +2,7 @@
 
 #include <QTreeWidget>
 
-#include "ui/cloud/commands/cloud_actions.hpp"
+#include "ui/cloud/actions/cloud_actions.hpp"
 #include "ui/cloud/document/project_session.hpp"
 
 namespace urchin::ui {

@@ -6,7 +6,7 @@
 #include <QScrollArea>
 #include <QSlider>
 
-#include "ui/cloud/commands/cloud_actions.hpp"
+#include "ui/cloud/actions/cloud_actions.hpp"
 #include "ui/cloud/view/cloud_view.hpp"
 
 namespace urchin::ui {

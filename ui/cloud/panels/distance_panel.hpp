@@ -4,7 +4,7 @@
 #include <QLineEdit>
 #include <QScrollArea>
 
-#include "ui/cloud/commands/cloud_actions.hpp"
+#include "ui/cloud/actions/cloud_actions.hpp"
 #include "ui/cloud/document/cloud_document.hpp"
 
 namespace urchin::ui {

@@ -6,7 +6,7 @@
 #include <QScrollArea>
 #include <QVBoxLayout>
 
-#include "ui/cloud/commands/cloud_actions.hpp"
+#include "ui/cloud/actions/cloud_actions.hpp"
 #include "ui/cloud/document/cloud_document.hpp"
 #include "ui/cloud/forms/option_form.hpp"
 

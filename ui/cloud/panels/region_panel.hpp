@@ -6,7 +6,7 @@
 #include <QTableView>
 #include <optional>
 
-#include "ui/cloud/commands/cloud_actions.hpp"
+#include "ui/cloud/actions/cloud_actions.hpp"
 #include "ui/cloud/panels/region_table.hpp"
 #include "ui/cloud/view/cloud_view.hpp"
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/text.hpp"
-#include "ui/cloud/view/cloud_style.hpp"
+#include "ui/cloud/colours/cloud_style.hpp"
 #include "ui/theme.hpp"
 #include "ui/widgets.hpp"
 

@@ -9,7 +9,7 @@
 #include "ui/cloud/view/mesh_layer.hpp"
 #include "ui/cloud/view/raster_layer.hpp"
 #include "ui/cloud/view/splat_layer.hpp"
-#include "ui/view/drawing_path.hpp"
+#include "ui/drawing_path.hpp"
 #include "ui/view/scene.hpp"
 #include "ui/view/stroke_layer.hpp"
 

@@ -5,7 +5,7 @@
 
 #include "ui/cloud/document/cloud_document.hpp"
 #include "ui/cloud/view/framing.hpp"
-#include "ui/view/drawing_path.hpp"
+#include "ui/drawing_path.hpp"
 #include "ui/view/gestures.hpp"
 #include "ui/view/scale_bar.hpp"
 

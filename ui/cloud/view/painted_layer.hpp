@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/cloud/view/colour_map.hpp"
+#include "ui/cloud/colours/colour_map.hpp"
 #include "ui/view/layer.hpp"
 
 namespace urchin::ui {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <vector>
 
-#include "ui/cloud/view/cloud_style.hpp"
+#include "ui/cloud/colours/cloud_style.hpp"
 #include "ui/view/camera.hpp"
 
 namespace urchin::ui {

@@ -1,4 +1,4 @@
-#include "ui/cloud/view/colour_map.hpp"
+#include "ui/cloud/colours/colour_map.hpp"
 
 #include <algorithm>
 #include <cmath>

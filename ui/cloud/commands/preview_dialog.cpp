@@ -1,4 +1,4 @@
-#include "ui/cloud/forms/preview_dialog.hpp"
+#include "ui/cloud/commands/preview_dialog.hpp"
 
 #include <QLineEdit>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "ui/cloud/view/point_classes.hpp"
+#include "ui/cloud/colours/point_classes.hpp"
 
 #include <QObject>
 #include <cmath>

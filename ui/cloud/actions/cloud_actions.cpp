@@ -1,4 +1,4 @@
-#include "ui/cloud/commands/cloud_actions.hpp"
+#include "ui/cloud/actions/cloud_actions.hpp"
 
 #include <QActionGroup>
 #include <QSettings>

@@ -7,8 +7,8 @@
 #include "core/nearest/matches.hpp"
 #include "gpu/cloud/shape_similarity.hpp"
 #include "gpu/project/display.hpp"
-#include "ui/cloud/view/cloud_style.hpp"
-#include "ui/cloud/view/point_classes.hpp"
+#include "ui/cloud/colours/cloud_style.hpp"
+#include "ui/cloud/colours/point_classes.hpp"
 #include "ui/view/legend.hpp"
 
 namespace urchin::ui {

@@ -10,7 +10,7 @@ namespace urchin::ui {
 class Workspace;
 
 /// Every command of the cloud workspace: its name, key, icon and tip, and its place in the menus and
-/// on the toolbar. The other classes in this folder connect what each does.
+/// on the toolbar. The classes in ui/cloud/commands connect what each does.
 struct CloudActions {
   explicit CloudActions(Workspace& owner);
 
