@@ -77,9 +77,9 @@ urchin_portable_sources(urchin_kernels cloud_orientation
   cloud/winding/field_sums.cpp
   cloud/winding/dipole_field.cpp
   cloud/winding/winding_iteration.cpp
-  cloud/winding/winding.cpp
+  cloud/orientation/winding.cpp
   cloud/orientation/pieces.cpp
-  cloud/winding/solids.cpp
+  cloud/orientation/solids.cpp
   cloud/orientation/guidance.cpp
   cloud/orientation/oriented_sample.cpp
   cloud/orientation/oriented_normals.cpp

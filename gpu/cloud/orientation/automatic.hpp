@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "core/cloud/guides.hpp"
+#include "gpu/cloud/orientation/solids.hpp"
 #include "gpu/cloud/visibility/decision.hpp"
-#include "gpu/cloud/winding/solids.hpp"
 
 namespace urchin::cloud {
 

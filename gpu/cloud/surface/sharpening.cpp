@@ -3,9 +3,10 @@
 #include <array>
 #include <cmath>
 
-#include "gpu/cloud/winding/winding_iteration.hpp"
+#include "gpu/cloud/surface/direction.hpp"
 
 #ifndef __CUDACC__
+#include "gpu/cloud/search/cluster_arrays.hpp"
 #include "gpu/runtime/lanes.hpp"
 #endif
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/cloud/surface/direction.hpp"
 #include "gpu/cloud/winding/dipole_field.hpp"
 
 namespace urchin::cloud {
@@ -9,12 +10,6 @@ struct Schedule {
   int rounds;
   float first_widening;  ///< It falls evenly to 1 in the last round.
 };
-
-/// Zero for a vector that is too short, or too long, to have a direction.
-URCHIN_PORTABLE inline Vec3 direction_of(Vec3 vector) {
-  const float squared = dot(vector, vector);
-  return squared > 0x1p-120F && squared < infinity ? vector * (1 / std::sqrt(squared)) : Vec3{0, 0, 0};
-}
 
 }  // namespace URCHIN_BACKEND_NAMESPACE
 

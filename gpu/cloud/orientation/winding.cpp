@@ -1,4 +1,4 @@
-#include "gpu/cloud/winding/solids.hpp"
+#include "gpu/cloud/orientation/solids.hpp"
 #include "gpu/cloud/winding/surface_field.hpp"
 
 namespace urchin::cloud {

@@ -1,4 +1,4 @@
-#include "gpu/cloud/winding/solids.hpp"
+#include "gpu/cloud/orientation/solids.hpp"
 
 #include <cmath>
 #include <utility>
