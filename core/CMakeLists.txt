@@ -171,12 +171,12 @@ add_library(urchin_core
   print/lines/line_finder.cpp
   print/lines/line_fit.cpp
   print/lines/text_line.cpp
+  print/book/alto_writer.cpp
   print/book/book.cpp
   print/book/book_file.cpp
   print/book/transcription.cpp
   print/decoding/words.cpp
   print/page/alto_reader.cpp
-  print/page/alto_writer.cpp
   print/page/companions.cpp
   print/page/heat_export.cpp
   print/page/transcribed_lines.cpp

@@ -12,10 +12,10 @@
 #include "app/cli/print_commands.hpp"
 #include "app/cli/summary.hpp"
 #include "core/io/output_file.hpp"
+#include "core/print/book/alto_writer.hpp"
 #include "core/print/book/book_file.hpp"
 #include "core/print/font/font_file.hpp"
 #include "core/print/font/font_sources.hpp"
-#include "core/print/page/alto.hpp"
 #include "core/text.hpp"
 #include "gpu/print/book_reading.hpp"
 

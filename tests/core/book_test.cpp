@@ -4,7 +4,6 @@
 
 #include "core/print/book/book_file.hpp"
 #include "core/print/book/transcription.hpp"
-#include "core/print/page/alto.hpp"
 #include "tests/core/helpers.hpp"
 
 namespace urchin::test {
@@ -103,3 +102,4 @@ const auto book_suite = Registration::of<BookTest>("book");
 }  // namespace urchin::test
 
 #include "book_test.moc"
+#include "core/print/book/alto_writer.hpp"

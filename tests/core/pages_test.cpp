@@ -315,4 +315,5 @@ const auto pages_suite = Registration::of<PagesTest>("pages");
 
 }  // namespace urchin::test
 
+#include "core/print/book/alto_writer.hpp"
 #include "pages_test.moc"

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "core/print/book/alto_writer.hpp"
 #include "core/print/book/book_file.hpp"
 #include "core/print/characters.hpp"
 #include "core/print/decoding/ngram.hpp"

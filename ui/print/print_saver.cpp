@@ -2,8 +2,8 @@
 
 #include <QTimer>
 
+#include "core/print/book/alto_writer.hpp"
 #include "core/print/font/font_file.hpp"
-#include "core/print/page/alto.hpp"
 #include "core/print/page/heat_export.hpp"
 #include "core/text.hpp"
 #include "gpu/print/book_reading.hpp"

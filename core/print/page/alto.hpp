@@ -1,12 +1,12 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "core/print/book/book.hpp"
+#include "core/notes.hpp"
+#include "core/print/lines/text_line.hpp"
 
 namespace urchin::print {
 
@@ -25,12 +25,5 @@ struct AltoLines {
 /// ALTO 2 to 4, for an image of that size. Nothing if the XML is of another kind.
 [[nodiscard]] std::optional<AltoLines> parse_alto(std::string_view bytes, int width, int height,
                                                   Notes& notes);
-
-/// ALTO 4.2, with a box for each word and each glyph. Lines that `work` has corrections for get those,
-/// without glyphs.
-[[nodiscard]] std::string alto_text(const Page& page, const Font& font, const PageReading& reading,
-                                    const BookPage& work = {});
-/// The same with a Page for each, and without glyphs.
-[[nodiscard]] std::string alto_text(const Book& book);
 
 }  // namespace urchin::print

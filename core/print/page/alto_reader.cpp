@@ -138,6 +138,12 @@ bool names_only_urchin(const pugi::xml_node& root) {
 
 }  // namespace
 
+std::string text_checksum(std::string_view text) {
+  std::uint64_t hash = 0xCBF29CE484222325;  // FNV-1a
+  for (const char byte : text) hash = (hash ^ static_cast<std::uint8_t>(byte)) * 0x100000001B3;
+  return std::format("text checksum {:016x}", hash);
+}
+
 bool holds_transcription(std::string_view bytes) {
   pugi::xml_document document;
   if (!document.load_buffer(bytes.data(), bytes.size()))

@@ -1,3 +1,5 @@
+#include "core/print/book/alto_writer.hpp"
+
 #include <cmath>
 #include <format>
 #include <sstream>
@@ -180,12 +182,6 @@ class AltoDocument {
 };
 
 }  // namespace
-
-std::string text_checksum(std::string_view text) {
-  std::uint64_t hash = 0xCBF29CE484222325;  // FNV-1a
-  for (const char byte : text) hash = (hash ^ static_cast<std::uint8_t>(byte)) * 0x100000001B3;
-  return std::format("text checksum {:016x}", hash);
-}
 
 std::string alto_text(const Page& page, const Font& font, const PageReading& reading, const BookPage& work) {
   const PageSize size{page.scan->grey.width, page.scan->grey.height};
