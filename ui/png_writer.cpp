@@ -4,7 +4,6 @@
 
 #include "core/error.hpp"
 #include "core/io/extension.hpp"
-#include "core/text.hpp"
 
 namespace urchin::ui {
 

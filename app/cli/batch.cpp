@@ -14,7 +14,6 @@
 #include "app/cli/summary.hpp"
 #include "core/error.hpp"
 #include "core/io/extension.hpp"
-#include "core/project/project_file.hpp"
 #include "core/text.hpp"
 
 namespace urchin::cli {

@@ -7,7 +7,6 @@
 #include "core/cloud/measuring.hpp"
 #include "core/error.hpp"
 #include "core/io/extension.hpp"
-#include "core/text.hpp"
 
 namespace urchin::cloud {
 namespace {

@@ -9,7 +9,6 @@
 #include "core/cloud/coordinate_system.hpp"
 #include "core/cloud/faces.hpp"
 #include "core/cloud/formats/las_header.hpp"
-#include "core/cloud/measuring.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 

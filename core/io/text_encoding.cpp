@@ -5,7 +5,6 @@
 #include <unicode/ustring.h>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
 
 namespace urchin {
 namespace {

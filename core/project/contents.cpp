@@ -5,7 +5,6 @@
 
 #include <tbb/parallel_for.h>
 
-#include "core/cloud/measuring.hpp"
 #include "core/cloud/subset.hpp"
 #include "core/error.hpp"
 

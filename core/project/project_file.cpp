@@ -8,7 +8,6 @@
 #include "core/error.hpp"
 #include "core/io/extension.hpp"
 #include "core/io/input_file.hpp"
-#include "core/memory.hpp"
 #include "core/project/arrays.hpp"
 
 namespace urchin::project {

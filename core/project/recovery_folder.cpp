@@ -5,7 +5,6 @@
 #include "core/error.hpp"
 #include "core/io/input_file.hpp"
 #include "core/project/arrays.hpp"
-#include "core/text.hpp"
 
 namespace urchin::project {
 namespace {

@@ -7,8 +7,6 @@
 
 #include "core/cloud/colours.hpp"
 #include "core/cloud/faces.hpp"
-#include "core/cloud/guides.hpp"
-#include "core/project/contents.hpp"
 
 namespace urchin::project {
 namespace {

@@ -2,7 +2,6 @@
 
 #include "core/io/input_file.hpp"
 #include "core/io/text_encoding.hpp"
-#include "core/io/text_lines.hpp"
 #include "core/text.hpp"
 #include "gpu/project/recipe.hpp"
 

@@ -5,7 +5,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/cloud/formats.hpp"
 #include "core/project/positions.hpp"
 #include "gpu/align/alignment.hpp"
 #include "gpu/clean/outliers.hpp"

@@ -1,8 +1,6 @@
-#include "core/project/positions.hpp"
 #include "gpu/clean/outliers.hpp"
 #include "gpu/clean/thinning.hpp"
 #include "tests/core/helpers.hpp"
-#include "tests/support/files.hpp"
 #include "tests/support/projects.hpp"
 #include "tests/support/surveys.hpp"
 

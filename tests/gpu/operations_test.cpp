@@ -1,6 +1,5 @@
 #include <QTest>
 
-#include "core/project/contents.hpp"
 #include "core/project/distances.hpp"
 #include "core/project/project_file.hpp"
 #include "gpu/cloud/graphs.hpp"

@@ -1,9 +1,7 @@
 #include "gpu/project/resident.hpp"
 
-#include "core/project/contents.hpp"
 #include "gpu/project/inputs.hpp"
 #include "tests/support/projects.hpp"
-#include "tests/support/scenes.hpp"
 
 namespace urchin::test {
 namespace {

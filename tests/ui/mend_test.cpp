@@ -7,7 +7,6 @@
 #include "core/project/project_file.hpp"
 #include "gpu/project/command_text.hpp"
 #include "tests/gpu/drafts.hpp"
-#include "tests/support/accuracy.hpp"
 #include "tests/support/pixels.hpp"
 #include "tests/ui/driven_window.hpp"
 

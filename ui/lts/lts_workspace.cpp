@@ -2,7 +2,6 @@
 
 #include <QActionGroup>
 
-#include "core/error.hpp"
 #include "core/lts/aut_reader.hpp"
 #include "core/lts/writers.hpp"
 #include "core/text.hpp"

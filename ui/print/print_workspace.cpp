@@ -6,7 +6,6 @@
 
 #include "core/io/extension.hpp"
 #include "core/print/font/font_file.hpp"
-#include "core/text.hpp"
 #include "ui/print/book_panel.hpp"
 #include "ui/print/font_panel.hpp"
 #include "ui/print/line_view.hpp"

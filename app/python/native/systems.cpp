@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "app/python/native/job.hpp"
-#include "core/error.hpp"
 #include "core/lts/aut_reader.hpp"
 #include "core/lts/multi_actions.hpp"
 #include "core/lts/writers.hpp"

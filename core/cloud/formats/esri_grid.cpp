@@ -6,7 +6,6 @@
 
 #include "core/cloud/formats/codecs.hpp"
 #include "core/io/numbers.hpp"
-#include "core/io/text_rows.hpp"
 
 namespace urchin::cloud {
 namespace {

@@ -10,7 +10,6 @@
 #include "core/io/input_file.hpp"
 #include "core/print/characters.hpp"
 #include "core/print/font/font_file.hpp"
-#include "core/print/lines/line_finder.hpp"
 #include "core/text.hpp"
 
 namespace urchin::print {

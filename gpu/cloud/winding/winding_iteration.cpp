@@ -6,8 +6,6 @@
 
 #include <utility>
 
-#include "gpu/cloud/surface/surface.hpp"
-
 namespace urchin::cloud {
 namespace {
 
