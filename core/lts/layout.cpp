@@ -132,6 +132,11 @@ void arrange_columns(Layout& layout) {
   }
 }
 
+bool can_be_drawn_whole(const Graph& graph) {
+  return graph.system.states <= Layout::most_states &&
+         graph.marks.transitions.size() <= Layout::most_transitions;
+}
+
 }  // namespace
 
 Graph::Graph(const System& whole, Marks sorted)
@@ -141,11 +146,6 @@ Graph::Graph(const System& whole, Marks sorted)
 
 std::span<const Transition> Graph::from(std::uint32_t state) const {
   return std::ranges::equal_range(marks.transitions, state, {}, &Transition::source);
-}
-
-bool can_be_drawn_whole(const Graph& graph) {
-  return graph.system.states <= Layout::most_states &&
-         graph.marks.transitions.size() <= Layout::most_transitions;
 }
 
 Layout lay_out(const Graph& graph, std::uint32_t centre, std::span<const std::uint32_t> path) {

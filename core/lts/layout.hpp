@@ -48,8 +48,6 @@ struct Layout {
   bool is_whole = true;
 };
 
-[[nodiscard]] bool can_be_drawn_whole(const Graph& graph);
-
 /// All of it from the initial state; or, if that is too much, what lies within a few steps of `centre`, with
 /// what leads to it on the left. If it is among the states of a `path`, those around it there are drawn too.
 [[nodiscard]] Layout lay_out(const Graph& graph, std::uint32_t centre,

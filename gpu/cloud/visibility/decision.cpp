@@ -143,15 +143,16 @@ bool may_mean_either_side(SeenFrom word, const Hypothesis& hypothesis) {
   return openness > sheet_openness && std::abs(hypothesis.cues[cue::convexity]) < sheet_convexity;
 }
 
-}  // namespace
-
-bool Decision::doubtful() const { return doubt > doubtful_probability; }
-
+/// Above zero if the fronts face away from the middle, or up; below if they face each other.
 float outwardness(const Hypothesis& hypothesis, const Hints& hints) {
   // The last term only parts the two sides of a flat, sheer wall.
   return hypothesis.cues[cue::convexity] + sheet_convexity * upwardness(hypothesis, hints) +
          1e-3F * dot(hypothesis.mean_normal, {1, 0.6F, 0});
 }
+
+}  // namespace
+
+bool Decision::doubtful() const { return doubt > doubtful_probability; }
 
 Decision decide(const Sketch& sketch, std::span<const Hypothesis> hypotheses, const Hints& hints) {
   std::vector<float> scores = scores_of(sketch, hypotheses, hints);

@@ -30,9 +30,6 @@ struct Decision {
   [[nodiscard]] bool doubtful() const;
 };
 
-/// Above zero if the fronts face away from the middle, or up; below if they face each other.
-[[nodiscard]] float outwardness(const Hypothesis& hypothesis, const Hints& hints);
-
 /// The result points into `hypotheses`, of which there must be one.
 [[nodiscard]] Decision decide(const Sketch& sketch, std::span<const Hypothesis> hypotheses,
                               const Hints& hints);
