@@ -16,7 +16,7 @@ namespace urchin::cloud {
 
 struct Evidence;
 
-/// How a cloud was shared out.
+/// How a cloud was cut into tiles, which the names here call parts.
 struct Split {
   std::size_t parts = 0;
   std::size_t halo_points = 0;  ///< In all the halos together.
@@ -36,7 +36,7 @@ struct NormalsResult {
   gpu::Buffer<Plane> planes{};
   std::optional<Sampling> sampling{};    ///< Present when the job measured it.
   std::optional<Reasoning> reasoning{};  ///< Present for `Orientation::automatic`.
-  std::optional<Split> split{};          ///< Present if it ran in parts. Then `device` is the host.
+  std::optional<Split> split{};          ///< Present if it ran in tiles. Then `device` is the host.
 
   // These are absent or empty for `Orientation::none`.
   std::optional<Forest> forest{};
@@ -68,15 +68,15 @@ struct NormalsResult {
                                             const NormalsOptions& options, Progress& progress,
                                             const Guides& guides = {});
 
-/// Whether a result that was computed in parts is to have the table of neighbours, and the evidence.
-/// Graphs and models need them. Kept evidence, in parts or not, has both answers for a doubtful side.
+/// Whether a result that was computed in tiles is to have the table of neighbours, and the evidence.
+/// Graphs and models need them. Kept evidence, in tiles or not, has both answers for a doubtful side.
 enum class Tables : std::uint8_t { drop, keep };
 
-/// The most host memory that a job in parts takes beside its input, and beside workers on the CPU.
+/// The most host memory that a job in tiles takes beside its input, and beside workers on the CPU.
 [[nodiscard]] std::size_t host_memory_for_parts(std::size_t points, const NormalsOptions& options,
                                                 Tables tables);
 
-/// In one piece if the job fits the crew's first device; else in parts, which are tiles. Throws OutOfMemory,
+/// In one piece if the job fits the crew's first device; else in tiles. Throws OutOfMemory,
 /// before any worker starts, if even that cannot be done.
 [[nodiscard]] NormalsResult compute_normals(const gpu::Crew& crew, std::span<const Vec3> positions,
                                             const NormalsOptions& options, Tables tables, Progress& progress,
