@@ -39,9 +39,11 @@ lts::System read_system(CrewedJob& job, const std::string& path) {
 }
 
 std::string size_text(const lts::System& system) {
+  std::vector<std::uint8_t> is_used(system.labels.size());  // a quotient may have lost its internal steps
+  for (const lts::Transition& step : system.transitions) is_used[step.label] = 1;
   return std::format("{}, {}, {}", counted(system.states, "state"),
                      counted(system.transitions.size(), "transition"),
-                     counted(system.labels.size(), "label"));
+                     counted(static_cast<std::size_t>(std::ranges::count(is_used, 1)), "label"));
 }
 
 nlohmann::ordered_json size_json(const std::string& path, const lts::System& system) {

@@ -10,6 +10,7 @@
 #include "app/cli/terminal_job.hpp"
 #include "core/error.hpp"
 #include "core/io/standard_stream.hpp"
+#include "core/text.hpp"
 
 namespace {
 
@@ -29,8 +30,7 @@ bool writes_to_standard_output(const CLI::App& command) {
 int run(int argc, char** argv) {
   CLI::App program(
       "Oriented normals, meshes, alignment and distances for point clouds, on the GPU or the CPU; and "
-      "early print, descriptors "
-      "and transition systems.",
+      "early print, descriptors and transition systems.",
       "urchin-cli");
   program.set_version_flag("--version", "urchin-cli " URCHIN_VERSION);
   program.require_subcommand(0, 1);
@@ -45,6 +45,10 @@ int run(int argc, char** argv) {
   program.parse_complete_callback([&program] {
     if (writes_to_standard_output(program)) std::cout.rdbuf(std::cerr.rdbuf());  // for the summary
   });
+  if (argc > 1 && *argv[1] != '-' && program.get_subcommand_no_throw(argv[1]) == nullptr) {
+    std::cerr << "urchin-cli: " << urchin::excerpt(argv[1]) << " is not a command; --help lists them\n";
+    return exit_usage;
+  }
   try {
     program.parse(argc, argv);
   } catch (const CLI::RuntimeError& verdict) {

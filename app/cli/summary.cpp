@@ -30,7 +30,7 @@ std::vector<std::string> outputs_json(std::vector<std::string> paths) {
 }
 
 void print_line(std::string_view name, const std::string& value) {
-  std::cout << std::format("{:<17}{}\n", name, value);
+  std::cout << std::format("{:<16} {}\n", name, value);
 }
 
 void print_notes(const Notes& notes) {

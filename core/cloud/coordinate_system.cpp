@@ -172,6 +172,14 @@ Units units_of_system(const PointCloud& cloud, Notes& notes) {
   return {};
 }
 
+void drop_system(PointCloud& cloud) {
+  cloud.crs.clear();
+  if (!cloud.las) return;
+  LasHeader header = *cloud.las;
+  std::erase_if(header.records, [](const LasRecord& record) { return record.is_coordinate_system(); });
+  cloud.las = std::make_shared<const LasHeader>(std::move(header));
+}
+
 std::string wkt_of(const PointCloud& cloud) {
   if (cloud.crs.empty()) return {};
   const Proj proj;

@@ -21,6 +21,9 @@ inline constexpr std::string_view geotiff_keys = "GeoTIFF keys";
 /// say what they are measured from.
 [[nodiscard]] bool may_share_system(const PointCloud& a, const PointCloud& b);
 
+/// Takes it out of the LAS header too.
+void drop_system(PointCloud& cloud);
+
 /// The name of its coordinate system, fit to print.
 [[nodiscard]] std::string crs_name(const PointCloud& cloud);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include <tbb/parallel_for.h>
 
@@ -242,6 +243,23 @@ void join_scans(std::span<const NamedCloud> clouds, PointCloud& whole) {
   whole.points.add(std::move(source));
 }
 
+void note_unlike_sizes(std::span<const NamedCloud> clouds, Notes& notes) {
+  std::vector<std::pair<double, const NamedCloud*>> widths;
+  for (const NamedCloud& own : clouds) {
+    const FiniteBounds bounds = finite_bounds(own.cloud);
+    double width = 0;
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      width = std::max(width, bounds.high[axis] - bounds.low[axis]);
+    if (width > 0) widths.emplace_back(width, &own);
+  }
+  if (widths.empty()) return;
+  const auto [least, most] = std::ranges::minmax(widths);
+  if (most.first <= suspicious_width_ratio * least.first) return;
+  notes.push_back(std::format("{} is {:.0f} times as wide as {}. If their units differ, scale one first.",
+                              printable(most.second->name), most.first / least.first,
+                              printable(least.second->name)));
+}
+
 /// The first that names one gives the coordinate system. A LAS header serves only if its scale suits them
 /// all.
 void choose_system(std::span<const NamedCloud> clouds, PointCloud& whole, Notes& notes) {
@@ -265,8 +283,11 @@ void choose_system(std::span<const NamedCloud> clouds, PointCloud& whole, Notes&
 
 PointCloud merged(std::vector<NamedCloud> clouds, Notes& notes) {
   PointCloud whole;
-  const auto model =
-      std::ranges::find_if(clouds, [](const NamedCloud& own) { return own.cloud.units[0].is_known(); });
+  const auto has_units = [](const NamedCloud& own) { return own.cloud.units[0].is_known(); };
+  // The result takes the first coordinate system, and so must have its units.
+  auto model = std::ranges::find_if(
+      clouds, [&](const NamedCloud& own) { return has_units(own) && !own.cloud.crs.empty(); });
+  if (model == clouds.end()) model = std::ranges::find_if(clouds, has_units);
   for (NamedCloud& own : clouds) {
     mark_gaps(own.cloud);
     if (model != clouds.end()) convert_units(own, *model, notes);
@@ -275,6 +296,7 @@ PointCloud merged(std::vector<NamedCloud> clouds, Notes& notes) {
     }
   }
   if (model != clouds.end()) whole.units = model->cloud.units;
+  if (!std::ranges::all_of(clouds, has_units)) note_unlike_sizes(clouds, notes);
   match_colours(clouds, notes);
   whole.points = joined_points(clouds, notes);
   join_faces(clouds, whole, notes);

@@ -140,7 +140,13 @@ void complete(PointCloud& cloud, const ReadOptions& options, Notes& notes) {
   recognise_normals(cloud.points);
 
   if (!options.units.empty()) {
+    Notes unasked;
+    const Units own = cloud.crs.empty() ? cloud.units : units_of_system(cloud, unasked);
     cloud.units = parse_units(options.units);
+    if (contradict(own, cloud.units)) {
+      notes.push_back("The file says that it has " + text_of(own) + ", and is taken to have " +
+                      text_of(cloud.units) + ", as was given.");
+    }
   } else if (!cloud.crs.empty()) {
     cloud.units = units_of_system(cloud, notes);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/cloud/coordinate_system.hpp"
 #include "core/cloud/faces.hpp"
 #include "core/cloud/formats/las_header.hpp"
 #include "core/text.hpp"
@@ -80,6 +81,25 @@ std::string description_of(const std::vector<Scan>& scans) {
   return has_sensor ? "the scan's grid and its sensor's position" : "the scan's grid";
 }
 
+/// A file says its units through its coordinate system alone, so one that has other units must go.
+void fit_units(PointCloud& cloud, const TargetLimits& limits, Notes& notes) {
+  if (!cloud.units[0].is_known()) return;
+  if (limits.las_header) {
+    Notes unasked;
+    const Units said = units_of_system(cloud, unasked);
+    if (said[0].is_known() && !same_unit(said[0], cloud.units[0])) {
+      notes.push_back("The coordinate system is left out, since it has " + text_of(said) + '.');
+      drop_system(cloud);
+    } else if (text_of(said) == text_of(cloud.units)) {
+      return;
+    }
+  } else if (!cloud.crs.empty() && are_uniform(cloud.units)) {
+    return;  // they go with the coordinate system, which has a note of its own
+  }
+  notes.push_back("The output does not say that it has " + text_of(cloud.units) +
+                  "; pass --units when it is read again.");
+}
+
 }  // namespace
 
 PointCloud within_limits(PointCloud cloud, const TargetLimits& limits, Notes& notes) {
@@ -101,10 +121,7 @@ PointCloud within_limits(PointCloud cloud, const TargetLimits& limits, Notes& no
   }
   if (!limits.comments && !cloud.comments.empty())
     fitter.drop("the header's " + counted(cloud.comments.size(), "comment"));
-  if (!are_uniform(cloud.units) && (!limits.las_header || cloud.crs.empty())) {
-    notes.push_back("The output does not say that it has " + text_of(cloud.units) +
-                    "; pass --units when it is read again.");
-  }
+  fit_units(cloud, limits, notes);
   if (!limits.las_header) {
     if (!cloud.crs.empty()) fitter.drop("the coordinate system");
     const auto others = cloud.las ? std::ranges::count_if(cloud.las->records, &LasRecord::is_users_own) : 0;

@@ -83,6 +83,12 @@ bool same_unit(const Unit& a, const Unit& b) {
   return std::abs(a.metres - b.metres) <= 1e-7 * a.metres;
 }
 
+bool contradict(const Units& a, const Units& b) {
+  return !std::ranges::equal(a, b, [](const Unit& first, const Unit& second) {
+    return !first.is_known() || !second.is_known() || same_unit(first, second);
+  });
+}
+
 bool are_uniform(const Units& units) {
   const auto is_as_x = [&units](const Unit& unit) { return !unit.is_known() || same_unit(unit, units[0]); };
   return !units[0].is_known() || (!units[0].is_angle() && std::ranges::all_of(units, is_as_x));

@@ -26,6 +26,9 @@ using Units = std::array<Unit, 3>;
 using Stretch = std::array<double, 3>;
 inline constexpr Stretch no_stretch{1, 1, 1};
 
+/// A cloud that is so many times as wide as another may well be in other units.
+inline constexpr double suspicious_width_ratio = 200;
+
 /// The unit that is written "m", "mm", "ft", "ftUS", "degrees" and so on, in any letter case.
 [[nodiscard]] std::optional<Unit> unit_called(std::string_view spelling);
 
@@ -40,6 +43,9 @@ inline constexpr Stretch no_stretch{1, 1, 1};
 
 /// Whether the two are within rounding of each other; the two feet are not.
 [[nodiscard]] bool same_unit(const Unit& a, const Unit& b);
+
+/// Whether some axis has a known unit in both, and not the same one.
+[[nodiscard]] bool contradict(const Units& a, const Units& b);
 
 /// Whether a step is as long on every axis, as far as is known.
 [[nodiscard]] bool are_uniform(const Units& units);

@@ -12,7 +12,7 @@ void require_apart_from_sources(const std::filesystem::path& output, const Proje
   for (const auto& item : project.items) {
     const bool is_own = whole != nullptr && item->source.path == whole->source.path;
     if (!item->source.is_sample && !is_own && same_file(output, item->source.path))
-      throw FileError(output, "the output would replace an input, the file of " + printable(item->name));
+      throw FileError(output, "the output would replace an input");
   }
 }
 

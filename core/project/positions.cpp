@@ -41,7 +41,6 @@ CommonPositions common_positions(const Item& reference, const Item& query, Notes
 }
 
 std::string note_on_extents(const cloud::PointCloud& reference, const cloud::PointCloud& query) {
-  constexpr double suspicious_ratio = 200;
   const std::array bounds{finite_bounds(reference), finite_bounds(query)};
   std::array<double, 2> sizes{};
   double gap = 0;
@@ -53,7 +52,7 @@ std::string note_on_extents(const cloud::PointCloud& reference, const cloud::Poi
   }
   const auto [smaller, larger] = std::ranges::minmax(sizes);
   if (smaller == 0) return {};
-  if (larger > suspicious_ratio * smaller) {
+  if (larger > cloud::suspicious_width_ratio * smaller) {
     return std::format(
         "One cloud is {:.0f} times as wide as the other. If their units differ, say so with --units and "
         "--reference-units, or scale one.",

@@ -30,7 +30,8 @@ class Thin : public Operation {
   }
 
   void validate() const override {
-    if ((spacing_ > 0) == (points_ > 0)) throw Error("thin needs either a spacing or a number of points");
+    if (spacing_ > 0 && points_ > 0) throw Error("thin takes a spacing or a number of points, but not both");
+    if (spacing_ == 0 && points_ == 0) throw Error("thin needs either a spacing or a number of points");
   }
 
   void apply(Work& work) const override {

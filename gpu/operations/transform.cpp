@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/cloud/coordinate_system.hpp"
 #include "gpu/project/option_values.hpp"
 #include "gpu/project/work.hpp"
 
@@ -78,15 +79,21 @@ class Move : public Operation {
     item.normals_transform = whole() * item.normals_transform;
     if (!item.transform.is_invertible() || !item.normals_transform.is_invertible())
       throw Error("with the cloud's earlier transform, that would flatten it or overflow");
-    if (!item.header.crs.empty() && !whole().is_identity())
-      work.notes.emplace_back("The cloud has moved, and still names the coordinate system that it had.");
+    if (whole().is_identity()) work.notes.emplace_back("That transform leaves every point where it was.");
     if (!keeps_units(whole(), item.header.units)) {
       if (!are_uniform(item.header.units)) {
         work.notes.push_back("The cloud had " + text_of(item.header.units) +
                              "; now its three axes are taken to be in one unit.");
       }
+      if (!item.header.crs.empty()) {
+        work.notes.push_back("Its lengths are no longer those of the coordinate system " +
+                             crs_name(item.header) + ", so that is dropped.");
+        drop_system(item.header);
+      }
       item.header.units = {};
     }
+    if (!item.header.crs.empty() && !whole().is_identity())
+      work.notes.emplace_back("The cloud has moved, and still names the coordinate system that it had.");
     work.summary["transform"] = item.transform.matrix;
   }
 

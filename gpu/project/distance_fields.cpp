@@ -22,23 +22,48 @@ void make_way_for(const DistancesRecord& next, Item& item) {
   }
 }
 
-/// `within_tolerance`; then, if wanted, grey for those points, blue behind, red in front and black for none.
+/// A point's `within_tolerance`, and its colour.
+using Verdict = std::array<double, 4>;
+constexpr std::array verdict_fields{"within_tolerance", "red", "green", "blue"};
+constexpr Verdict within{1, 190, 190, 190};
+constexpr Verdict in_front{0, 217, 58, 53};
+constexpr Verdict behind{0, 47, 95, 196};
+constexpr Verdict unmeasured{};
+
 std::vector<Field> tolerance_fields(const Field& distances, double tolerance, bool with_colours) {
-  using Bytes = std::array<double, 4>;
   std::vector<Field> fields;
-  for (const char* name : {"within_tolerance", "red", "green", "blue"}) {
+  for (const char* name : verdict_fields) {
     if (with_colours || fields.empty())
       fields.push_back(Field::unwritten(name, ScalarType::uint8, distances.value_count()));
   }
   tbb::parallel_for(std::size_t{0}, distances.value_count(), [&](std::size_t row) {
     const double distance = distances.at(row);
-    Bytes bytes{};
-    if (std::abs(distance) <= tolerance) bytes = {1, 190, 190, 190};
-    if (distance > tolerance) bytes = {0, 217, 58, 53};
-    if (distance < -tolerance) bytes = {0, 47, 95, 196};
-    for (std::size_t index = 0; index < fields.size(); ++index) fields[index].set(row, bytes[index]);
+    Verdict verdict = unmeasured;
+    if (std::abs(distance) <= tolerance) verdict = within;
+    if (distance > tolerance) verdict = in_front;
+    if (distance < -tolerance) verdict = behind;
+    for (std::size_t index = 0; index < fields.size(); ++index) fields[index].set(row, verdict[index]);
   });
   return fields;
+}
+
+/// Whether its colours are those that an earlier tolerance gave it, as in a file that is measured again.
+bool shows_earlier_tolerance(const Item& item) {
+  if (!std::ranges::all_of(verdict_fields, [&item](const char* name) { return item.find(name) != nullptr; }))
+    return false;
+  const Field& red = item.find("red")->values();
+  const Field& green = item.find("green")->values();
+  const Field& blue = item.find("blue")->values();
+  if (red.list || green.list || blue.list) return false;
+  const double widening = red.type == ScalarType::uint16 ? 257 : 1;  // LAS widens them
+  for (std::size_t row = 0; row < item.rows(); ++row) {
+    const auto is_shown = [&](const Verdict& verdict) {
+      return red.at(row) == widening * verdict[1] && green.at(row) == widening * verdict[2] &&
+             blue.at(row) == widening * verdict[3];
+    };
+    if (std::ranges::none_of(std::array{within, in_front, behind, unmeasured}, is_shown)) return false;
+  }
+  return true;
 }
 
 bool has_any_colour(const Item& item) {
@@ -66,6 +91,10 @@ void store_distances(std::vector<Field> fields, DistancesRecord record, Work& wo
   record.transform = item.transform;
   make_way_for(record, item);
   if (record.tolerance) {
+    if (shows_earlier_tolerance(item)) {
+      for (const char* name : {"red", "green", "blue"}) item.drop(name);
+      work.notes.emplace_back("The colours were those of an earlier tolerance, and now show this one.");
+    }
     std::ranges::move(tolerance_fields(fields.front(), *record.tolerance, !has_any_colour(item)),
                       std::back_inserter(fields));
   }

@@ -50,6 +50,7 @@ class PrintTest : public BackendSuite {
     VERIFY_CONTAINS(run_print(scratch, "book mistyped --font f -o all.txt").err,
                     "mistyped: cannot be opened");
     QCOMPARE(contents_of(scratch.path("all.txt")), typed);
+    VERIFY_CONTAINS(run_print(scratch, "book . --font f -o page.txt").err, "for the page's transcription");
     QCOMPARE(run_print(scratch, "book . --font f -o page2.txt").status, 1);
     QCOMPARE(contents_of(scratch.path("page2.txt")), typed);
   }

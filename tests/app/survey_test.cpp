@@ -3,6 +3,7 @@
 #include "core/project/project_file.hpp"
 #include "gpu/project/recipe.hpp"
 #include "tests/app/programs.hpp"
+#include "tests/core/helpers.hpp"
 #include "tests/support/surveys.hpp"
 
 namespace urchin::test {
@@ -93,6 +94,35 @@ class SurveyCommandTest : public BackendSuite {
     QCOMPARE(summary["within_tolerance"], 1);
     QCOMPARE_LT(summary["rms"].toDouble(), 0.0003);
     QCOMPARE(names_of(load(scratch.path("d.csv")).points), "x y z distance within_tolerance red green blue");
+    for (const QString earlier : {"d.csv", "d.las"}) {
+      run_cli(scratch, "nearest design.stl placed.ply --to surface --tolerance 0.002 -o " + earlier);
+      run_cli(scratch, "nearest design.stl " + earlier + " --to surface --tolerance 0 -o e.ply");
+      QCOMPARE_LT(load(scratch.path("e.ply")).points.find("green")->at(0), 100);  // red or blue, and not grey
+    }
+  }
+
+  void a_scan_that_is_much_more_than_its_design_gets_a_note() {
+    Scratch scratch;
+    scratch.write("design.stl", round_mesh(50, on_lump));
+    Positions points = lump_scan(4000, 1);
+    scratch.write("part.ply", cloud::cloud_from_positions(points));
+    std::ranges::copy(sphere(4000, {4, 0, 0}, 1, 1).positions, std::back_inserter(points));
+    scratch.write("more.ply", cloud::cloud_from_positions(points));
+    QCOMPARE(run_cli(scratch, "align design.stl part.ply").err, "");
+    VERIFY_CONTAINS(run_cli(scratch, "align design.stl more.ply --start given").err, "lies on the mesh");
+  }
+
+  void units_and_scan_angles_stay_true_through_las() {
+    Scratch scratch;
+    cloud::PointCloud feet = parse("a.csv", "x,y,z,scan_angle\n0,0,0,-5\n10,0,0,7\n0,10,0,1\n");
+    feet.crs = "EPSG:2994";
+    scratch.write("feet.las", feet);
+    QCOMPARE_LT(std::abs(load(scratch.path("feet.las")).points.find("scan_angle")->at(1) - 7), 0.003);
+    VERIFY_CONTAINS(run_in(scratch, "urchin-cli transform feet.las --scale 0.3048 -o metres.las").err,
+                    "so that is dropped");
+    QCOMPARE(load(scratch.path("metres.las")).crs, "");
+    VERIFY_CONTAINS(run_cli(scratch, "nearest feet.las metres.las --units m -o d.ply").err,
+                    "says that it has foot, and is taken to have metre");
   }
 
   void what_cannot_be_done_is_refused_with_its_cause() {
@@ -107,6 +137,8 @@ class SurveyCommandTest : public BackendSuite {
           {"merge a.ply b.ply -o b.ply", "would replace an input"},
           {"merge a.ply -o m.ply", "at least two"},
           {"thin a.ply -o t.ply", "either a spacing or"},
+          {"thin a.ply -o t.ply --points 9 --spacing 1", "not both"},
+          {"normal a.ply -o t.ply", "\"normal\" is not a command"},
           {"clean a.ply -o t.ply --threshold 1", "above 1"},
           {"crop a.ply -o t.ply --box 7,7,7,8,8,8", "leaves no point"},
           {"crop a.ply -o t.ply --class ground", "no field \"classification\""},

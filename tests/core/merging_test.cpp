@@ -41,6 +41,11 @@ class MergingTest : public QObject {
     QCOMPARE(whole.points.find("x")->at(4), 0.3048);
     QVERIFY(triangles_of(whole) == (std::vector<cloud::Triangle>{{0, 1, 2}, {3, 4, 5}}));
     QCOMPARE(notes, Notes{"b was converted from foot to metre."});
+    feet.crs = "EPSG:2994";
+    QCOMPARE(cloud::merged({{"a", metres}, {"b", feet}}, notes).points.find("x")->at(4), 1);
+    QCOMPARE(notes.back(), "a was converted from metre to foot.");
+    static_cast<void>(cloud::merged({{"a", metres}, {"c", parse("c.xyz", "0 0 0\n1000 0 0\n")}}, notes));
+    VERIFY_CONTAINS(joined_notes(notes), "c is 1000 times as wide as a");
     feet.units = cloud::parse_units("degree,degree,m");
     VERIFY_CONTAINS(
         error_from([&] { static_cast<void>(cloud::merged({{"a", metres}, {"b", feet}}, notes)); }),

@@ -63,6 +63,21 @@ class UnitsTest : public QObject {
     }
   }
 
+  void las_never_names_a_system_that_has_other_units() {
+    for (cloud::PointCloud points : {in_system("EPSG:2263"), with_geotiff_keys({{1024, 1}, {3072, 2263}})}) {
+      Notes notes;
+      points.units = cloud::parse_units("ftUS");
+      QVERIFY(!through("a.las", points, notes).crs.empty());
+      QCOMPARE(joined_notes(notes), "");
+      points.units = cloud::parse_units("ftUS,ftUS,m");
+      QVERIFY(!through("a.las", points, notes).crs.empty());
+      VERIFY_CONTAINS(joined_notes(notes), "does not say that it has x and y in US survey foot, z in metre");
+      points.units = cloud::parse_units("m");
+      QCOMPARE(through("a.las", points, notes).crs, "");
+      VERIFY_CONTAINS(joined_notes(notes), "left out, since it has US survey foot");
+    }
+  }
+
   void a_system_is_the_same_however_it_is_written() {
     const cloud::PointCloud keys = with_geotiff_keys({{1024, 1}, {3072, 25832}});
     QVERIFY(may_share_system(keys, in_system(wkt_of(in_system("EPSG:25832")))));

@@ -1,5 +1,6 @@
 """Reading and writing clouds."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
@@ -51,6 +52,8 @@ def write(
         portable: Write PLY and PCD with only the types that PCL, Open3D, MeshLab and CloudCompare all read.
         progress: True to print it, or a function of the stage's name and the share that is done.
     """
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError("write takes the path first, and then the cloud")
     own = as_cloud(cloud)
     native = own._exported()
     if Path(path).suffix.lower() == ".urchin":

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
-from ._arrays import FilePath
+from ._arrays import FilePath, existing
 from ._jobs import Backend, JobOptions, Progress, Summary, device_job, host_job
 from ._messages import FileError, InputError, warn
 from ._options import DECLARATIONS
@@ -64,7 +64,7 @@ def as_one(
     for key in options.keys() - known:
         raise TypeError(f"{operation} has no keyword {key!r}")
     values = {key.replace("_", "-"): value for key, value in options.items() if value is not None}
-    paths = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
+    paths = [existing(path) for path in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
     reading = {"columns": columns if isinstance(columns, str) else ",".join(columns), "units": units}
     placement = JobOptions(backend=backend, devices=devices, memory_budget=memory_budget)
     runner = None

@@ -173,7 +173,7 @@ void place_fields(const PointCloud& cloud, LasPlan& plan, Notes& notes) {
   const int format = plan.header.format;
   const std::optional<Colours> colours = las_colours_of(cloud.points);
   const double factor = colours ? colour_factor(*colours) : 1;
-  const bool changes_format = cloud.las && cloud.las->format != format;
+  const bool keeps_format = cloud.las && cloud.las->format == format;
   for (const LasDimension& dimension : las_dimensions) {
     if (!dimension.is_in(format)) continue;
     const auto channel =
@@ -184,8 +184,11 @@ void place_fields(const PointCloud& cloud, LasPlan& plan, Notes& notes) {
         notes.push_back("LAS colours have 16 bits, so these are multiplied by " + number_text(factor) + ".");
     } else if (const Field* const field = field_for(cloud.points, dimension.name)) {
       if (std::ranges::count(position_names, dimension.name) > 0 ||
-          has_room(dimension, *field, format, changes_format))
+          has_room(dimension, *field, format, !keeps_format)) {
         plan.standard.push_back({&dimension, field, 1});
+        if (!cloud.las && dimension.name == "scan_angle" && !has_room(dimension, *field, format, false))
+          notes.emplace_back("LAS keeps scan angles in steps of 0.006 degrees, so these are rounded.");
+      }
     }
   }
 

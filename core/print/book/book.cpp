@@ -4,6 +4,7 @@
 #include <format>
 
 #include "core/error.hpp"
+#include "core/io/extension.hpp"
 #include "core/io/output_file.hpp"
 #include "core/print/book/transcription.hpp"
 #include "core/print/characters.hpp"
@@ -161,6 +162,10 @@ void Book::require_safe_output(const std::filesystem::path& output) const {
     const bool is_namesake = page.image.stem() == output.stem();
     is_namesake || &page == pages.data() ? print::require_safe_output(output, page.image)
                                          : require_apart(output, page.image);
+    if (is_namesake && !page.frame && extension_of(output) == ".txt" &&
+        same_file(output, page.image.parent_path() / output.filename()))
+      throw FileError(output,
+                      "that would be taken for the page's transcription; choose another name or folder");
   }
 }
 
