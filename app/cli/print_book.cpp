@@ -11,6 +11,7 @@
 #include "app/cli/options.hpp"
 #include "app/cli/print_commands.hpp"
 #include "app/cli/summary.hpp"
+#include "core/io/extension.hpp"
 #include "core/io/output_file.hpp"
 #include "core/print/book/alto_writer.hpp"
 #include "core/print/book/book_file.hpp"
@@ -53,6 +54,8 @@ nlohmann::ordered_json pages_json(const print::Book& book) {
 }
 
 void run_book(const BookRequest& request) {
+  if (const std::string extension = extension_of(request.output); !extension.empty() && extension != ".txt")
+    throw FileError(request.output, "a book is written as plain text, so name it .txt; --alto adds ALTO");
   CrewedJob job(request.placement);
   Progress& progress = job.progress();
   print::SavedBook saved = print::open_book(request.source, progress);

@@ -75,8 +75,10 @@ void add_survey_options(CLI::App& command, OperationRequest& request) {
 
 void take_survey_step(const OperationRequest& request, const project::Call& call) {
   if (request.folder.empty()) throw CLI::ValidationError("--as-one", "requires --out-dir");
-  if (!request.item.empty() || !request.reference_item.empty())
-    throw CLI::ValidationError("--as-one", "takes files of points, and no item of a project");
+  const auto is_project = [](const std::string& path) { return project::is_project_file(path); };
+  if (!request.item.empty() || !request.reference_item.empty() || is_project(request.reference) ||
+      std::ranges::any_of(request.inputs, is_project))
+    throw CLI::ValidationError("--as-one", "takes files of points, and no project or item of one");
   CrewedJob job(request.placement, call.declaration->uses_device && request.scheduler.empty());
   survey::Request own = survey_request_of(request, call);
   own.add_inputs({request.inputs.begin(), request.inputs.end()}, request.folder);

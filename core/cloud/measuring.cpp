@@ -9,6 +9,7 @@
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_reduce.h>
 
+#include "core/cloud/frame_sample.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 
@@ -45,11 +46,11 @@ const Field* withheld_flags(const PointCloud& cloud) {
 std::array<double, 3> spread_of(const PointCloud& cloud, std::size_t axis) {
   const Axes axes = cloud.coordinates();
   std::vector<double> sample;
-  for (std::size_t row = 0; row < cloud.size();) {
-    const bool counts = is_finite_row(axes, row) && !is_at_origin(axes, row);
-    if (counts) sample.push_back(axes.at(axis)->at(row));
-    row += counts ? cloud.size() / 4096 + 1 : 1;
-  }
+  const auto counts = [&axes](std::size_t row) {
+    return is_finite_row(axes, row) && !is_at_origin(axes, row);
+  };
+  for (const std::uint32_t row : frame_sample_rows(cloud.size(), counts))
+    sample.push_back(axes.at(axis)->at(row));
   if (sample.empty()) return {};
   std::ranges::sort(sample);
   const std::size_t trim = sample.size() / 50;

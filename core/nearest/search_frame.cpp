@@ -7,6 +7,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include "core/cloud/frame_sample.hpp"
 #include "core/text.hpp"
 
 namespace urchin::nearest {
@@ -20,11 +21,11 @@ struct Bulk {
 
 Bulk bulk_of(const Field& axis) {
   std::vector<double> sample;
-  for (std::size_t row = 0; row < axis.value_count();) {
-    const bool finite = std::abs(axis.at(row)) <= std::numeric_limits<double>::max() / 4;
-    if (finite) sample.push_back(axis.at(row));
-    row += finite ? axis.value_count() / 4096 + 1 : 1;
-  }
+  const auto is_usable = [&axis](std::size_t row) {
+    return std::abs(axis.at(row)) <= std::numeric_limits<double>::max() / 4;
+  };
+  for (const std::uint32_t row : cloud::frame_sample_rows(axis.value_count(), is_usable))
+    sample.push_back(axis.at(row));
   if (sample.empty()) return {};
   std::ranges::sort(sample);
   const std::size_t trim = sample.size() / 4;

@@ -6,6 +6,7 @@
 
 #include "gpu/cloud/search/queries.hpp"
 #include "gpu/cloud/stages/local_spread.hpp"
+#include "gpu/cloud/stages/stages.hpp"
 #include "gpu/runtime/disjoint_sets.hpp"
 
 namespace urchin::clean {

@@ -47,6 +47,7 @@ class PrintTest : public BackendSuite {
              "This book");
     VERIFY_CONTAINS(run_print(scratch, "book page.png --font f --learn -o all.txt").err,
                     "nothing to learn from");
+    VERIFY_CONTAINS(run_print(scratch, "book page.png --font f -o all.pdf").err, "plain text");
     VERIFY_CONTAINS(run_print(scratch, "book mistyped --font f -o all.txt").err,
                     "mistyped: cannot be opened");
     QCOMPARE(contents_of(scratch.path("all.txt")), typed);

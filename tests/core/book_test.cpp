@@ -2,6 +2,7 @@
 
 #include <tiffio.h>
 
+#include "core/print/book/alto_writer.hpp"
 #include "core/print/book/book_file.hpp"
 #include "core/print/book/transcription.hpp"
 #include "tests/core/helpers.hpp"

@@ -153,3 +153,10 @@ def test_kept_rows_index_the_input_through_a_chain(points):
 def test_a_bad_option_is_named(points, options, error, words):
     with pytest.raises(error, match=words):
         urchin.normals(points, **options)
+
+
+def test_a_list_of_clouds_is_told_from_a_list_of_points(points):
+    for clouds in ([points, points], (urchin.Cloud(points), urchin.Cloud(points)), ["a.ply", "b.ply"]):
+        with pytest.raises(TypeError, match="unpack the list"):
+            urchin.merge(clouds)
+    assert len(urchin.merge(points.tolist(), points)) == 2 * len(points)

@@ -349,3 +349,10 @@ def test_a_cluster_that_loses_a_worker_writes_the_same_files(cli, tiles, cluster
     assert contents("python") == contents("local")
     with pytest.raises(urchin.InputError, match="too far"):
         urchin.as_one("normals", tiles.split(), "far", client=cluster, viewpoint=(1e12, 0, 0))
+
+
+def test_a_project_is_no_tile(cli, points):
+    urchin.write("a.ply", points)
+    cli("convert a.ply -o a.urchin")
+    for command in ("normals a.ply a.urchin", "nearest a.urchin a.ply"):
+        assert "no project" in attempt(f"{command} --as-one --out-dir out")[2]

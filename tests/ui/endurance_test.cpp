@@ -60,17 +60,21 @@ class EnduranceTest : public BackendSuite {
     const auto probe = open_chosen_device();
     play(20);
     const Holdings before = holdings_of(window, *probe);
-    play(200);
+    play(100);
+    const Holdings halfway = holdings_of(window, *probe);
+    play(100);
     const Holdings after = holdings_of(window, *probe);
-    qInfo("%lld cancelled; the heap grew by %ld bytes, and the card's use by %ld", cancellations.size(),
-          after.heap - before.heap, after.card - before.card);
+    qInfo("%lld cancelled; the heap grew by %ld bytes, and the card's use by %ld and then %ld",
+          cancellations.size(), after.heap - before.heap, halfway.card - before.card,
+          after.card - halfway.card);
     QCOMPARE(failures.size(), 0);
     QCOMPARE_GT(cancellations.size(), 100);
     QVERIFY(window.result() != nullptr);
     // Keeping only the positions of each round would take ten times this.
     QCOMPARE_LT(after.heap - before.heap, 1'000'000);
-    // On an H200 it grows by 64 KiB, which is less than the points and normals of one round.
+    // The card's use can take one step of 64 KiB, less than one round's points and normals. A leak goes on.
     QCOMPARE_LE(after.card - before.card, 65'536);
+    QCOMPARE_LE(std::min(halfway.card - before.card, after.card - halfway.card), 0);
     QCOMPARE_LE(after.files, before.files);
     QCOMPARE(after.objects, before.objects);
   }

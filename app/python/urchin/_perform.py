@@ -145,6 +145,13 @@ def _id_in(project: _native.Project, cloud: Cloud) -> int:
     return open_in(project, cloud)
 
 
+def _is_list_of_clouds(value: object) -> bool:
+    """And not a list of points."""
+    return isinstance(value, list | tuple) and any(
+        isinstance(own, Cloud | str | os.PathLike) or getattr(own, "ndim", 0) == 2 for own in value[:1]
+    )
+
+
 def perform(
     name: str,
     subjects: Sequence[CloudLike],
@@ -155,6 +162,8 @@ def perform(
 ) -> Result:
     """`reference` has one cloud or none, and `values` only the options that were given."""
     declaration = DECLARATIONS[name]
+    if declaration["takes_several"] and _is_list_of_clouds(subjects[0]):
+        raise TypeError(f"{name} takes each cloud as an argument of its own, so unpack the list with *")
     clouds = [as_cloud(cloud) for cloud in (*subjects, *reference)]
     before = next((cloud._project for cloud in clouds if cloud._project is not None), None)
     home = clouds[0]._home

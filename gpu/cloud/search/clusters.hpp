@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "gpu/cloud/search/cluster_arrays.hpp"
+#include "gpu/cloud/search/search.hpp"
 #include "gpu/cloud/search/traversal.hpp"
-#include "gpu/cloud/stages/stages.hpp"
 
 // For sums over many points, as in a Barnes-Hut tree code: a node that is small or far stands in for its
 // points.

@@ -5,7 +5,7 @@
 #include <thrust/sort.h>
 
 #include "gpu/cloud/search/hilbert.hpp"
-#include "gpu/cloud/stages/stages.hpp"
+#include "gpu/cloud/search/search.hpp"
 #include "gpu/runtime/portable.hpp"
 
 namespace urchin::cloud {

@@ -2,7 +2,7 @@
 #include <utility>
 #include <vector>
 
-#include "gpu/cloud/stages/stages.hpp"
+#include "gpu/cloud/search/search.hpp"
 #include "gpu/runtime/portable.hpp"
 
 namespace urchin::cloud {

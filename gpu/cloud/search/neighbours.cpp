@@ -4,8 +4,8 @@
 #include <thrust/fill.h>
 
 #include "core/cloud/normals_options.hpp"
+#include "gpu/cloud/search/search.hpp"
 #include "gpu/cloud/search/tree_walk.hpp"
-#include "gpu/cloud/stages/stages.hpp"
 #include "gpu/runtime/portable.hpp"
 
 #ifndef __CUDACC__

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "gpu/cloud/search/search.hpp"
 #include "gpu/cloud/search/traversal.hpp"
-#include "gpu/cloud/stages/stages.hpp"
 #include "gpu/runtime/outward_walk.hpp"
 
 // Questions to a SpatialTree about any place, which need not be one of its points.

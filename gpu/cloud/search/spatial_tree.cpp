@@ -1,7 +1,7 @@
 #include <utility>
 
+#include "gpu/cloud/search/search.hpp"
 #include "gpu/cloud/search/traversal.hpp"
-#include "gpu/cloud/stages/stages.hpp"
 
 namespace urchin::cloud {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <cuda/std/bit>
 
-#include "gpu/cloud/stages/stages.hpp"
+#include "gpu/cloud/search/search.hpp"
 #include "gpu/runtime/outward_walk.hpp"
 
 namespace urchin::cloud {
