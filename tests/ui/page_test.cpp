@@ -193,6 +193,7 @@ class PageTest : public BackendSuite {
     QCOMPARE(editor.text(), "and there rested");
     QTest::keyClicks(&editor, " not");  // and no Enter
     window.open_and_settle(window.scratch.path("page.png"));
+    QCOMPARE(window.book_session().page().name(), "page.png");
     window.open_and_settle(window.scratch.path("book"));
     window.press("Ctrl+E");
     window.choose_file(window.scratch.path("all.txt"));

@@ -18,6 +18,9 @@ BookSession::BookSession(const PrintDocument& document) : document_(document) {
     Q_EMIT saved_state_changed();
     Q_EMIT failed(tr("Your corrections are not saved: %1. Choose Save the Book As.").arg(cause));
   });
+  connect(&saving_, &JobRunner::idle, this, [this] {
+    if (const auto next = std::exchange(after_saving_, nullptr)) next();
+  });
 }
 
 std::size_t BookSession::pages_to_read() const {
@@ -89,6 +92,11 @@ void BookSession::save_as(const std::filesystem::path& path, const std::function
   is_kept_ = true;
   saves_ = std::make_shared<std::atomic<std::size_t>>(0);
   save(afterwards);
+}
+
+void BookSession::after_saving(const std::function<void()>& next) {
+  after_saving_ = saving_.busy() ? next : nullptr;
+  if (!after_saving_) next();
 }
 
 void BookSession::save(const std::function<void()>& afterwards) {

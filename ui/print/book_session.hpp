@@ -23,7 +23,6 @@ class BookSession : public QObject {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] std::size_t pages_to_read() const;
   [[nodiscard]] bool busy() const { return reading_.busy() || saving_.busy(); }
-  [[nodiscard]] bool is_saving() const { return saving_.busy(); }
   /// Whether changes could not be saved.
   [[nodiscard]] bool has_unsaved_work() const { return save_failed_; }
 
@@ -36,6 +35,8 @@ class BookSession : public QObject {
   /// From now on, it is kept in its file.
   void keep();
   void save_as(const std::filesystem::path& path, const std::function<void()>& afterwards);
+  /// Calls `next` once no save is under way, in place of any call that still waits.
+  void after_saving(const std::function<void()>& next);
 
  Q_SIGNALS:
   void changed();
@@ -56,6 +57,7 @@ class BookSession : public QObject {
   bool save_failed_ = false;
   std::shared_ptr<std::atomic<std::size_t>> saves_ =
       std::make_shared<std::atomic<std::size_t>>(0);  ///< Asked for, to this path.
+  std::function<void()> after_saving_;
   JobRunner reading_;
   JobRunner saving_;
 };

@@ -1,7 +1,5 @@
 #include "ui/print/print_saver.hpp"
 
-#include <QTimer>
-
 #include "core/print/book/alto_writer.hpp"
 #include "core/print/font/font_file.hpp"
 #include "core/print/page/heat_export.hpp"
@@ -46,15 +44,15 @@ void PrintSaver::set_font_unsaved(bool unsaved) {
 }
 
 void PrintSaver::secure_book(const std::function<void()>& proceed) {
-  if (session_.is_saving()) {
-    QTimer::singleShot(20, this, [this, proceed] { secure_book(proceed); });
-  } else if (session_.has_unsaved_work()) {
+  session_.after_saving([this, proceed] {
+    if (!session_.has_unsaved_work()) {
+      proceed();
+      return;
+    }
     ask_about_unsaved_work(
         owner_, tr("Your corrections to this book could not be saved."), tr("Save…"),
         [this, proceed] { ask_to_save_book(proceed); }, proceed);
-  } else {
-    proceed();
-  }
+  });
 }
 
 void PrintSaver::ask_to_save_book(const std::function<void()>& afterwards) {
