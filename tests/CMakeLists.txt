@@ -41,7 +41,8 @@ function(urchin_tests layer)
   if(layer MATCHES "ui|app") # only one window can have the keyboard
     set_tests_properties(${tests} PROPERTIES RESOURCE_LOCK display)
   endif()
-  set_tests_properties(${tests} PROPERTIES TIMEOUT ${timeout} SKIP_REGULAR_EXPRESSION "SKIP +: [A-Za-z:]+initTestCase")
+  set_tests_properties(${tests} PROPERTIES TIMEOUT ${timeout} SKIP_REGULAR_EXPRESSION "SKIP +: [A-Za-z:]+initTestCase"
+    ENVIRONMENT QTEST_FUNCTION_TIMEOUT=${timeout}000) # or Qt Test stops a function after 300 s
 endfunction()
 
 urchin_tests(core SUITES book e57 fonts hostile_files las las_output local_positions merging meshes npy orientation other_programs output_file pages pcd pieces placement ply project real_files round_trip scans_text subset text units vectors
