@@ -169,7 +169,7 @@ std::string extra_name(const Field& field, const LasPlan& plan) {
   return name;
 }
 
-void place_fields(const PointCloud& cloud, LasPlan& plan, Notes& notes) {
+void place_standard_fields(const PointCloud& cloud, LasPlan& plan, Notes& notes) {
   const int format = plan.header.format;
   const std::optional<Colours> colours = las_colours_of(cloud.points);
   const double factor = colours ? colour_factor(*colours) : 1;
@@ -191,7 +191,10 @@ void place_fields(const PointCloud& cloud, LasPlan& plan, Notes& notes) {
       }
     }
   }
+}
 
+/// All those that have no standard place.
+void place_extra_fields(const PointCloud& cloud, LasPlan& plan, Notes& notes) {
   const std::vector<LasExtra> sources = cloud.las ? las_extras(*cloud.las) : std::vector<LasExtra>();
   plan.header.extra_bytes = 0;
   for (const auto& field : cloud.points.fields) {
@@ -269,7 +272,8 @@ LasPlan plan_las(const PointCloud& cloud, LasKind kind, Notes& notes) {
   }
   if (kind == LasKind::copc) adapt_to_copc(cloud, header, notes);
   choose_grid(cloud, bounds, header, notes);
-  place_fields(cloud, plan, notes);
+  place_standard_fields(cloud, plan, notes);
+  place_extra_fields(cloud, plan, notes);
   // Extra bytes came with version 1.4, and colours with 1.2.
   const bool is_legacy = plan.extras.empty() && header.format < 6;
   header.minor_version = is_legacy ? std::max(header.minor_version, 2) : 4;
