@@ -51,8 +51,9 @@ class DataSuite : public QObject {
 }  // namespace urchin::test
 
 /// Checks that a QString holds `part`, and shows it whole if not.
-#define VERIFY_CONTAINS(text, part)                              \
-  do {                                                           \
-    const QString& whole_text = (text);                          \
-    QVERIFY2(whole_text.contains(part), qPrintable(whole_text)); \
+#define VERIFY_CONTAINS(text, part)                                                                  \
+  do {                                                                                               \
+    /* NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it may be part of a temporary */ \
+    const QString whole_text = (text);                                                               \
+    QVERIFY2(whole_text.contains(part), qPrintable(whole_text));                                     \
   } while (false)
