@@ -42,14 +42,15 @@ std::string note_on(Doubt doubt, align::Start start) {
   }
 }
 
-/// A mesh is mostly a design, on which all of a part's scan should lie.
-constexpr double least_share_on_mesh = 0.8;
-
-std::string note_on_share_on_mesh(double overlap) {
-  return std::format(
+Notes notes_on(const align::Alignment& found, const Item& partner, align::Start start) {
+  // A mesh is mostly a design, on which all of a part's scan should lie.
+  constexpr double least_share_on_mesh = 0.8;
+  if (found.doubt != Doubt::none) return {note_on(found.doubt, start)};
+  if (corners_of(partner.header) == nullptr || found.overlap >= least_share_on_mesh) return {};
+  return {std::format(
       "Only {:.0f}% of it lies on the mesh. If all of it should, it may be another part, a mirror image, or "
       "at another scale.",
-      100 * overlap);
+      100 * found.overlap)};
 }
 
 std::string cause_of_no_overlap(std::span<const PreparedScan> scans, const std::vector<const Item*>& items,
@@ -180,11 +181,7 @@ class Align : public Operation {
       const Transform motion =
           is_joined ? prepared[0].to_local.inverse() * Transform{found[index].pose} * own.to_local
                     : Transform();
-      Notes notes;
-      if (found[index].doubt != Doubt::none) notes.push_back(note_on(found[index].doubt, options.start));
-      if (found[index].doubt == Doubt::none && corners_of(items[found[index].partner]->header) != nullptr &&
-          found[index].overlap < least_share_on_mesh)
-        notes.push_back(note_on_share_on_mesh(found[index].overlap));
+      Notes notes = notes_on(found[index], *items[found[index].partner], options.start);
       if (is_joined) move_onto(*work.reference, motion, turn, *moving[index], notes);
       const std::string name = found.size() > 1 ? printable(moving[index]->name) + ": " : "";
       for (const std::string& note : notes) work.notes.push_back(name + note);
