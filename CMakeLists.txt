@@ -24,6 +24,7 @@ find_package(Threads REQUIRED)
 add_subdirectory(core)
 add_subdirectory(gpu)
 foreach(layer base core kernels gpu)
+  target_link_libraries(urchin_${layer} PRIVATE Threads::Threads) # a library of its own before glibc 2.34
   # A program's own CUDA runtime, Thrust or Eigen must not take the place of ours, which round alike everywhere.
   target_link_options(urchin_${layer} PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions)
   if(NOT URCHIN_SANITIZE) # a call into a layer above is then an error

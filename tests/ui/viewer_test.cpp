@@ -201,15 +201,13 @@ class ViewerTest : public BackendSuite {
                 9000U);
     window.settle();
     QCOMPARE_LT(count_hue(window.picture(), colours::back), 17'000);  // the outside of the ceiling
-    const auto facing_middle =
-        std::ranges::count_if(std::views::iota(0U, 12'000U), [&window](std::uint32_t row) {
-          const project::Item& item = window.session().item();
-          const auto at = [&](const char* axis) {
-            return static_cast<float>(item.find(axis)->values().at(row));
-          };
-          return dot(project::normal_at(item, row), Vec3{2.5F - at("x"), 2 - at("y"), 1.5F - at("z")}) > 0;
-        });
-    QCOMPARE_GT(facing_middle, 11'990);
+    const project::Item& item = window.session().item();
+    const auto rows = static_cast<std::uint32_t>(item.rows());
+    const auto facing_middle = std::ranges::count_if(std::views::iota(0U, rows), [&item](std::uint32_t row) {
+      const auto at = [&](const char* axis) { return static_cast<float>(item.find(axis)->values().at(row)); };
+      return dot(project::normal_at(item, row), Vec3{2.5F - at("x"), 2 - at("y"), 1.5F - at("z")}) > 0;
+    });
+    QCOMPARE_GT(facing_middle, rows - 10);
     const auto station = [&window] {
       return cloud::parse_viewpoint(window.session().project().steps.back()->arguments.at(0).text);
     };
