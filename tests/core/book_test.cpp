@@ -103,4 +103,3 @@ const auto book_suite = Registration::of<BookTest>("book");
 }  // namespace urchin::test
 
 #include "book_test.moc"
-#include "core/print/book/alto_writer.hpp"
