@@ -207,7 +207,7 @@ class ViewerTest : public BackendSuite {
       const auto at = [&](const char* axis) { return static_cast<float>(item.find(axis)->values().at(row)); };
       return dot(project::normal_at(item, row), Vec3{2.5F - at("x"), 2 - at("y"), 1.5F - at("z")}) > 0;
     });
-    QCOMPARE_GT(facing_middle, rows - 10);
+    QCOMPARE_GT(facing_middle, 11'990);
     const auto station = [&window] {
       return cloud::parse_viewpoint(window.session().project().steps.back()->arguments.at(0).text);
     };
