@@ -89,6 +89,17 @@ class AutomaticTest : public BackendSuite {
     QCOMPARE_GT(rms_degrees(normals_of(compute(noisy.positions, {.k = 16})), noisy.normals), 38.0);
   }
 
+  void noise_too_slight_to_be_measured_turns_no_point_over() {
+    for (const float deviation : {0.001F, 0.002F, 0.0028F}) {
+      const SampledSurface ball = disturbed(sphere(20'000, zero, 1, 5), deviation / 3.46F, 2);
+      for (const auto mode : {cloud::Orientation::automatic, cloud::Orientation::vote}) {
+        const auto result = compute(ball.positions, {.orientation = mode});
+        QCOMPARE(sampling_of(result).noise, 0.0F);
+        QCOMPARE(percent_agreeing(normals_of(result), ball.normals), 100.0);
+      }
+    }
+  }
+
   void parts_that_touch_each_face_out() {
     SampledSurface parts;
     for (unsigned index = 0; index < 6; ++index) {

@@ -12,6 +12,10 @@ namespace {
 using std::int8_t;
 using std::uint32_t;
 
+/// No position is trusted to within this share of the voters' span. Noise that is too slight to be measured
+/// still lifts one of two very near points above the other, and they would pass for the two sides of a wall.
+constexpr float least_blur = 0.2F;
+
 struct CastVotes {
   SurfaceView view;
   Walls walls;
@@ -21,7 +25,9 @@ struct CastVotes {
     const float parallel = dot(a, b);
     if (here.in_wall() && there.in_wall()) return walls == Walls::two_sided ? std::abs(parallel) : parallel;
     const Vec3 step = there.position - here.position;
-    const float squared_length = dot(step, step) + here.blur * there.blur;
+    const float least_blur_squared =
+        least_blur * least_blur * std::min(here.squared_span(), there.squared_span());
+    const float squared_length = dot(step, step) + std::max(here.blur * there.blur, least_blur_squared);
     if (squared_length == 0) return parallel;
     return std::max(-1.0F, std::min(parallel - (walls == Walls::two_sided ? 3.0F : 1.0F) * dot(a, step) *
                                                    dot(b, step) / squared_length,
