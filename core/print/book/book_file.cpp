@@ -25,12 +25,6 @@ BookJson name_json(const std::string& name) {
                                       : BookJson(std::vector<std::uint8_t>(name.begin(), name.end()));
 }
 
-std::string name_in(const BookJson& name) {
-  if (name.is_string()) return name;
-  const auto bytes = name.get<std::vector<std::uint8_t>>();
-  return {bytes.begin(), bytes.end()};
-}
-
 const BookJson& list_in(const BookJson& object, const char* key) {
   if (!object.at(key).is_array()) throw Error(std::format("the book is damaged: \"{}\" is not a list", key));
   return object.at(key);
@@ -42,6 +36,14 @@ double bounded(const BookJson& value, double low, double high) {
   if (number < low || number > high)
     throw Error(std::format("the book is damaged: {} is not from {} to {}", number, low, high));
   return number;
+}
+
+std::string name_in(const BookJson& name) {
+  if (!name.is_array()) return name;
+  std::string bytes;
+  for (const BookJson& byte : name)
+    bytes += static_cast<char>(static_cast<std::uint8_t>(bounded(byte, 1, 255)));
+  return bytes;
 }
 
 BookJson page_json(const BookPage& page, const std::filesystem::path& folder) {
