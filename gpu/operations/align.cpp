@@ -3,6 +3,7 @@
 #include <format>
 
 #include "core/cloud/coordinate_system.hpp"
+#include "core/cloud/faces.hpp"
 #include "gpu/align/alignment.hpp"
 #include "gpu/project/option_values.hpp"
 #include "gpu/project/scan_frame.hpp"

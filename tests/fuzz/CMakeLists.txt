@@ -10,8 +10,7 @@ if(NOT TARGET urchin_core)
 
   # Reading a recipe needs the operations' options, and runs none of them. So their kernels, which would take
   # minutes to compile, are left unresolved, which only a program at a fixed address can bear.
-  set(sources operation.cpp recipe_reader.cpp recipe_runner.cpp recipe_writer.cpp)
-  list(TRANSFORM sources PREPEND ../../gpu/project/)
+  file(GLOB sources CONFIGURE_DEPENDS ../../gpu/project/*.cpp)
   add_library(urchin_gpu STATIC ${sources})
   add_subdirectory(../../gpu/operations operations)
   target_link_libraries(urchin_gpu PUBLIC urchin::core nlohmann_json::nlohmann_json PRIVATE TBB::tbb)
