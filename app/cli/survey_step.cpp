@@ -75,9 +75,9 @@ void add_survey_options(CLI::App& command, OperationRequest& request) {
 
 void take_survey_step(const OperationRequest& request, const project::Call& call) {
   if (request.folder.empty()) throw CLI::ValidationError("--as-one", "requires --out-dir");
-  const auto is_project = [](const std::string& path) { return project::is_project_file(path); };
-  if (!request.item.empty() || !request.reference_item.empty() || is_project(request.reference) ||
-      std::ranges::any_of(request.inputs, is_project))
+  if (!request.item.empty() || !request.reference_item.empty() ||
+      project::is_project_file(request.reference) ||
+      std::ranges::any_of(request.inputs, project::is_project_file))
     throw CLI::ValidationError("--as-one", "takes files of points, and no project or item of one");
   CrewedJob job(request.placement, call.declaration->uses_device && request.scheduler.empty());
   survey::Request own = survey_request_of(request, call);
