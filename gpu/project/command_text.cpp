@@ -29,10 +29,14 @@ std::string text_of(const Position& position) {
   return std::format("{},{},{}", position[0], position[1], position[2]);
 }
 
+std::filesystem::path input_of_command(const Item& item) {
+  const bool has_file = !item.source.is_sample && item.source.path.has_filename();
+  return has_file ? item.source.path : suggested_path(item) += ".ply";
+}
+
 std::string command_for(const Call& call, const Item& item, Placement placement) {
-  const Source& source = item.source;
   const std::string name(call.declaration->name);
-  const std::filesystem::path input = source.path.string() + (source.is_sample ? ".ply" : "");
+  const std::filesystem::path input = input_of_command(item);
   const std::filesystem::path output = input.parent_path() / (input.stem().string() + '-' + name + ".ply");
   std::string line =
       "urchin-cli " + name + ' ' + shell_word(input.string()) + " -o " + shell_word(output.string());

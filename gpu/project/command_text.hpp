@@ -7,7 +7,10 @@
 
 namespace urchin::project {
 
-/// The `urchin-cli` line, for a POSIX shell, that takes a step on an item's file. A sample is called ID.ply.
+/// The item's own file; or, for a sample or an item that a step made, a PLY file that it must be exported to.
+[[nodiscard]] std::filesystem::path input_of_command(const Item& item);
+
+/// The `urchin-cli` line, for a POSIX shell, that takes a step on that file.
 [[nodiscard]] std::string command_for(const Call& call, const Item& item, Placement placement);
 
 /// As `parse_pin` and `parse_viewpoint` read them.

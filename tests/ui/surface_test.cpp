@@ -1,6 +1,7 @@
 #include <QSlider>
 
 #include "core/cloud/faces.hpp"
+#include "gpu/project/command_text.hpp"
 #include "tests/support/clouds.hpp"
 #include "tests/support/files.hpp"
 #include "tests/ui/driven_window.hpp"
@@ -40,6 +41,8 @@ class SurfaceTest : public BackendSuite {
     QCOMPARE(window.session().displays().size(), 1U);
     QTRY_VERIFY(window.child<QLabel>("meshTriangles").isVisible());
     QCOMPARE(window.text("meshTriangles"), "400");
+    QCOMPARE(window.text("choices"), "");  // its normals are no file's
+    QCOMPARE(project::input_of_command(window.session().item()), scratch.path("ball mesh.ply"));
     VERIFY_CONTAINS(window.text("meshVolume"), "4.1");
     QVERIFY(shows_front(window));
     const QImage shaded = window.picture();

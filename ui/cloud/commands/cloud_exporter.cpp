@@ -117,8 +117,12 @@ CloudExporter::CloudExporter(CloudDocument& document, const CloudActions& action
 void CloudExporter::ask_to_export(Exported what) {
   const project::Item& item = session_.item();
   const char* const from_file = item.normals ? "-normals" : "-converted";
-  const std::array suffixes{
-      item.source.path.empty() ? "" : from_file, "-selection", "-neighbours", "-tree", "-nearest", "-recipe"};
+  const std::array suffixes{item.source.path.has_filename() ? from_file : "",
+                            "-selection",
+                            "-neighbours",
+                            "-tree",
+                            "-nearest",
+                            "-recipe"};
   const auto place = static_cast<std::size_t>(what);
   ask_where_to_save(
       panel_, plain_name(*actions_.exports.at(place)),

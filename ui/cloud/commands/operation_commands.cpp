@@ -231,8 +231,8 @@ void OperationCommands::copy_command() {
     QGuiApplication::clipboard()->setText(
         to_qt(project::command_for(project::call_of("normals", arguments), item, session_.placement())));
     QString report = tr("Copied the command.");
-    if (item.source.is_sample)
-      report += tr(" Export the sample as %1.ply first.").arg(to_qt(item.source.path.string()));
+    if (const std::filesystem::path input = project::input_of_command(item); input != item.source.path)
+      report += tr(" Export the cloud as %1 first.").arg(to_qt(printable(input.string())));
     if (!item.chosen.empty() || !item.deleted.empty() || !item.transform.is_identity())
       report += tr(" It repeats the pins, but not flips, deletions or a transform; a recipe does.");
     Q_EMIT session_.said(report);

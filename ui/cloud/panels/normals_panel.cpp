@@ -170,7 +170,7 @@ void NormalsPanel::describe_cloud() {
 void NormalsPanel::describe_result() {
   const ProjectSession& session = document_.session;
   const project::NormalsRecord* const record = session.item().normals.get();
-  const bool is_from_file = !session.item().source.path.empty();
+  const bool is_from_file = session.item().source.path.has_filename();
   const QString as_read =
       is_from_file && session.model().has_normals ? tr("These are the file's own normals.") : QString();
   choices_->setText(record != nullptr ? choices_text(*session.project().steps.at(record->step)) : as_read);
