@@ -9,6 +9,7 @@
 #include <malloc.h>
 #include <sys/mman.h>
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 #include <unistd.h>
 
 #include "core/error.hpp"
@@ -81,9 +82,13 @@ void prefer_huge_pages(void* block, std::size_t bytes) noexcept {
 
 void copy_in_parallel(void* target, const void* source, std::size_t bytes) {
   constexpr std::size_t piece = std::size_t{1} << 19U;
-  tbb::parallel_for(std::size_t{0}, bytes, piece, [=](std::size_t first) {
-    std::memcpy(static_cast<std::byte*>(target) + first, static_cast<const std::byte*>(source) + first,
-                std::min(piece, bytes - first));
+  // A thread that waits for the last pieces would otherwise take up its caller's other tasks, which may need
+  // a lock that it holds.
+  tbb::this_task_arena::isolate([=] {
+    tbb::parallel_for(std::size_t{0}, bytes, piece, [=](std::size_t first) {
+      std::memcpy(static_cast<std::byte*>(target) + first, static_cast<const std::byte*>(source) + first,
+                  std::min(piece, bytes - first));
+    });
   });
 }
 

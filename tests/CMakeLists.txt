@@ -53,6 +53,7 @@ urchin_tests(app SUITES faults files files_data stopping usage BACKEND_SUITES cl
 set_tests_properties(ui.endurance.cuda PROPERTIES RUN_SERIAL ON) # it watches the card's free memory
 target_link_libraries(urchin-test-core PRIVATE urchin_exercises e57 TIFF::TIFF "${LEPTONICA_LIBRARY}")
 target_include_directories(urchin-test-core SYSTEM PRIVATE "${URCHIN_ENV}/include")
+target_link_libraries(urchin-test-gpu PRIVATE TBB::tbb)
 target_link_libraries(urchin-test-ui PRIVATE urchin::ui)
 target_link_libraries(urchin-test-app PRIVATE Qt6::Gui)
 if(URCHIN_SANITIZE)

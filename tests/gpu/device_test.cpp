@@ -1,4 +1,10 @@
+#include <atomic>
 #include <numeric>
+#include <utility>
+
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include "core/error.hpp"
 #include "tests/gpu/helpers.hpp"
@@ -9,6 +15,28 @@ class DeviceTest : public BackendSuite {
   Q_OBJECT
 
  private Q_SLOTS:
+  /// A card's long copies hold a lock, so a thread that began a second within its first would wait for ever.
+  void a_thread_takes_no_other_task_during_a_long_copy() {
+    const auto device = open_chosen_device();
+    device->expect_long_copies();
+    const auto buffer = gpu::Buffer<char>::upload(*device, std::vector<char>(std::size_t{8} << 20U, 1));
+    constexpr int threads = 16;
+    const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, threads);
+    std::atomic<int> nested = 0;
+    const auto copy = [&](int /*task*/) {
+      static thread_local bool is_copying = false;
+      if (std::exchange(is_copying, true)) {
+        ++nested;
+        return;
+      }
+      static_cast<void>(buffer.download());
+      is_copying = false;
+    };
+    tbb::task_arena arena(threads);
+    for (int round = 0; round < 20; ++round) arena.execute([&] { tbb::parallel_for(0, 2 * threads, copy); });
+    QCOMPARE(nested.load(), 0);
+  }
+
   void buffers_round_trip_and_are_counted() {
     const auto device = open_chosen_device();
     std::vector<std::uint32_t> values(gpu::transfer_piece_bytes / 4 + 5);
