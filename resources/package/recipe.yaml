@@ -57,11 +57,12 @@ requirements:
     - fontconfig
     - pugixml
     - libutf8proc
+    - sqlite >=3.40  # as in environment.yml; the build imports the module to write its stubs
   run:
     - python
     - numpy >=1.24
     - distributed >=2024.1  # for --scheduler
-    - sqlite >=3.40  # as in environment.yml
+    - sqlite >=3.40
     - ${{ pin_compatible("laszip", upper_bound="x.x") }}  # it does not add itself
     - ${{ pin_compatible("laz-perf", upper_bound="x.x") }}
   ignore_run_exports:
